@@ -1,0 +1,17 @@
+const HASH = /^[0-9a-f]{4,64}$/i;
+
+/** False for `unknown`, and for anything else that is no hash. */
+export function isKnownCommit(commit: string): boolean {
+  return HASH.test(commit);
+}
+
+/** Short hashes have no fixed length, so one may be a prefix of the other. `unknown` equals nothing. */
+export function isSameCommit(a: string, b: string): boolean {
+  if (a === b) return isKnownCommit(a);
+  const [x, y] = [a.toLowerCase(), b.toLowerCase()];
+  return (x.startsWith(y) || y.startsWith(x)) && isKnownCommit(a) && isKnownCommit(b);
+}
+
+export function shortCommit(commit: string): string {
+  return isKnownCommit(commit) ? commit.slice(0, 7) : commit;
+}
