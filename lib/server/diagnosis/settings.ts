@@ -1,0 +1,2 @@
+/** Keys of the `dashboard` section, as zod schemas. */
+export const diagnosisSettings = {};

@@ -1,0 +1,11 @@
+/** The flags that say what to read, as typed. */
+export interface SourceFlags {
+  clusters?: string[];
+  kubeconfig?: string;
+  allContexts?: boolean;
+  dumps?: string;
+  demo?: boolean;
+  data?: string;
+  repo?: string;
+  now?: string;
+}
