@@ -1,0 +1,62 @@
+/** What a simulated commit does. */
+export interface Change {
+  subject: string;
+  /** Relative to the OSDC folder; empty for a commit elsewhere in the repository. */
+  files: string[];
+  /** A key under `defaults` in clusters.yaml that it sets. */
+  sets?: [section: string, key: string, value: string | number];
+}
+
+type Changes = [Change, ...Change[]];
+
+const change = (subject: string, ...files: string[]): Change => ({ subject, files });
+
+export function setting(subject: string, ...sets: NonNullable<Change['sets']>): Change {
+  return { subject, files: ['clusters.yaml'], sets };
+}
+
+/** None of these changes a module's inputs. */
+export const HARMLESS: Changes = [
+  change('Pin the actions of the lint workflow'),
+  change('Retry flaky artifact uploads'),
+  change('Rotate the macOS runner images'),
+  change('Update the code owners'),
+  change('Cache wheels in the nightly workflow'),
+  change('Raise the Windows fleet quota'),
+  change('Explain how to drain a node', 'docs/operations.md'),
+  change('Correct the buildkit README', 'modules/buildkit/README.md'),
+  change('Test runner name prefixes', 'modules/arc-runners/tests/test_names.py'),
+  change('Cover empty node pool definitions', 'modules/nodepools/tests/test_defs.py'),
+];
+
+/** The modules that keep changing while the demo runs. */
+export const LIVE_MODULE = 'arc-runners';
+export const LIVE: Changes = [
+  change('Add a large-memory runner size', 'modules/arc-runners/defs/l-x86-mem.yaml'),
+  change('Give arm64 runners more disk', 'modules/arc-runners/defs/l-arm64.yaml'),
+  change('Lower the idle runner count', 'modules/arc-runners/defs/l-x86.yaml'),
+];
+
+export const ROUTINE: Changes = [
+  ...LIVE,
+  change('Let Karpenter use newer instance families', 'modules/karpenter/helm/values.yaml'),
+  change('Raise the controller API rate limit', 'modules/arc/helm/values.yaml'),
+  change('Consolidate idle nodes sooner', 'modules/nodepools/defs/cpu.yaml'),
+  change('Prune the build cache at 80%', 'modules/buildkit/kubernetes/config.yaml'),
+  change('Alert on queued jobs', 'modules/monitoring/kubernetes/alerts.yaml'),
+  change('Drop debug lines from runner logs', 'modules/logging/pipelines/base.alloy'),
+  change('Skip busy pods in the clean-up', 'modules/zombie-cleanup/scripts/cleanup.py'),
+  change('Tune the node-local DNS cache', 'base/kubernetes/node-local-dns.yaml'),
+  change('Print the plan summary before applying', 'scripts/cluster-config.py'),
+];
+
+/** The last days before the newest release, which the clusters that lag have yet to get. */
+export const AWAITING_PROMOTION: Change[] = [
+  change('Scale on queue depth', 'modules/keda/helm/values.yaml'),
+  setting('Bump the ARC chart to 0.15.0', 'arc', 'chart_version', '0.15.0'),
+  change('Parse JSON logs from the listeners', 'modules/logging/pipelines/base.alloy'),
+  change('Test the log pipeline', 'modules/logging/tests/test_pipeline.py'),
+  change('Pin Prometheus to the monitoring nodes', 'modules/monitoring/helm/values.yaml'),
+  change('Keep GPU metrics for 30 days', 'modules/monitoring/kubernetes/dcgm.yaml'),
+  change('Update the on-call guide', 'docs/on-call.md'),
+];

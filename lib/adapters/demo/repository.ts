@@ -1,0 +1,147 @@
+import { DAY, HOUR, type Seconds } from '@/lib/domain/time';
+import { AWAITING_PROMOTION, type Change, HARMLESS, LIVE, ROUTINE, setting } from './changes';
+import { hashOf, type Random, randomFor } from './random';
+
+/** A clusters.yaml, as data. */
+export interface DemoDocument {
+  defaults: Record<string, Record<string, unknown>>;
+  clusters: Record<string, Record<string, unknown>>;
+}
+
+export interface DemoCommit {
+  sha: string;
+  parents: string[];
+  time: Seconds;
+  /** On main it ends in the pull request: `(#1234)`. */
+  subject: string;
+  author: string;
+  /** Changed since the parent, relative to the OSDC folder. Empty for a commit elsewhere in the repository. */
+  files: string[];
+  /** clusters.yaml at this commit: the parent's very object, unless `files` names it. */
+  document: DemoDocument;
+}
+
+/** It grows in place while the demo runs. */
+export interface DemoRepository {
+  /** Of all branches, parents before children. Only ever appended to. */
+  commits: DemoCommit[];
+  /** The sha of main's tip. */
+  main: string;
+  /** The tips of the branches that main doesn't reach. */
+  branches: Map<string, string>;
+}
+
+export const FIX_BRANCH = 'fix/buildkit-gc';
+export const TRIAL_BRANCH = 'try/runner-limits';
+/** How long before the demo's start its newest release was cut, and how far apart releases are. */
+export const RELEASE_AGE = 7 * HOUR;
+export const RELEASE_INTERVAL = 3 * DAY;
+
+const AUTHORS = ['dev-a', 'dev-b', 'dev-c', 'dev-d'] as const;
+const FIRST_PULL_REQUEST = 1200;
+
+const DEFAULTS: DemoDocument['defaults'] = {
+  arc: { chart_version: '0.14.0', replica_count: 4 },
+  karpenter: { replicas: 4 },
+  keda: { chart_version: '2.16.1' },
+  buildkit: { replicas_per_arch: 12 },
+};
+
+function documentAfter(document: DemoDocument, { sets }: Change): DemoDocument {
+  if (!sets) return document;
+  const [section, key, value] = sets;
+  return {
+    ...document,
+    defaults: { ...document.defaults, [section]: { ...document.defaults[section], [key]: value } },
+  };
+}
+
+function addCommit(repository: DemoRepository, parent: DemoCommit, change: Change, time: Seconds): string {
+  const sha = hashOf(parent.sha, change.subject);
+  repository.commits.push({
+    sha,
+    parents: [parent.sha],
+    time,
+    subject: change.subject,
+    author: randomFor(sha).pick(AUTHORS),
+    files: change.files,
+    document: documentAfter(parent.document, change),
+  });
+  return sha;
+}
+
+function merge(repository: DemoRepository, change: Change, time: Seconds): void {
+  const subject = `${change.subject} (#${FIRST_PULL_REQUEST + repository.commits.length})`;
+  repository.main = addCommit(repository, mainAt(repository, Infinity), { ...change, subject }, time);
+}
+
+/** Main's tip as it was at `time`; before the first commit, that one. */
+export function mainAt({ commits, main }: DemoRepository, time: Seconds): DemoCommit {
+  let wanted: string | undefined = main;
+  const found = commits.findLast((commit) => {
+    if (commit.sha !== wanted) return false;
+    wanted = commit.parents[0];
+    return commit.time <= time || wanted === undefined;
+  });
+  if (!found) throw new Error('The demo repository has no main branch.');
+  return found;
+}
+
+function pastChange(random: Random, count: number): Change {
+  if (count % 29 === 0)
+    return setting(`Bump the ARC chart to 0.14.${count / 29}`, 'arc', 'chart_version', `0.14.${count / 29}`);
+  return random.pick(random.chance(0.35) ? ROUTINE : HARMLESS);
+}
+
+export interface RepositoryOptions {
+  seed: number;
+  /** When the demo starts. */
+  origin: Seconds;
+  days: number;
+  clusters: DemoDocument['clusters'];
+}
+
+export function createDemoRepository({ seed, origin, days, clusters }: RepositoryOptions): DemoRepository {
+  const random = randomFor(seed, 'repository');
+  const root: DemoCommit = {
+    sha: hashOf(seed, 'root'),
+    parents: [],
+    time: origin - (days + 4) * DAY,
+    subject: `Describe the fleet in clusters.yaml (#${FIRST_PULL_REQUEST})`,
+    author: AUTHORS[0],
+    files: ['clusters.yaml'],
+    document: { defaults: DEFAULTS, clusters },
+  };
+  const repository: DemoRepository = { commits: [root], main: root.sha, branches: new Map() };
+  const release = origin - RELEASE_AGE;
+  const releaseBefore = release - RELEASE_INTERVAL;
+
+  for (let time = root.time + HOUR; time < releaseBefore; time += random.between(3 * HOUR, 12 * HOUR)) {
+    merge(repository, pastChange(random, repository.commits.length), time);
+  }
+  [
+    setting('Run six Karpenter replicas', 'karpenter', 'replicas', 6),
+    ...AWAITING_PROMOTION,
+    setting('Revert "Run six Karpenter replicas"', 'karpenter', 'replicas', 4),
+  ].forEach((change, index) =>
+    merge(repository, change, releaseBefore + (index + 1) * 7 * HOUR + random.between(0, HOUR)),
+  );
+
+  const branch = (name: string, time: Seconds, subject: string, file: string): void => {
+    repository.branches.set(name, addCommit(repository, mainAt(repository, time), { subject, files: [file] }, time));
+  };
+  branch(
+    TRIAL_BRANCH,
+    releaseBefore - 2 * DAY,
+    'Try tighter runner limits',
+    'modules/arc-runners/templates/runner.yaml',
+  );
+  branch(FIX_BRANCH, release + HOUR, 'Collect build cache garbage hourly', 'modules/buildkit/kubernetes/config.yaml');
+  merge(repository, random.pick(HARMLESS), release + 2 * HOUR);
+  return repository;
+}
+
+/** Adds a commit to main while the demo runs. */
+export function growRepository(repository: DemoRepository, time: Seconds, changesModule: boolean): void {
+  merge(repository, randomFor(repository.main).pick(changesModule ? LIVE : HARMLESS), time);
+}
