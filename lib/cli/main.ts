@@ -1,0 +1,35 @@
+import { CommanderError } from 'commander';
+import { isUsageError } from '@/lib/domain/usage-error';
+import { createProgram } from './program';
+
+const BAD_USAGE = 2;
+/** Not 1, which tells a script that `--check` found a problem in the fleet. */
+const INTERNAL_ERROR = 70;
+
+async function run(): Promise<number> {
+  let exitCode = 0;
+  try {
+    await createProgram((code) => (exitCode = code)).parseAsync();
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+    const text = isUsageError(error) ? error.message : error instanceof Error ? error.stack : String(error);
+    process.stderr.write(`error: ${text}\n`);
+    return isUsageError(error) ? BAD_USAGE : INTERNAL_ERROR;
+  }
+}
+
+const outputs = [process.stdout, process.stderr];
+for (const output of outputs) {
+  output.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that has had enough, such as `head`, is no failure. A full disk is.
+    if (error.code === 'EPIPE') return;
+    if (output === process.stdout) process.stderr.write(`error: could not write the output: ${error.message}\n`);
+    process.exit(INTERNAL_ERROR);
+  });
+}
+
+const exitCode = await run();
+// A hung credential plugin must not keep the process alive, but exiting at once would cut a pipe short.
+await Promise.all(outputs.map((output) => new Promise((flushed) => output.write('', () => setImmediate(flushed)))));
+process.exit(exitCode);

@@ -1,0 +1,99 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { description, version } from '@/package.json';
+import type { SourceFlags } from '@/lib/server/flags';
+import type { ServeFlags } from './serve';
+import { applyVariables, repeatable } from './variables';
+
+type PrintFlags = SourceFlags & { json?: boolean };
+
+const EPILOGUE = `
+Each flag has a variable: --all-contexts is DEPLOY_AUDIT_ALL_CONTEXTS=1.
+Exit codes: 0 done, 1 a check found a problem, 2 bad usage or configuration.`;
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Use a number from 0 to 65535.');
+  return Number(text);
+}
+
+/** An empty host would mean every interface. */
+function parseHost(text: string): string {
+  const host = text.trim().replace(/^\[(.*)\]$/, '$1');
+  if (!host) throw new InvalidArgumentError('Use an address, such as 127.0.0.1.');
+  return host;
+}
+
+function addSourceFlags(command: Command): void {
+  command
+    .optionsGroup('What to read:')
+    .option('--clusters <file>', 'clusters file; repeat to merge later ones over it (default: ./clusters.yaml)', repeatable)
+    .option('--kubeconfig <file>', 'kubeconfig (default: KUBECONFIG, then ~/.kube/config)')
+    .option('--all-contexts', 'with no clusters file, one cluster per kubeconfig context')
+    .option('--dumps <dir>', 'read a cluster from <dir>/<cluster>.json or .yaml, saved from kubectl')
+    .option('--demo', 'the built-in simulated fleet')
+    .option('--data <dir>', 'where the archive lives (serve has a per-user default)')
+    .option('--repo <dir>', 'a git clone of the deployed repository (default: the one that tracks the clusters file)')
+    .option('--now <time>', 'freeze the clock at an ISO 8601 time, for replaying dumps');
+}
+
+/** Each command is loaded only when it runs, so that `--help` is quick. `done` gets its exit code. */
+export function createProgram(done: (exitCode: number) => void): Command {
+  const program = new Command('deploy-audit')
+    .description(description)
+    .version(version)
+    .addHelpText('afterAll', EPILOGUE)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride()
+    .hook('preAction', (_, command) => applyVariables(command, process.env));
+
+  program
+    .command('serve')
+    .description('serve the dashboard')
+    .option('--port <number>', 'port; 0 takes a free one', parsePort, 3000)
+    .option('--host <address>', 'address; any but loopback needs a choice of --auth', parseHost, '127.0.0.1')
+    .addOption(new Option('--auth <mode>', 'who gets in (default: dashboard.auth.mode)').choices(['oidc', 'proxy', 'none']))
+    .option('--public-url <url>', 'where people reach it, behind a proxy (default: dashboard.publicUrl)')
+    .addOption(new Option('--log-level <level>', 'least level to log').choices(['debug', 'info', 'warn', 'error']).default('info'))
+    .action(async (flags: ServeFlags) => done(await (await import('./serve')).serve(flags)));
+
+  program
+    .command('status')
+    .description('read once, and print the matrix with what needs attention')
+    .option('--json', 'print the body of /api/v1/fleet')
+    .option('--check', 'exit with 1 on an open failure, a stale deploy or an unreadable cluster')
+    .option('--baseline <cluster>', 'the cluster that the others are compared with')
+    .action(async (flags: PrintFlags & { check?: boolean; baseline?: string }) =>
+      done(await (await import('./status')).status(flags)),
+    );
+
+  program
+    .command('doctor')
+    .description('check the access to each cluster, and say how to mend it')
+    .action(async (flags: SourceFlags) => done(await (await import('./doctor')).doctor(flags)));
+
+  program
+    .command('compare')
+    .description('list what cluster <to> has that cluster <from> lacks, per module')
+    .arguments('<from> <to>')
+    .option('--json', 'print the body of /api/v1/compare')
+    .action(async (from: string, to: string, flags: PrintFlags) =>
+      done(await (await import('./compare')).compare(from, to, flags)),
+    );
+
+  program
+    .command('diagnose')
+    .description('look in the cluster for why a module is failing')
+    .arguments('<cluster> <module>')
+    .option('--json', 'print the body of /api/v1/diagnosis')
+    .action(async (cluster: string, module: string, flags: PrintFlags) =>
+      done(await (await import('./diagnose')).diagnose(cluster, module, flags)),
+    );
+
+  program
+    .command('backup')
+    .description('write a consistent copy of the archive, also while serving')
+    .argument('<file>')
+    .action(async (file: string, flags: SourceFlags) => done(await (await import('./backup')).backup(file, flags)));
+
+  program.commands.forEach(addSourceFlags);
+  return program;
+}

@@ -1,0 +1,19 @@
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('.', import.meta.url));
+
+/** @type {import('next').NextConfig} */
+export default {
+  poweredByHeader: false,
+  // A lock file in a folder above the checkout would otherwise become the root.
+  turbopack: { root },
+  // `npm test` checks the types, once.
+  typescript: { ignoreBuildErrors: true },
+  // Nothing may be written inside the package while it serves.
+  images: { unoptimized: true },
+  experimental: {
+    isrFlushToDisk: false,
+    turbopackFileSystemCacheForBuild: true,
+    turbopackSourceMaps: false,
+  },
+};
