@@ -9,6 +9,8 @@ export default {
   turbopack: { root },
   // `npm test` checks the types, once.
   typescript: { ignoreBuildErrors: true },
+  // Bundled, though Next would leave it out: see scripts/build.mjs.
+  transpilePackages: ['pino', 'thread-stream'],
   // Nothing may be written inside the package while it serves.
   images: { unoptimized: true },
   experimental: {

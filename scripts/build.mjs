@@ -19,9 +19,19 @@ async function buildCommandLine() {
     target: 'node20',
     packages: 'external',
     logLevel: 'warning',
-    external: ['status', 'doctor', 'compare', 'diagnose', 'backup']
-      .filter((name) => !existsSync(join(root, `lib/cli/${name}.ts`)))
-      .map((name) => `./${name}`),
+    plugins: [
+      {
+        name: 'absent-commands',
+        setup: (bundler) =>
+          bundler.onResolve(
+            { filter: /(^\.\/(status|doctor|compare|diagnose|backup)|-dashboard)$/ },
+            ({ path, resolveDir }) =>
+              existsSync(`${path.startsWith('@/') ? join(root, path.slice(2)) : join(resolveDir, path)}.ts`)
+                ? null
+                : { external: true },
+          ),
+      },
+    ],
   }).catch(() => fail('The command line could not be built.'));
 }
 

@@ -36,7 +36,14 @@ function launch(args: string[], env: Env, options: LaunchOptions) {
   const child = spawn(program, [...first, ...args], {
     cwd: options.cwd ?? home,
     // The default data folder is under the home directory, so each run has its own.
-    env: { ...process.env, HOME: home, XDG_DATA_HOME: undefined, XDG_STATE_HOME: undefined, FORCE_COLOR: undefined, ...env },
+    env: {
+      ...process.env,
+      HOME: home,
+      XDG_DATA_HOME: undefined,
+      XDG_STATE_HOME: undefined,
+      FORCE_COLOR: undefined,
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const printed = { stdout: '', stderr: '' };
@@ -76,7 +83,13 @@ export async function startProduct(
     const url = /"url":"([^"]+)".*"msg":"Serving /.exec(printed.stderr)?.[1];
     const answer = url && (await fetch(`${url}/${ready ? 'readyz' : 'healthz'}`).catch(() => null));
     if (answer && answer.ok) {
-      return { url, pid: child.pid!, output, stop: () => signal('SIGTERM'), kill: async () => void (await signal('SIGKILL')) };
+      return {
+        url,
+        pid: child.pid!,
+        output,
+        stop: () => signal('SIGTERM'),
+        kill: async () => void (await signal('SIGKILL')),
+      };
     }
     await sleep(50);
   }

@@ -25,7 +25,11 @@ function parseHost(text: string): string {
 function addSourceFlags(command: Command): void {
   command
     .optionsGroup('What to read:')
-    .option('--clusters <file>', 'clusters file; repeat to merge later ones over it (default: ./clusters.yaml)', repeatable)
+    .option(
+      '--clusters <file>',
+      'clusters file; repeat to merge later ones over it (default: ./clusters.yaml)',
+      repeatable,
+    )
     .option('--kubeconfig <file>', 'kubeconfig (default: KUBECONFIG, then ~/.kube/config)')
     .option('--all-contexts', 'with no clusters file, one cluster per kubeconfig context')
     .option('--dumps <dir>', 'read a cluster from <dir>/<cluster>.json or .yaml, saved from kubectl')
@@ -50,9 +54,15 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .description('serve the dashboard')
     .option('--port <number>', 'port; 0 takes a free one', parsePort, 3000)
     .option('--host <address>', 'address; any but loopback needs a choice of --auth', parseHost, '127.0.0.1')
-    .addOption(new Option('--auth <mode>', 'who gets in (default: dashboard.auth.mode)').choices(['oidc', 'proxy', 'none']))
+    .addOption(
+      new Option('--auth <mode>', 'who gets in (default: dashboard.auth.mode)').choices(['oidc', 'proxy', 'none']),
+    )
     .option('--public-url <url>', 'where people reach it, behind a proxy (default: dashboard.publicUrl)')
-    .addOption(new Option('--log-level <level>', 'least level to log').choices(['debug', 'info', 'warn', 'error']).default('info'))
+    .addOption(
+      new Option('--log-level <level>', 'least level to log')
+        .choices(['debug', 'info', 'warn', 'error'])
+        .default('info'),
+    )
     .action(async (flags: ServeFlags) => done(await (await import('./serve')).serve(flags)));
 
   program
