@@ -1,0 +1,104 @@
+import type { ClusterSpec } from '@/lib/domain/cluster';
+import type { DeployEvent } from '@/lib/domain/event';
+import type { SourceSink, Trouble } from '@/lib/domain/source';
+import { HOUR, type Seconds } from '@/lib/domain/time';
+import { AuditLog, type Write } from './audit-log';
+import { CAST, clustersSection, DEFAULT_DEMO_SIZE, demoClusters, LARGE_DEMO_SIZE } from './clusters';
+import { pastOf, type World } from './past';
+import { playSlot, slotStart } from './present';
+import { createDemoRepository, type DemoDocument, type DemoRepository, mainAt } from './repository';
+import { runnerLock } from './runner-lock';
+
+export interface DemoOptions {
+  now: Seconds;
+  /** The number of clusters. */
+  size?: number;
+  seed?: number;
+  /** How far back the history goes: six weeks, or less for a large fleet so that it starts quickly. */
+  days?: number;
+}
+
+export interface DemoFleet {
+  clusters: ClusterSpec[];
+  /** Their clusters.yaml at the start. */
+  document: DemoDocument;
+  repository: DemoRepository;
+  /** Reports on every cluster up to the start. Call it once, before `advance`. */
+  replay(sinkFor: (clusterId: string) => SourceSink): void;
+  /** Reports what has happened since. */
+  advance(now: Seconds): void;
+  /** When a cluster that the story has lost was last read; null for the others. */
+  lastSeen(clusterId: string): Seconds | null;
+}
+
+const LOST_FOR = 26 * HOUR;
+const EXPIRED: Trouble = {
+  access: 'unauthorized',
+  reason: 'The AWS SSO session has expired. Run: aws sso login --profile ci-eu',
+};
+const FOREIGN: Trouble = {
+  access: 'no-access',
+  reason: 'Another organisation runs this cluster. Ask them for a dump of its audit log.',
+};
+
+/** Lists the cluster whenever a history is about to drop a line that was never read, and at the end. */
+function replayCluster(writes: Write[], repository: DemoRepository, sink: SourceSink): AuditLog {
+  const log = new AuditLog();
+  writes.forEach((write, index) => {
+    const goesUnwatched = !write.unwatched && writes[index + 1]?.unwatched;
+    if (goesUnwatched || (!write.unwatched && log.isAboutToDrop(write))) sink.listed(log.readAll());
+    log.write(write);
+  });
+  sink.listed([...log.readAll(), runnerLock(writes, repository)]);
+  return log;
+}
+
+/** A simulated fleet. The same options give the same fleet, and its story is told relative to `now`. */
+export function createDemoFleet(options: DemoOptions): DemoFleet {
+  const { size = DEFAULT_DEMO_SIZE, seed = 1, days = size < LARGE_DEMO_SIZE ? 42 : 15 } = options;
+  const origin = Math.floor(options.now);
+  const clusters = demoClusters(size);
+  const repository = createDemoRepository({ seed, origin, days, clusters: clustersSection(clusters) });
+  const world: World = { seed, origin, days, clusters, repository };
+  const watched = new Map<string, { log: AuditLog; sink: SourceSink }>();
+  let planned: DeployEvent[] = [];
+  let nextSlot = 0;
+
+  function takeDue(now: Seconds): DeployEvent[] {
+    while (slotStart(world, nextSlot) <= now) planned = planned.concat(playSlot(world, nextSlot++));
+    const due = planned.filter(({ at }) => at <= now);
+    planned = planned.filter(({ at }) => at > now);
+    return due.sort((a, b) => a.at - b.at);
+  }
+
+  return {
+    clusters,
+    document: mainAt(repository, origin).document,
+    repository,
+    lastSeen: (id) => (id === CAST.lost ? origin - LOST_FOR : null),
+
+    replay(sinkFor) {
+      const underWay = takeDue(origin);
+      for (const cluster of clusters) {
+        const sink = sinkFor(cluster.id);
+        if (cluster.id === CAST.foreign) {
+          sink.lost(FOREIGN);
+          continue;
+        }
+        const writes = [...pastOf(world, cluster), ...underWay.filter((event) => event.cluster === cluster.id)];
+        const log = replayCluster(writes, repository, sink);
+        if (cluster.id === CAST.lost) sink.lost(EXPIRED);
+        else watched.set(cluster.id, { log, sink });
+      }
+    },
+
+    advance(now) {
+      for (const event of takeDue(now)) {
+        const cluster = watched.get(event.cluster);
+        cluster?.log.write(event);
+        cluster?.log.readChanged(event).forEach((configMap) => cluster.sink.changed(configMap));
+      }
+      for (const { sink } of watched.values()) sink.confirmed();
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { ConfigMap } from '@/lib/domain/source';
+import { isoTime } from '@/lib/domain/time';
+import type { DeployEvent } from '@/lib/domain/event';
+import { hashOf } from './random';
+import type { DemoRepository } from './repository';
+
+const KEPT = 5;
+const COMMITS_PER_IMAGE = 20;
+
+/** The runner image that each of a cluster's last `arc-runners` deploys resolved, newest first. */
+export function runnerLock(events: DeployEvent[], { commits }: DemoRepository): ConfigMap {
+  const images = events
+    .filter(({ scope, name, status }) => scope === 'module' && name === 'arc-runners' && status === 'started')
+    .filter((start, index, starts) => start.commit !== starts[index - 1]?.commit)
+    .slice(-KEPT)
+    .reverse()
+    .map(({ commit, at }) => {
+      const index = commits.findIndex(({ sha }) => sha.startsWith(commit));
+      const tag = `2.${330 + Math.floor(index / COMMITS_PER_IMAGE)}.0`;
+      const digest = `sha256:${(hashOf(tag) + hashOf(tag, tag)).slice(0, 64)}`;
+      return { osdc_sha: commits[index]?.sha, tag, digest, resolved_at: isoTime(at) };
+    });
+  return { name: 'arc-runner-version-lock', data: { 'history.json': JSON.stringify(images, null, 2) } };
+}
