@@ -5,12 +5,16 @@ const root = fileURLToPath(new URL('.', import.meta.url));
 /** @type {import('next').NextConfig} */
 export default {
   poweredByHeader: false,
-  // A lock file in a folder above the checkout would otherwise become the root.
-  turbopack: { root },
+  turbopack: {
+    // A lock file in a folder above the checkout would otherwise become the root.
+    root,
+    // Only pino's transports need it. We use none, and it can't be bundled.
+    resolveAlias: { 'thread-stream': 'stream' },
+  },
   // `npm test` checks the types, once.
   typescript: { ignoreBuildErrors: true },
   // Bundled, though Next would leave it out: see scripts/build.mjs.
-  transpilePackages: ['pino', 'thread-stream'],
+  transpilePackages: ['pino'],
   // Nothing may be written inside the package while it serves.
   images: { unoptimized: true },
   experimental: {

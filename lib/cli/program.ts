@@ -10,9 +10,11 @@ const EPILOGUE = `
 Each flag has a variable: --all-contexts is DEPLOY_AUDIT_ALL_CONTEXTS=1.
 Exit codes: 0 done, 1 a check found a problem, 2 bad usage or configuration.`;
 
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Use a number from 0 to 65535.');
-  return Number(text);
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Use a number from ${least} to ${most}.`);
+  };
 }
 
 /** An empty host would mean every interface. */
@@ -34,6 +36,7 @@ function addSourceFlags(command: Command): void {
     .option('--all-contexts', 'with no clusters file, one cluster per kubeconfig context')
     .option('--dumps <dir>', 'read a cluster from <dir>/<cluster>.json or .yaml, saved from kubectl')
     .option('--demo', 'the built-in simulated fleet')
+    .option('--demo-size <clusters>', 'how many clusters the demo has', wholeNumber(1, 2000))
     .option('--data <dir>', 'where the archive lives (serve has a per-user default)')
     .option('--repo <dir>', 'a git clone of the deployed repository (default: the one that tracks the clusters file)')
     .option('--now <time>', 'freeze the clock at an ISO 8601 time, for replaying dumps');
@@ -52,7 +55,7 @@ export function createProgram(done: (exitCode: number) => void): Command {
   program
     .command('serve')
     .description('serve the dashboard')
-    .option('--port <number>', 'port; 0 takes a free one', parsePort, 3000)
+    .option('--port <number>', 'port; 0 takes a free one', wholeNumber(0, 65_535), 3000)
     .option('--host <address>', 'address; any but loopback needs a choice of --auth', parseHost, '127.0.0.1')
     .addOption(
       new Option('--auth <mode>', 'who gets in (default: dashboard.auth.mode)').choices(['oidc', 'proxy', 'none']),
@@ -94,7 +97,8 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .description('look in the cluster for why a module is failing')
     .arguments('<cluster> <module>')
     .option('--json', 'print the body of /api/v1/diagnosis')
-    .action(async (cluster: string, module: string, flags: PrintFlags) =>
+    .option('--helm', "also read Helm's release records, which are Secrets")
+    .action(async (cluster: string, module: string, flags: PrintFlags & { helm?: boolean }) =>
       done(await (await import('./diagnose')).diagnose(cluster, module, flags)),
     );
 

@@ -1,4 +1,4 @@
-import { pino } from 'pino';
+import { pino, type Logger } from 'pino';
 
 interface Line {
   level: string;
@@ -14,8 +14,11 @@ export function plainLine(json: string): string {
   return `${text.join('\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')}\n`;
 }
 
+// The server and Next each load a copy of this module, and the level must hold for all of them.
+const shared = globalThis as { deployAuditLog?: Logger };
+
 /** Writes to stderr: plain lines on a terminal, else JSON. A terminal shows no fields, so say it in the message. */
-export const log = pino(
+export const log: Logger = (shared.deployAuditLog ??= pino(
   { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
   { write: (json) => void process.stderr.write(process.stderr.isTTY ? plainLine(json) : json) },
-);
+));
