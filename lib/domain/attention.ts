@@ -1,0 +1,40 @@
+import { isConfigured, type ClusterFacts } from './cells';
+import { DEPLOY } from './event';
+import type { Failure, InFlight } from './fleet';
+import { attemptInQuestion, isInFlight, modulesNotReached, stepOf, type Run } from './run';
+
+export function failureOf(run: Run, modules: readonly string[] | null): Failure {
+  const attempt = attemptInQuestion(run);
+  return {
+    run,
+    step: stepOf(run),
+    commit: (attempt ?? run).commit,
+    at: (attempt ?? run).finishedAt ?? run.lastActivityAt,
+    notReached: modulesNotReached(run, modules),
+  };
+}
+
+const hasEnded = ({ status }: { status: string }): boolean => status === 'completed' || status === 'failed';
+
+/** The failures that are still their step's newest finished attempt, newest first. */
+export function openFailuresOf(facts: ClusterFacts): Failure[] {
+  const { history } = facts;
+  const failed = history.modules.flatMap((module) => {
+    const newest = history.recorded(module).findLast(hasEnded);
+    return (newest?.status === 'failed' && isConfigured(facts, module) && history.run(newest.runId)) || [];
+  });
+  const deploy = history.index.fullDeploys.findLast(hasEnded);
+  if (deploy?.status === 'failed' && stepOf(deploy) === DEPLOY) failed.push(history.settle(deploy));
+  return failed.map((run) => failureOf(run, facts.modules)).sort((a, b) => b.at - a.at);
+}
+
+export function inFlightOf(facts: ClusterFacts): InFlight[] {
+  return facts.history.index.openRuns.flatMap((open) => {
+    const run = facts.history.settle(open);
+    if (!isInFlight(run.status)) return [];
+    const step = stepOf(run);
+    // A removed module raises no warning, and nobody could clear this one.
+    const unclearable = run.status === 'stale' && (run.kind !== 'deploy' || run.inferred) && !isConfigured(facts, step);
+    return unclearable ? [] : [{ run, step, state: run.status }];
+  });
+}

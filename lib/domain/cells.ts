@@ -1,0 +1,99 @@
+import { isKnownCommit, isSameCommit } from './commit';
+import { BASE, compareText, moduleOf, type DeployEvent } from './event';
+import type { Cell, CellFlag, CellState } from './fleet';
+import type { Stray } from './fleet-log';
+import type { HistoryView } from './history/history-view';
+import type { RepoFacts } from './repo-facts';
+import { timeOf, type Attempt } from './run';
+
+const MAIN_BRANCHES = new Set(['main', 'master', 'detached']);
+
+/** All that the rules need to know of one cluster at one moment. */
+export interface ClusterFacts {
+  id: string;
+  history: HistoryView;
+  strays: readonly Stray[];
+  wasRead: boolean;
+  /** In deploy order; null when there is no list. */
+  modules: readonly string[] | null;
+  /** False for a past moment whose own list we don't have: `modules` is then today's, and proves nothing. */
+  modulesCertain: boolean;
+}
+
+export function isConfigured({ modules, modulesCertain }: ClusterFacts, module: string): boolean {
+  return module === BASE || !modules || !modulesCertain || modules.includes(module);
+}
+
+/** Per module, the newest record of another cluster's deploy that no record of its own has followed. */
+export function doubtsOf({ strays, history }: ClusterFacts): Map<string, DeployEvent> {
+  const doubts = new Map<string, DeployEvent>();
+  for (const { kind, event } of strays) {
+    const module = kind === 'wrong-cluster' && moduleOf(event);
+    if (!module || event.at < (doubts.get(module)?.at ?? 0)) continue;
+    const own = history.latest(module);
+    if (!own || timeOf(own) <= event.at) doubts.set(module, event);
+  }
+  return doubts;
+}
+
+/** The cluster's cells, as yet with no drift. */
+export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
+  const { history } = facts;
+  const doubts = doubtsOf(facts);
+  const recorded = [...history.modules, ...doubts.keys()].sort(compareText);
+  return [...new Set([BASE, ...(facts.modules ?? []), ...recorded])].map((module) => {
+    const [good, latest] = [history.good(module), history.latest(module)];
+    const why = whyUnknown(facts, latest, doubts.get(module));
+    return {
+      cluster: facts.id,
+      module,
+      state: why ? 'unknown' : isConfigured(facts, module) ? stateOf(latest) : 'removed',
+      good,
+      latest,
+      flags: good ? flagsOf(good, history.recorded(module), repo) : [],
+      drift: null,
+      baseline: null,
+      behind: 0,
+      ahead: 0,
+      why,
+    };
+  });
+}
+
+function whyUnknown(facts: ClusterFacts, latest: Attempt | null, doubt: DeployEvent | undefined): string | null {
+  if (!facts.wasRead) return 'The cluster has never been read.';
+  if (doubt) return `Its newest record here names ${doubt.cluster}.`;
+  return latest || facts.modulesCertain ? null : 'There is no record from before this moment.';
+}
+
+function stateOf(latest: Attempt | null): CellState {
+  if (!latest) return 'never';
+  // The latest attempt is never abandoned, since that takes a later one.
+  return latest.status === 'completed' ? 'ok' : latest.status === 'abandoned' ? 'stale' : latest.status;
+}
+
+/** Flags describe the last good version. */
+function flagsOf(good: Attempt, attempts: readonly Attempt[], repo: RepoFacts | null): CellFlag[] {
+  const known = isKnownCommit(good.commit);
+  const flags: CellFlag[] = [];
+  if (known && isRollback(good, attempts, repo)) flags.push('rollback');
+  // Outside a git clone the branch is as unknown as the commit.
+  const onBranch = !MAIN_BRANCHES.has(good.branch) && good.branch !== 'unknown';
+  if (onBranch || (known && repo?.isOnMain(good.commit) === false)) flags.push('off-main');
+  if (!known) flags.push('unknown-commit');
+  return flags;
+}
+
+function isRollback(good: Attempt, attempts: readonly Attempt[], repo: RepoFacts | null): boolean {
+  const replaced = attempts.findLast(
+    ({ status, commit }) => status === 'completed' && !isSameCommit(commit, good.commit) && isKnownCommit(commit),
+  );
+  if (!replaced) return false;
+  const byAncestry = repo?.isAncestor(good.commit, replaced.commit) ?? null;
+  if (byAncestry !== null) return byAncestry;
+  const first = attempts.find(
+    ({ status, commit }) =>
+      status === 'completed' && (isSameCommit(commit, good.commit) || isSameCommit(commit, replaced.commit)),
+  );
+  return first !== undefined && isSameCommit(first.commit, good.commit);
+}

@@ -1,0 +1,48 @@
+import type { ClusterMemory, Span } from './cluster-memory';
+import { compareText } from './event';
+import { SCOPE_TOLERANCE } from './history/attempts';
+import type { Coverage } from './reading';
+import { groupBy } from './sorted';
+import type { Seconds } from './time';
+
+/** A stretch in which deploys may have happened that we have no record of. */
+export interface Gap {
+  cluster: string;
+  /** `dropped`: the cluster no longer held those lines when we looked. `unwatched`: we haven't looked since. */
+  kind: 'dropped' | 'unwatched';
+  /** Null when it concerns the whole cluster. */
+  step: string | null;
+  /** Null: for as far back as the cluster goes. */
+  from: Seconds | null;
+  to: Seconds;
+}
+
+/** Adds what one read showed. Reads that overlap join up; the two scopes of a deploy lie seconds apart. */
+export function withCoverage(known: readonly Coverage[], read: Coverage): Coverage[] {
+  const touches = ({ step, from, to }: Coverage): boolean =>
+    step === read.step && from <= read.to + SCOPE_TOLERANCE && read.from <= to + SCOPE_TOLERANCE;
+  const joined = [read, ...known.filter(touches)];
+  const from = Math.min(...joined.map((span) => span.from));
+  const to = Math.max(...joined.map((span) => span.to));
+  const capped = joined.every((span) => span.capped || span.from > from + SCOPE_TOLERANCE);
+  return [...known.filter((span) => !touches(span)), { step: read.step, from, to, capped }];
+}
+
+/** `now` is null while the cluster is being watched. */
+export function gapsOf({ spec, coverage, watched, observedAt }: ClusterMemory, now: Seconds | null): Gap[] {
+  const gaps: Gap[] = [];
+  const wasWatched = ({ from, to }: Span): boolean => watched.some((span) => span.from <= from && to <= span.to);
+  for (const [step, spans] of groupBy(coverage, (span) => span.step)) {
+    spans.sort((a, b) => a.from - b.from);
+    spans.forEach(({ from: to, capped }, index) => {
+      const from = spans[index - 1]?.to ?? null;
+      if (from === null ? capped : !wasWatched({ from, to })) {
+        gaps.push({ cluster: spec.id, kind: 'dropped', step, from, to });
+      }
+    });
+  }
+  if (now !== null && (observedAt === null || observedAt < now)) {
+    gaps.push({ cluster: spec.id, kind: 'unwatched', step: null, from: observedAt, to: now });
+  }
+  return gaps.sort((a, b) => b.to - a.to || compareText(a.step ?? '', b.step ?? ''));
+}
