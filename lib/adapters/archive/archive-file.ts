@@ -1,0 +1,109 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isUsageError, messageOf, UsageError } from '@/lib/domain/usage-error';
+import { codeOf, Database } from './database';
+import { APPLICATION_ID, FORMAT_VERSION, formatOf, migrate } from './schema';
+
+/** A write waits this long for another process's, with the server standing still; then it is queued. */
+const WRITE_PATIENCE_MS = 250;
+
+export function archiveFileIn(dir: string): string {
+  return resolve(dir, 'archive.sqlite');
+}
+
+/** Looks without writing, and throws a UsageError unless the file is absent, blank, or an archive that we can use. */
+export function inspect(file: string): void {
+  if (existsSync(dirname(file)) && !statSync(dirname(file)).isDirectory()) {
+    throw new UsageError(`${dirname(file)} is not a folder. Give --data the folder in which the archive lives.`);
+  }
+  if (!existsSync(file)) return;
+  const wasInUse = hasLog(file);
+  try {
+    check(file);
+  } catch (error) {
+    // Without a log we read without locks, and another process may have begun to write meanwhile.
+    if (wasInUse === hasLog(file)) throw error;
+    check(file);
+  }
+}
+
+function check(file: string): void {
+  const refuse = (cause: string, mend: string): UsageError =>
+    new UsageError(`The archive ${file} ${cause}. It was left untouched. ${mend}`);
+  const restore = 'Restore a backup (see docs/archive.md), or move it and its -wal file aside to start a new one.';
+  let database: Database | undefined;
+  try {
+    accessSync(file, constants.R_OK);
+    database = openForReading(file);
+    if (!database.get('SELECT 1 FROM sqlite_schema LIMIT 1') && formatOf(database) === 0) return;
+    if (database.get<{ application_id: number }>('PRAGMA application_id')?.application_id !== APPLICATION_ID) {
+      throw refuse("is another program's database", 'Give --data another folder.');
+    }
+    const format = formatOf(database);
+    if (format > FORMAT_VERSION) {
+      const cause = `is from a newer release (format ${format}; this one reads up to ${FORMAT_VERSION})`;
+      throw refuse(cause, 'Upgrade deploy-audit, or give --data another folder.');
+    }
+    if (database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check !== 'ok') {
+      throw refuse('is corrupt', restore);
+    }
+  } catch (error) {
+    if (isUsageError(error)) throw error;
+    if (/CORRUPT|NOTADB/.test(codeOf(error))) throw refuse(`is corrupt (${messageOf(error)})`, restore);
+    throw refuse(`can't be read (${messageOf(error)})`, 'Let this user read it, or give --data another folder.');
+  } finally {
+    database?.close();
+  }
+}
+
+function hasLog(file: string): boolean {
+  return existsSync(`${file}-wal`);
+}
+
+/** Creates no file beside it, so it works in a read-only folder. */
+export function openForReading(file: string): Database {
+  if (!hasLog(file)) return new Database(file, 'immutable');
+  const database = new Database(file, 'read');
+  try {
+    formatOf(database);
+    return database;
+  } catch (error) {
+    database.close();
+    // The log's index can't be made on a full or read-only disk. The file alone is whole, if a little older.
+    if (/CANTOPEN|READONLY|IOERR|FULL/.test(codeOf(error))) return new Database(file, 'immutable');
+    throw error;
+  }
+}
+
+/** Creates or migrates as needed. Throws if the disk won't have it. */
+export function openForWriting(file: string | null): Database {
+  if (file !== null) {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // SQLite would quietly open it read-only, and stay so.
+    for (const path of [dirname(file), file, `${file}-wal`, `${file}-shm`]) {
+      if (existsSync(path)) accessSync(path, constants.W_OK);
+    }
+  }
+  const database = new Database(file);
+  try {
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    migrate(database);
+    database.exec(`PRAGMA busy_timeout = ${WRITE_PATIENCE_MS}`);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** While the file can't be opened for writing: what it holds if we can read that, else nothing. It refuses writes. */
+export function openStandIn(file: string): Database {
+  if (existsSync(file)) {
+    const database = openForReading(file);
+    if (formatOf(database) === FORMAT_VERSION) return database;
+    database.close();
+  }
+  const empty = openForWriting(null);
+  empty.exec('PRAGMA query_only = ON');
+  return empty;
+}

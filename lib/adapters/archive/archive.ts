@@ -1,0 +1,168 @@
+import type { ClusterMemory } from '@/lib/domain/cluster-memory';
+import { compareEvents, type DeployEvent } from '@/lib/domain/event';
+import { archiveFileIn, inspect, openForWriting, openStandIn } from './archive-file';
+import { writeBackup } from './backup-file';
+import type { Database } from './database';
+import { EventTable } from './event-table';
+import { writeWarning } from './write-warning';
+
+/** Between writes of what was remembered, and between tries after a write has failed. */
+const FLUSH_MS = 2000;
+
+/** A null folder is an archive in memory. Throws a UsageError for an archive that is corrupt or too new. */
+export function openArchive(dir: string | null): Archive {
+  const file = dir === null ? null : archiveFileIn(dir);
+  if (file !== null) inspect(file);
+  return new Archive(file);
+}
+
+/** Every event that was ever read. No write throws: what the disk refuses waits in memory, with a warning. */
+export class Archive {
+  /** For other tables. Its writes do throw while the disk refuses them. */
+  readonly database: Database;
+  /** Cause and mend, while it can't be written. */
+  warning: string | null = null;
+
+  private events: EventTable;
+  private standingIn = false;
+  private closed = false;
+  private timer: NodeJS.Timeout | null = null;
+  private readonly queuedEvents = new Map<string, Map<string, DeployEvent>>();
+  private readonly queuedMemories = new Map<string, ClusterMemory>();
+  private readonly importTimes = new Map<string, ClusterMemory['importedAt']>();
+  private readonly listeners = new Set<() => void>();
+
+  constructor(readonly file: string | null) {
+    try {
+      this.database = openForWriting(file);
+    } catch (error) {
+      if (file === null) throw error;
+      this.database = openStandIn(file);
+      this.standingIn = true;
+      this.failed(error);
+    }
+    this.events = new EventTable(this.database);
+  }
+
+  /** Stored when it returns, unless `warning` is set. `source` is the cluster that they were read from. */
+  addEvents(source: string, events: readonly DeployEvent[]): void {
+    if (!events.length || this.closed) return;
+    if (this.warning === null && this.tryTo(() => this.events.add(source, events))) return;
+    const queue = this.queuedEvents.get(source) ?? new Map<string, DeployEvent>();
+    for (const event of events) queue.set(JSON.stringify(event), event);
+    this.queuedEvents.set(source, queue);
+  }
+
+  /** Stored within seconds; at once for a cluster that is new or was just imported. */
+  remember(clusterId: string, memory: ClusterMemory): void {
+    if (this.closed) return;
+    this.queuedMemories.set(clusterId, memory);
+    const urgent = this.importTimes.get(clusterId) !== memory.importedAt;
+    this.importTimes.set(clusterId, memory.importedAt);
+    if (urgent && this.warning === null) this.flush();
+    else this.flushLater();
+  }
+
+  /** In the order in which they were first remembered. */
+  clusters(): Map<string, ClusterMemory> {
+    const rows = this.database.all<{ id: string; memory: string }>('SELECT id, memory FROM clusters ORDER BY rowid');
+    return new Map([
+      ...rows.map(({ id, memory }) => [id, JSON.parse(memory) as ClusterMemory] as const),
+      ...this.queuedMemories,
+    ]);
+  }
+
+  /** Sorted by `at`. */
+  eventsOf(source: string): DeployEvent[] {
+    const stored = this.events.of(source);
+    const queue = this.queuedEvents.get(source);
+    if (!queue) return stored;
+    return [...stored, ...queue.values()]
+      .sort(compareEvents)
+      .filter((event, index, all) => index === 0 || compareEvents(all[index - 1] as DeployEvent, event) !== 0);
+  }
+
+  /** Returns the function that stops listening. */
+  onWarningChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Throws a UsageError if the file exists or can't be written. */
+  backup(file: string): void {
+    this.flush();
+    writeBackup(this.database, file);
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.flush();
+    this.closed = true;
+    if (this.timer) clearTimeout(this.timer);
+    try {
+      // libsql leaves the log behind; emptied, it lets the file be copied alone.
+      this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The log keeps it all, and the next start reads it.
+    }
+    this.database.close();
+  }
+
+  private flush(): void {
+    const done = this.tryTo(() => {
+      if (this.standingIn) this.reopen();
+      this.writeMemories();
+      for (const [source, queue] of this.queuedEvents) {
+        this.events.add(source, [...queue.values()]);
+        this.queuedEvents.delete(source);
+      }
+    });
+    if (done) this.warn(null);
+  }
+
+  private reopen(): void {
+    if (this.file !== null) inspect(this.file);
+    this.database.replaceWith(openForWriting(this.file));
+    this.events = new EventTable(this.database);
+    this.standingIn = false;
+  }
+
+  private writeMemories(): void {
+    if (!this.queuedMemories.size) return;
+    this.database.transaction(() => {
+      for (const [id, memory] of this.queuedMemories) {
+        const sql = 'INSERT INTO clusters VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET memory = excluded.memory';
+        this.database.run(sql, id, JSON.stringify(memory));
+      }
+    });
+    this.queuedMemories.clear();
+  }
+
+  private tryTo(write: () => void): boolean {
+    try {
+      write();
+      return true;
+    } catch (error) {
+      this.failed(error);
+      return false;
+    }
+  }
+
+  private failed(error: unknown): void {
+    this.flushLater();
+    this.warn(writeWarning(this.file ?? 'in memory', error));
+  }
+
+  private flushLater(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = null;
+      this.flush();
+    }, FLUSH_MS).unref();
+  }
+
+  private warn(warning: string | null): void {
+    if (warning === this.warning) return;
+    this.warning = warning;
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,29 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, fsyncSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { messageOf, UsageError } from '@/lib/domain/usage-error';
+import type { Database } from './database';
+
+/** Copies one moment of the database, while others write to it. The file appears whole or not at all. */
+export function writeBackup(database: Database, file: string): void {
+  const target = resolve(file);
+  if (lstatSync(target, { throwIfNoEntry: false })) {
+    throw new UsageError(`${file} already exists. Name a new file, or remove that one first.`);
+  }
+  if (!existsSync(dirname(target)))
+    throw new UsageError(`The folder ${dirname(target)} doesn't exist. Create it first.`);
+  const partial = `${target}.${randomUUID()}.partial`;
+  try {
+    const descriptor = openSync(partial, 'wx', 0o600);
+    try {
+      database.run('VACUUM INTO ?', partial);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    renameSync(partial, target);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw new UsageError(`${file} can't be written (${messageOf(error)}). Choose a writable folder with enough space.`);
+  }
+}

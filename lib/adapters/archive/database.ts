@@ -1,0 +1,84 @@
+import { pathToFileURL } from 'node:url';
+import Libsql from 'libsql';
+
+/** libsql aborts the process when a boolean or a lone Buffer is bound, so nothing else may be. */
+export type SqlValue = string | number | null;
+
+export type OpenMode = 'write' | 'read' | 'immutable';
+
+const URI_QUERY: Record<OpenMode, string> = { write: 'mode=rwc', read: 'mode=ro', immutable: 'immutable=1' };
+const OPENING_PATIENCE_MS = 5000;
+
+/** The only user of libsql. Every method throws where SQLite fails, as a write does on a full or read-only disk. */
+export class Database {
+  private connection: Libsql.Database;
+  private statements = new Map<string, Libsql.Statement>();
+
+  /** A null file is a database in memory. */
+  constructor(file: string | null, mode: OpenMode = 'write') {
+    const location = file === null ? ':memory:' : `${pathToFileURL(file).href}?${URI_QUERY[mode]}`;
+    this.connection = new Libsql(location, { timeout: OPENING_PATIENCE_MS });
+  }
+
+  /** Statements that take no values. */
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, ...values: SqlValue[]): number {
+    return this.using(sql, (statement) => statement.run(values.map(bindable)).changes);
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.using(sql, (statement) => statement.all(values.map(bindable)) as Row[]);
+  }
+
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    // libsql's own `get` adds a key to the row.
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** All or nothing, with the write lock held from the start. */
+  transaction<Result>(work: () => Result): Result {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // After a full disk, SQLite has rolled back by itself.
+      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  /** Takes over another's connection, so that whoever holds this object gets the new one. */
+  replaceWith(other: Database): void {
+    this.close();
+    this.connection = other.connection;
+    this.statements = other.statements;
+  }
+
+  close(): void {
+    this.statements.clear();
+    if (this.connection.open) this.connection.close();
+  }
+
+  private using<Result>(sql: string, work: (statement: Libsql.Statement) => Result): Result {
+    if (!this.connection.open) throw new Error('The archive is closed.');
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return work(statement);
+  }
+}
+
+function bindable(value: SqlValue): SqlValue {
+  if (value === null || typeof value === 'string' || typeof value === 'number') return value;
+  throw new TypeError(`SQLite takes text, numbers and null, not ${typeof value}.`);
+}
+
+/** Such as `SQLITE_FULL` or `EROFS`; empty if the error has none. */
+export function codeOf(error: unknown): string {
+  return (error as { code?: string } | null)?.code ?? '';
+}

@@ -1,0 +1,70 @@
+import { AUDIT_NAMESPACE, AUDIT_SELECTOR, type ConfigMap } from '@/lib/domain/source';
+import { findDocuments, type Documents } from './documents';
+import { refusal } from './refusal';
+
+const MAX_CONFIG_MAPS = 20_000;
+const [LABEL = '', WRITER] = AUDIT_SELECTOR.split('=');
+
+const KUBECTL_ERROR = /^[ \t]*(error:|Error from server|Unable to connect|The connection to the server)/im;
+const NOT_DATA: [RegExp, string][] = [
+  [/^[ \t]*(NAMESPACE\s+)?NAME\s+DATA\s+AGE/m, "is kubectl's table, which lists names only"],
+  [/^[ \t]*Name:\s+\S+\s+Namespace:/m, 'is the output of kubectl describe'],
+  [/^[ \t]*No resources found/m, 'says that kubectl found nothing, so check the cluster and the namespace'],
+  [/Error from server \(Forbidden\)/, "is kubectl's error: that user may not list ConfigMaps"],
+  [KUBECTL_ERROR, 'is an error from kubectl, so check the login and the connection'],
+  [/^\s*$/, 'is empty'],
+];
+
+type Fields = Record<string, unknown>;
+
+/** The ConfigMaps in kubectl's output, as people save or paste it. Throws a UsageError with cause and mend. */
+export function parseDump(text: string): ConfigMap[] {
+  const { format, values, noise } = findDocuments(text);
+  const lists = values.flatMap((value) => itemsOf(value, format) ?? []);
+  const objects = lists.flatMap(({ items }) => items).map(fieldsOf);
+  // kubectl prints an empty list beside its error.
+  if (!lists.length || (!objects.length && KUBECTL_ERROR.test(noise))) throw refusal(whyNoData(values, noise));
+  if (objects.length > MAX_CONFIG_MAPS) throw refusal(`holds more than ${MAX_CONFIG_MAPS} objects, the limit`);
+
+  const configMaps = objects.filter(({ kind = 'ConfigMap', metadata }) => kind === 'ConfigMap' && nameIn(metadata));
+  if (objects.length && !configMaps.length) throw refusal('holds no ConfigMaps');
+  const here = configMaps.filter(
+    ({ metadata }) => (fieldsOf(metadata).namespace || AUDIT_NAMESPACE) === AUDIT_NAMESPACE,
+  );
+  if (configMaps.length && !here.length) throw refusal(`is of another namespace than ${AUDIT_NAMESPACE}`);
+  return here
+    .filter(({ metadata }) => (fieldsOf(fieldsOf(metadata).labels)[LABEL] ?? WRITER) === WRITER)
+    .map(({ metadata, data }) => ({ name: nameIn(metadata), data: fieldsOf(data) }));
+}
+
+/** Null for JSON that is none of Kubernetes', such as a plugin's log line. */
+function itemsOf(value: unknown, format: Documents['format']): { items: unknown[] } | null {
+  if (Array.isArray(value)) return { items: value };
+  const fields = fieldsOf(value);
+  const { kind, items, metadata } = fields;
+  const isList = kind === 'List' || kind === 'ConfigMapList';
+  // YAML has no closing bracket, but kubectl writes a list's kind last, and an object's name after its kind.
+  const whole = 'items' in fields ? String(kind).endsWith('List') : kind && (kind !== 'ConfigMap' || nameIn(metadata));
+  if (format === 'yaml' && !whole) throw refusal('is cut off before its end');
+  if (fieldsOf(metadata).continue) throw refusal('is only the first page of a longer list');
+  if (Array.isArray(items) && (isList || !kind || items.length)) return { items };
+  if (isList && (items === null || items === 'null')) return { items: [] };
+  return nameIn(metadata) ? { items: [value] } : null;
+}
+
+function whyNoData(values: unknown[], noise: string): string {
+  const kinds = values.map((value) => fieldsOf(value).kind);
+  if (kinds.includes('Status')) return 'is an error from the API server, so check the login and the permission';
+  const known = NOT_DATA.find(([pattern]) => pattern.test(noise))?.[1];
+  if (values.length && known === 'is empty') return 'holds no ConfigMaps';
+  return known ?? "is not kubectl's JSON or YAML";
+}
+
+function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+}
+
+function nameIn(metadata: unknown): string {
+  const { name } = fieldsOf(metadata);
+  return typeof name === 'string' ? name : '';
+}

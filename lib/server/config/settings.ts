@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { childOf, errorAt, isBlank, toData, type YamlNode } from '@/lib/adapters/yaml/tree';
+import { HOUR } from '@/lib/domain/time';
+import { alertSettings } from '@/lib/server/alerts/settings';
+import { diagnosisSettings } from '@/lib/server/diagnosis/settings';
+import { hostSettings } from '@/lib/server/gate/settings';
+import { repoSettings } from '@/lib/server/repo/settings';
+import { duration } from './duration';
+
+const flag = z.boolean({ error: 'write true or false, without quotes' });
+
+export const settingsSchema = z.strictObject({
+  staleAfter: duration.default(HOUR),
+  bypassProxyForEks: flag.default(true),
+  allowImport: flag.default(true),
+  ...hostSettings,
+  ...repoSettings,
+  ...diagnosisSettings,
+  ...alertSettings,
+});
+
+/** The `dashboard` section. */
+export type Settings = z.output<typeof settingsSchema>;
+
+export function readSettings(section: YamlNode | undefined): Settings {
+  if (!section || isBlank(section)) return settingsSchema.parse({});
+  if (section.kind !== 'map') throw errorAt(section, 'dashboard must hold settings, such as "staleAfter: 1h".');
+  const given = [...section.entries].filter(([, node]) => !isBlank(node));
+  const result = settingsSchema.safeParse(toData({ ...section, entries: new Map(given) }));
+  if (result.success) return result.data;
+  // A misspelt key also makes the right one go missing, and is the better thing to say.
+  const { issues } = result.error;
+  const misspelt = issues.find((issue) => issue.code === 'unrecognized_keys');
+  const path = (misspelt ? [...misspelt.path, misspelt.keys[0]] : (issues[0]?.path ?? [])).map(String);
+  const place = path.reduce<YamlNode>((node, key) => childOf(node, key) ?? node, section);
+  const name = ['dashboard', ...path].join('.');
+  if (!misspelt) throw errorAt(place, `${name}: ${issues[0]?.message.replace(/\.$/, '')}.`);
+  const known =
+    path.length > 1 ? 'See docs/configuration.md' : `There are: ${settingsSchema.keyof().options.join(', ')}`;
+  throw errorAt(place, `${name} is not a setting. Correct or remove it. ${known}.`);
+}
