@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '@/package.json';
 import type { SourceFlags } from '@/lib/server/flags';
+import { parsePublicUrl, PUBLIC_URL_FORM } from '@/lib/server/gate/addresses';
 import type { ServeFlags } from './serve';
 import { applyVariables, repeatable } from './variables';
 
@@ -22,6 +23,12 @@ function parseHost(text: string): string {
   const host = text.trim().replace(/^\[(.*)\]$/, '$1');
   if (!host) throw new InvalidArgumentError('Use an address, such as 127.0.0.1.');
   return host;
+}
+
+function publicUrl(text: string): string {
+  const url = parsePublicUrl(text);
+  if (!url) throw new InvalidArgumentError(PUBLIC_URL_FORM);
+  return url;
 }
 
 function addSourceFlags(command: Command): void {
@@ -60,7 +67,7 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .addOption(
       new Option('--auth <mode>', 'who gets in (default: dashboard.auth.mode)').choices(['oidc', 'proxy', 'none']),
     )
-    .option('--public-url <url>', 'where people reach it, behind a proxy (default: dashboard.publicUrl)')
+    .option('--public-url <url>', 'where people reach it, behind a proxy (default: dashboard.publicUrl)', publicUrl)
     .addOption(
       new Option('--log-level <level>', 'least level to log')
         .choices(['debug', 'info', 'warn', 'error'])

@@ -1,38 +1,60 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { publishDashboard } from '@/lib/server/current-dashboard';
 import type { SourceFlags } from '@/lib/server/flags';
+import { openGate } from '@/lib/server/gate/open-gate';
+import { takeGateSecrets } from '@/lib/server/gate/secrets';
+import type { AuthSettings } from '@/lib/server/gate/settings';
+import { captureConsole } from '@/lib/server/http/capture-console';
 import { listen, localUrl } from '@/lib/server/http/listen';
 import { openPages } from '@/lib/server/http/pages';
-import { applyPolicy } from '@/lib/server/http/policy';
-import { sendJson } from '@/lib/server/http/respond';
+import { createRouter } from '@/lib/server/http/router';
 import { log } from '@/lib/server/log';
-import { openDashboard } from '@/lib/server/open-dashboard';
 
 export interface ServeFlags extends SourceFlags {
   host: string;
   port: number;
+  auth?: AuthSettings['mode'];
+  publicUrl?: string;
   logLevel: string;
+}
+
+const STOP_DEADLINE_MS = 4500;
+
+/** Keeps listening: under `npm start` one Ctrl-C arrives twice, and the second must not cut the first short. */
+function stopSignal(): Promise<void> {
+  const signalled = new Promise<void>((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  return signalled.then(() => {
+    setTimeout(() => {
+      log.error('Could not stop in time, and gave up. The archive recovers at the next start.');
+      process.exit(1);
+    }, STOP_DEADLINE_MS).unref();
+  });
 }
 
 export async function serve(flags: ServeFlags): Promise<number> {
   log.level = flags.logLevel;
-  const server = createServer();
-  const address = await listen(server, flags.host, flags.port);
-  const dashboard = await openDashboard(flags, { serving: true });
-  publishDashboard(dashboard);
-  const pages = await openPages(address);
-  server.on('request', (request, response) => {
-    applyPolicy(request, response);
-    if (request.url === '/healthz') sendJson(response, 200, { status: 'ok' });
-    else if (request.url === '/readyz') sendJson(response, dashboard.ready ? 200 : 503, {});
-    else void pages(request, response);
-  });
+  captureConsole();
+  const stopped = stopSignal();
+  const secrets = await takeGateSecrets(process.env);
+  // Before the rest is even loaded, so that a busy port is reported at once.
+  const listener = await listen(flags.host, flags.port);
+  const { address } = listener;
   const url = localUrl(address);
-  log.info({ url }, `Serving at ${url}`);
-  await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
-  server.close();
-  server.closeAllConnections();
-  await dashboard.close();
+
+  const { openDashboard } = await import('@/lib/server/open-dashboard');
+  const dashboard = await openDashboard(flags, { serving: true, localUrl: url });
+  try {
+    const { settings } = dashboard.configuration;
+    const publicUrl = flags.publicUrl ?? settings.publicUrl;
+    const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
+    const gate = await openGate({ address, publicUrl, auth, secrets });
+    publishDashboard(dashboard);
+    listener.answerWith(createRouter({ gate, pages: await openPages(address), isReady: () => dashboard.ready }));
+    log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
+    await stopped;
+    await listener.close();
+  } finally {
+    await dashboard.close();
+  }
+  log.info('Stopped');
   return 0;
 }

@@ -1,2 +1,72 @@
+import { z } from 'zod';
+import { DAY, HOUR, parseDuration } from '@/lib/domain/time';
+import { isLoopback, isRange, parsePublicUrl, parseUrl, PUBLIC_URL_FORM } from './addresses';
+
+const name = z.string().trim().min(1);
+
+function parsed<T>(parse: (text: string) => T | null, mend: string): z.ZodType<T, string> {
+  return z.string({ error: mend }).transform((text, context) => {
+    const value = parse(text);
+    if (value === null) context.addIssue({ code: 'custom', message: mend });
+    return value ?? z.NEVER;
+  });
+}
+
+function parseIssuer(text: string): string | null {
+  const url = parseUrl(text);
+  return url && (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url.hostname))) ? url.href : null;
+}
+
+function parseDomain(text: string): string | null {
+  return /^@?([^\s@*/]+)$/.exec(text.trim().toLowerCase())?.[1] ?? null;
+}
+
+function parseSessionLength(text: string): number | null {
+  const length = parseDuration(text);
+  return length && length <= 14 * DAY ? length : null;
+}
+
+const oidc = z
+  .strictObject({
+    issuer: parsed(parseIssuer, "Use the provider's issuer URL, which starts with https://."),
+    clientId: name,
+    allowedDomains: z
+      .array(parsed(parseDomain, 'Use what follows the @ of an address, such as example.org.'))
+      .default([]),
+    allowedGroups: z.array(name).default([]),
+    groupsClaim: name.default('groups'),
+    scopes: z.array(name).default(['email', 'profile']),
+    sessionLength: parsed(parseSessionLength, 'Use a length of at most 14d, such as 12h.').default(12 * HOUR),
+  })
+  .refine(({ allowedDomains, allowedGroups }) => allowedDomains.length + allowedGroups.length > 0, {
+    error: 'Add allowedDomains or allowedGroups; else everyone with an account at the provider would get in.',
+  });
+
+const proxy = z.strictObject({
+  header: z
+    .string()
+    .regex(/^[\w-]+$/, "Use the name of the header that holds the user's name, such as X-Forwarded-Email."),
+  trustedAddresses: z
+    .array(z.string().refine(isRange, 'Use an IP address or a range, such as 10.0.4.0/24.'))
+    .min(1, 'List the addresses that the proxy connects from.'),
+  signOutUrl: z
+    .string()
+    .regex(/^(https?:\/)?\//, 'Use a URL or a path, such as /oauth2/sign_out.')
+    .optional(),
+});
+
+const auth = z.strictObject({
+  mode: z.enum(['oidc', 'proxy', 'none']).optional(),
+  oidc: oidc.optional(),
+  proxy: proxy.optional(),
+});
+
+export type AuthSettings = z.infer<typeof auth>;
+export type OidcSettings = z.infer<typeof oidc>;
+export type ProxySettings = z.infer<typeof proxy>;
+
 /** Keys of the `dashboard` section, as zod schemas. */
-export const hostSettings = {};
+export const hostSettings = {
+  publicUrl: parsed(parsePublicUrl, PUBLIC_URL_FORM).optional(),
+  auth: auth.optional(),
+};

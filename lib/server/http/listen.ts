@@ -1,6 +1,22 @@
-import type { Server } from 'node:http';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { UsageError } from '@/lib/domain/usage-error';
+import type { Handler } from './pages';
+
+/** Longer than a load balancer's usual 60 s, or it would send requests into connections that we are closing. */
+const KEEP_ALIVE_MS = 75_000;
+/** Every app on localhost shares the browser's cookies, and they can pass Node's 16 kB. */
+const MAX_HEADER_BYTES = 64 * 1024;
+const DRAIN_MS = 1000;
+
+export interface Listener {
+  address: AddressInfo;
+  /** Requests wait until this is called. */
+  answerWith(handler: Handler): void;
+  /** Gives requests under way a moment to finish, and then cuts off what is left, the streams above all. */
+  close(): Promise<void>;
+}
 
 function explain(error: NodeJS.ErrnoException, host: string, port: number): string {
   switch (error.code) {
@@ -13,14 +29,27 @@ function explain(error: NodeJS.ErrnoException, host: string, port: number): stri
   }
 }
 
-export function listen(server: Server, host: string, port: number): Promise<AddressInfo> {
-  return new Promise((resolve, reject) => {
-    const refuse = (error: Error): void => reject(new UsageError(explain(error, host, port)));
-    server.once('error', refuse).listen(port, host, () => {
-      server.off('error', refuse);
-      resolve(server.address() as AddressInfo);
-    });
+export async function listen(host: string, port: number): Promise<Listener> {
+  let answerWith!: Listener['answerWith'];
+  const handler = new Promise<Handler>((resolve) => (answerWith = resolve));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES },
+    (request, response) => {
+      void handler.then((handle) => handle(request, response));
+    },
+  );
+  await once(server.listen(port, host), 'listening').catch((error: Error) => {
+    throw new UsageError(explain(error, host, port));
   });
+  return {
+    address: server.address() as AddressInfo,
+    answerWith,
+    async close() {
+      const timer = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await once(server.close(), 'close');
+      clearTimeout(timer);
+    },
+  };
 }
 
 /** The URL at which this machine reaches a bound address. */

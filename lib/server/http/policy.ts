@@ -17,8 +17,8 @@ function contentSecurityPolicy(nonce: string): string {
   ].join('; ');
 }
 
-/** Sets the browser's rules for one response, and tells the pages its nonce. */
-export function applyPolicy(request: IncomingMessage, response: ServerResponse): void {
+/** Sets the browser's rules for one response, and gives its nonce. */
+export function applyPolicy(request: IncomingMessage, response: ServerResponse): string {
   const nonce = randomBytes(16).toString('base64');
   const policy = contentSecurityPolicy(nonce);
   // Next finds the nonce for its own scripts in the request's policy; the layout reads x-nonce.
@@ -28,4 +28,5 @@ export function applyPolicy(request: IncomingMessage, response: ServerResponse):
   response.setHeader('x-content-type-options', 'nosniff');
   response.setHeader('referrer-policy', 'same-origin');
   response.setHeader('cross-origin-resource-policy', 'same-origin');
+  return nonce;
 }

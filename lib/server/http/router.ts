@@ -1,0 +1,72 @@
+import type { Gate } from '@/lib/server/gate/gate';
+import { log } from '@/lib/server/log';
+import type { Exchange } from './exchange';
+import type { Handler } from './pages';
+import { applyPolicy } from './policy';
+import { refuse, sendJson } from './respond';
+
+export interface Parts {
+  gate: Gate;
+  pages: Handler;
+  isReady: () => boolean;
+}
+
+function isWellFormed(path: string): boolean {
+  try {
+    return decodeURIComponent(path).startsWith('/');
+  } catch {
+    return false;
+  }
+}
+
+/** Nothing but the health checks and the gate's own login flow is answered before the login is checked. */
+async function route(exchange: Exchange, { gate, pages, isReady }: Parts): Promise<void> {
+  const { request, response, path } = exchange;
+  if (!gate.checkSite(exchange)) return;
+  if (path === '/healthz') return sendJson(exchange, 200, { status: 'ok' });
+  if (path === '/readyz') {
+    if (isReady()) return sendJson(exchange, 200, { status: 'ready' });
+    return refuse(exchange, {
+      status: 503,
+      code: 'not-ready',
+      title: 'Starting',
+      message: 'Not every cluster has been tried yet.',
+    });
+  }
+  if (!(await gate.checkLogin(exchange))) return;
+  if (isWellFormed(path)) return pages(request, response);
+  const message = 'The address has a broken %-escape. It may have been cut short when it was copied.';
+  refuse(exchange, {
+    status: 400,
+    code: 'bad-request',
+    title: 'Broken link',
+    message,
+    link: { text: 'Open the matrix', url: '/' },
+  });
+}
+
+/** Leaves the query out, since a login's holds a code. */
+function logRequest({ request: { method }, response, path }: Exchange): void {
+  const startedAt = performance.now();
+  response.once('close', () => {
+    const [status, milliseconds] = [response.statusCode, Math.round(performance.now() - startedAt)];
+    log.debug({ method, path, status, milliseconds }, `${method} ${path} ${status} in ${milliseconds} ms`);
+  });
+}
+
+export function createRouter(parts: Parts): Handler {
+  return async (request, response) => {
+    const [path = '', ...query] = (request.url ?? '').split('?');
+    const nonce = applyPolicy(request, response);
+    const exchange = { request, response, path, query: new URLSearchParams(query.join('?')), nonce };
+    if (log.isLevelEnabled('debug')) logRequest(exchange);
+    try {
+      await route(exchange, parts);
+    } catch (error) {
+      log.error({ err: error }, `Could not answer ${request.method} ${path}`);
+      const message = "The server's log says what went wrong.";
+      if (response.headersSent) response.destroy();
+      else refuse(exchange, { status: 500, code: 'internal', title: 'Something went wrong', message });
+    }
+  };
+}
