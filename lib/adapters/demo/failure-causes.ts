@@ -3,11 +3,11 @@ export type DemoCause =
 
 /** In the demo only these steps ever fail, and each always for the same reason. */
 export const FAILURE_CAUSES: ReadonlyMap<string, DemoCause> = new Map([
-  ['base', 'slow-rollout'],
+  ['base', 'helm-pending'],
   ['karpenter', 'crash-loop'],
   ['arc', 'image-pull'],
   ['arc-runners', 'out-of-memory'],
   ['keda', 'helm-failed'],
   ['monitoring', 'unschedulable'],
-  ['logging', 'helm-pending'],
+  ['logging', 'slow-rollout'],
 ]);
