@@ -1,0 +1,176 @@
+import { type Seconds, isoTime } from '@/lib/domain/time';
+
+// Raw objects as an API server serves them, and as one would accept them.
+
+type Fields = Record<string, unknown>;
+
+export interface KubeObject extends Fields {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string; labels?: Record<string, string> } & Fields;
+}
+
+function ownedBy(owner: string | undefined): Fields {
+  const [kind, name] = owner?.split('/') ?? [];
+  return owner
+    ? { ownerReferences: [{ apiVersion: 'apps/v1', kind, name, uid: `uid-${name}`, controller: true }] }
+    : {};
+}
+
+export interface PodSketch {
+  startedAt: Seconds;
+  /** `Kind/name` */
+  owner?: string;
+  labels?: Record<string, string>;
+  node?: string;
+  /** The scheduler's message, for a pod that has no node. */
+  unschedulable?: string;
+  container?: Fields;
+  spec?: Fields;
+  /** Of its one container. Default: running and ready. */
+  status?: Fields;
+  phase?: string;
+}
+
+export function pod(namespace: string, name: string, sketch: PodSketch): KubeObject {
+  const { owner, labels, unschedulable, node = 'node-0', phase = 'Running' } = sketch;
+  const at = isoTime(sketch.startedAt);
+  const container = { name: 'main', image: 'registry.example/app:1', ...sketch.container };
+  const { name: containerName, image } = container;
+  const state = {
+    name: containerName,
+    image,
+    imageID: '',
+    ready: true,
+    restartCount: 0,
+    state: { running: { startedAt: at } },
+    ...sketch.status,
+  };
+  const scheduled = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: unschedulable };
+  const ready = { type: 'Ready', status: state.ready ? 'True' : 'False', lastTransitionTime: at };
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { namespace, name, labels, creationTimestamp: at, ...ownedBy(owner) },
+    spec: { containers: [container], ...(unschedulable === undefined && { nodeName: node }), ...sketch.spec },
+    status:
+      unschedulable === undefined
+        ? { phase, startTime: at, conditions: [ready], containerStatuses: [state] }
+        : { phase: 'Pending', conditions: [scheduled] },
+  };
+}
+
+export function waiting(reason: string, message = ''): Fields {
+  return { ready: false, state: { waiting: { reason, message } } };
+}
+
+export function lastExit(reason: string, exitCode: number, at: Seconds, restartCount: number): Fields {
+  return { restartCount, lastState: { terminated: { reason, exitCode, finishedAt: isoTime(at) } } };
+}
+
+export interface WorkloadSketch {
+  desired: number;
+  updated?: number;
+  available?: number;
+  /** Of any version. */
+  total?: number;
+  release?: string;
+  labels?: Record<string, string>;
+  spec?: Fields;
+  conditions?: Fields[];
+}
+
+export function workload(kind: string, namespace: string, name: string, sketch: WorkloadSketch): KubeObject {
+  const { desired, updated = desired, available = desired, total = desired, release, labels, conditions } = sketch;
+  const template = {
+    metadata: { labels: { app: name } },
+    spec: { containers: [{ name: 'main', image: 'registry.example/app:1' }] },
+  };
+  const counts =
+    kind === 'DaemonSet'
+      ? {
+          ...{ desiredNumberScheduled: desired, currentNumberScheduled: total, numberMisscheduled: 0 },
+          ...{
+            updatedNumberScheduled: updated || undefined,
+            numberReady: available,
+            numberAvailable: available || undefined,
+          },
+        }
+      : { replicas: total, updatedReplicas: updated, readyReplicas: available, availableReplicas: available };
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: {
+      namespace,
+      name,
+      labels,
+      generation: 1,
+      annotations: release ? { 'meta.helm.sh/release-name': release } : {},
+    },
+    spec: {
+      ...(kind !== 'DaemonSet' && { replicas: desired }),
+      selector: { matchLabels: { app: name } },
+      template,
+      ...sketch.spec,
+    },
+    status: { observedGeneration: 1, ...counts, conditions },
+  };
+}
+
+export function node(
+  name: string,
+  labels: Record<string, string>,
+  { ready = true, spec = {}, cpu = '16' } = {},
+): KubeObject {
+  const room = { cpu, memory: '64Gi', pods: '110' };
+  const condition = {
+    type: 'Ready',
+    status: ready ? 'True' : 'Unknown',
+    message: ready ? '' : 'Kubelet stopped posting node status.',
+  };
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels },
+    spec,
+    status: { capacity: room, allocatable: room, conditions: [condition] },
+  };
+}
+
+/** `about` is `Kind/name`. */
+export function warning(namespace: string, about: string, reason: string, message: string, count = 1): KubeObject {
+  const [kind, name] = about.split('/');
+  return {
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { namespace, name: `${name}.${reason.toLowerCase()}` },
+    involvedObject: { kind, name, namespace },
+    ...{ type: 'Warning', reason, message, count },
+  };
+}
+
+export function helmRevision(
+  namespace: string,
+  release: string,
+  version: number,
+  status: string,
+  at: Seconds,
+): KubeObject {
+  const labels = { owner: 'helm', name: release, version: String(version), status, modifiedAt: String(at) };
+  const metadata = { namespace, name: `sh.helm.release.v1.${release}.v${version}`, labels };
+  return { apiVersion: 'v1', kind: 'Secret', type: 'helm.sh/release.v1', metadata };
+}
+
+export function karpenterObject(
+  kind: 'NodePool' | 'EC2NodeClass',
+  name: string,
+  module: string,
+  trouble?: string,
+): KubeObject {
+  return {
+    apiVersion: kind === 'NodePool' ? 'karpenter.sh/v1' : 'karpenter.k8s.aws/v1',
+    kind,
+    metadata: { name, labels: { 'osdc.io/module': module } },
+    status: { conditions: [{ type: 'Ready', status: trouble ? 'False' : 'True', message: trouble }] },
+  };
+}

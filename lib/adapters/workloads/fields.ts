@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { Labels, Named, Owner } from '@/lib/domain/diagnosis/look';
+import { parseTime } from '@/lib/domain/time';
+
+// The API server leaves out what is empty or zero, and writes null for a time that isn't set.
+export const text = z.string().catch('');
+export const count = z.number().catch(0);
+export const time = z.string().transform(parseTime).catch(null);
+export const labels = z
+  .custom<Record<string, string>>((value) => typeof value === 'object' && value !== null)
+  .transform((value): Labels => new Map(Object.entries(value)))
+  .catch(new Map());
+
+export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+}
+
+export const conditions = listOf(
+  z.object({ type: text, status: text, reason: text, message: text, lastTransitionTime: time }),
+);
+
+export const metadata = z.object({
+  name: z.string(),
+  namespace: text,
+  labels,
+  generation: count,
+  creationTimestamp: time,
+  deletionTimestamp: time,
+  ownerReferences: listOf(z.object({ kind: text, name: text, controller: z.boolean().catch(false) })),
+});
+
+export function namedBy({ namespace, name, labels }: z.output<typeof metadata>): Named {
+  return { namespace, name, labels };
+}
+
+export function ownerIn({ ownerReferences }: z.output<typeof metadata>): Owner | null {
+  const owner = ownerReferences.find(({ controller }) => controller) ?? ownerReferences[0];
+  return owner ? { kind: owner.kind, name: owner.name } : null;
+}

@@ -1,0 +1,31 @@
+import { MODULE_LABEL } from '@/lib/domain/catalogue/catalogue';
+import type { List, Resource } from '@/lib/domain/diagnosis/plan';
+
+export const KINDS: Record<Resource, string> = {
+  pods: 'Pod',
+  events: 'Event',
+  'deployments.apps': 'Deployment',
+  'daemonsets.apps': 'DaemonSet',
+  'statefulsets.apps': 'StatefulSet',
+  'jobs.batch': 'Job',
+  secrets: 'Secret',
+  nodes: 'Node',
+  'nodepools.karpenter.sh': 'NodePool',
+  'ec2nodeclasses.karpenter.k8s.aws': 'EC2NodeClass',
+};
+
+// With no plain JSON beside it, a server that can't leave the data out refuses instead of sending it.
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
+
+export function pathOf({ resource, namespace }: List): string {
+  const [plural, ...group] = resource.split('.');
+  const root = group.length > 0 ? `/apis/${group.join('.')}/v1` : '/api/v1';
+  return `${root}${namespace === null ? '' : `/namespaces/${namespace}`}/${plural}`;
+}
+
+export function requestFor({ resource }: List, module: string): { query: Record<string, string>; accept?: string } {
+  if (resource === 'pods') return { query: { fieldSelector: 'status.phase!=Succeeded' } };
+  if (resource === 'events') return { query: { fieldSelector: 'type=Warning' } };
+  if (resource === 'secrets') return { query: { labelSelector: 'owner=helm' }, accept: METADATA_ONLY };
+  return { query: resource.includes('karpenter') ? { labelSelector: `${MODULE_LABEL}=${module}` } : {} };
+}

@@ -1,0 +1,28 @@
+const LONGEST = 1500;
+const HIDDEN = '[hidden]';
+
+/** Shorter values, such as `true` or `info`, are in every message and are nobody's secret. */
+const SHORTEST_SECRET = 6;
+
+/** A cluster's message without the environment values and credentials that runtimes and registries quote. */
+export function scrub(message: string, values: readonly string[] = []): string {
+  const clean = values
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, value) => rest.replaceAll(value, HIDDEN), message)
+    .slice(0, 4 * LONGEST)
+    .replace(/\/\/[^\s/@"]+@/g, `//${HIDDEN}@`)
+    .replace(/(https?:\/\/[^\s?"]+)\?[^\s"]+/g, `$1?${HIDDEN}`)
+    .replace(/\b([A-Z][A-Z\d_]{2,})=[^\s"]+/g, `$1=${HIDDEN}`)
+    .replace(/(\.env\[\d+\]\.value: [A-Za-z ]+: )"(?:[^"\\]|\\.)*"/g, `$1${HIDDEN}`);
+  return clean.length > LONGEST ? `${clean.slice(0, LONGEST)}…` : clean;
+}
+
+/** A probe or a hook that runs a command quotes its output, which may hold anything that the container knows. */
+export function withoutOutput(reason: string, message: string): string {
+  if (reason.endsWith('Hook')) return 'The hook failed.';
+  if (reason !== 'Unhealthy' && reason !== 'ProbeWarning') return message;
+  const probe = /^\w+ probe \w+/.exec(message)?.[0] ?? 'A probe failed';
+  const why = /statuscode: \d+|connection refused|context deadline exceeded|i\/o timeout|timed out/.exec(message)?.[0];
+  return why ? `${probe}: ${why}` : `${probe}.`;
+}

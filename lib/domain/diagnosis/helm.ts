@@ -1,0 +1,53 @@
+import { isSameCommit } from '@/lib/domain/commit';
+import { formatDuration, formatUtc } from '@/lib/domain/time';
+import { type Cause, cause } from './diagnosis';
+import { greatest, groupBy } from './groups';
+import type { Look, Revision } from './look';
+import { moduleOfRelease } from './ownership';
+import { roughly } from './roughly';
+import { type Target, findRelease } from './target';
+
+/** The newest revision of each of the module's releases. */
+export function releasesOf(look: Look, target: Target): Revision[] {
+  return [...groupBy(look.revisions, ({ release }) => release)]
+    .filter(([release]) => moduleOfRelease(target, release) === target.module)
+    .map(([, revisions]) => greatest(revisions, ({ number }) => number));
+}
+
+function failedCause(
+  { release, number, at }: Revision,
+  { attempt, previous }: Target,
+): Partial<Cause> & { summary: string } {
+  const evidence = [`Revision ${number} failed at ${formatUtc(at)}, and nothing rolled it back.`];
+  const advice =
+    'A retry skips the upgrade when it sees no difference. Deploy with HELM_FORCE_UPGRADE=1 to make it run.';
+  if (attempt?.status !== 'completed') return { summary: `The helm release ${release} failed.`, evidence, advice };
+  const retried = previous?.status === 'failed' && isSameCommit(previous.commit, attempt.commit);
+  const why = retried ? ': the retry saw no difference and skipped the upgrade' : ', though the deploy completed';
+  return { summary: `The helm release ${release} is still failed${why}.`, evidence, advice };
+}
+
+/** What is wrong with a release; as text, what it is doing within its time. */
+export function releaseState(revision: Revision, look: Look, target: Target): Cause | string | null {
+  const { release, namespace, number, status, at } = revision;
+  const subject = { object: `release/${release}`, namespace };
+  if (status === 'failed') return cause({ kind: 'helm-failed', ...subject, ...failedCause(revision, target) });
+  if (!status.startsWith('pending-') && status !== 'uninstalling') return null;
+
+  const age = look.takenAt - at;
+  const timeout = findRelease(target.facts, release)?.timeoutSeconds ?? 0;
+  const state = `The helm release ${release} has been ${status} for ${formatDuration(age)}`;
+  if (age <= timeout) return `${state}, within its ${roughly(timeout)}.`;
+  const good = look.revisions.filter((each) => each.release === release && each.status === 'deployed');
+  const lastGood = Math.max(0, ...good.map((each) => each.number));
+  return cause({
+    kind: 'helm-pending',
+    ...subject,
+    summary: `${state}, and helm waits ${roughly(timeout)}: it is stuck.`,
+    evidence: [
+      `Revision ${number} began at ${formatUtc(at)}.`,
+      ...(lastGood ? [`Revision ${lastGood} is the last that was deployed.`] : []),
+    ],
+    advice: `The helm that began it is gone, and every later upgrade is refused until the release is ${lastGood ? `rolled back to revision ${lastGood}` : 'uninstalled'}.`,
+  });
+}

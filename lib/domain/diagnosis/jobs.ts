@@ -1,0 +1,25 @@
+import { formatUtc } from '@/lib/domain/time';
+import { type Cause, cause } from './diagnosis';
+import { greatest, groupBy } from './groups';
+import { type Job, keyOf } from './look';
+
+/** A CronJob keeps its old failures, which say nothing once a later Job has finished. */
+export function supersededJobs(jobs: readonly Job[]): Set<string> {
+  const series = groupBy(jobs, (job) => keyOf(job.namespace, job.owner ?? { kind: 'Job', name: job.name }));
+  const superseded = [...series.values()].flatMap((group) => {
+    const last = greatest(group, ({ outcome, createdAt }) => (outcome === 'active' ? 0 : createdAt));
+    return group.filter((job) => job !== last && job.outcome !== 'active');
+  });
+  return new Set(superseded.map(({ namespace, name }) => keyOf(namespace, { kind: 'Job', name })));
+}
+
+export function jobCause({ name, namespace, owner, createdAt, message }: Job): Cause {
+  return cause({
+    kind: 'job-failed',
+    object: `Job/${name}`,
+    namespace,
+    summary: owner?.kind === 'CronJob' ? `The last run of ${owner.name} failed.` : `The Job ${name} failed.`,
+    evidence: [`It began at ${formatUtc(createdAt)}.`],
+    message: message || null,
+  });
+}

@@ -1,0 +1,51 @@
+import { listed } from '@/lib/domain/words';
+import type { Cause, Diagnosis } from './diagnosis';
+import type { Look } from './look';
+import type { Target } from './target';
+
+export const SEE_CI_LOGS =
+  'Read the log of the CI job or the terminal that ran the deploy: tofu and tooling failures leave no trace in the cluster.';
+
+export interface Outcome {
+  causes: Cause[];
+  underWay: string[];
+  /** Anything of the module's was there. */
+  found: boolean;
+}
+
+export function verdictOn(
+  look: Look,
+  target: Target,
+  { causes, underWay, found }: Outcome,
+): Pick<Diagnosis, 'verdict' | 'headline' | 'advice'> {
+  const { module, facts, attempt } = target;
+  const whole = look.listings.every(({ gap }) => gap === null);
+  const unexplained = attempt?.status === 'failed' || attempt?.status === 'stale' ? SEE_CI_LOGS : null;
+  const [first] = causes;
+
+  if (first?.kind === 'slow-rollout' && causes.every(({ kind }) => kind === 'slow-rollout' || kind === 'helm-failed')) {
+    const sawPods = look.listings.every(({ resource, gap }) => resource !== 'pods' || gap === null);
+    const what = attempt?.status === 'failed' ? 'A timeout' : 'A slow rollout';
+    const headline = sawPods
+      ? `${what}, with nothing broken.`
+      : `${what}; whether its pods are healthy couldn't be checked.`;
+    return { verdict: 'slow', headline, advice: null };
+  }
+  if (first) return { verdict: 'broken', headline: first.summary, advice: null };
+  if (!whole) {
+    const headline = `Only part of ${module} could be checked, so its health is unknown.`;
+    return { verdict: 'unknown', headline, advice: unexplained };
+  }
+  if (!found) {
+    const where = facts.namespaces.length > 0 ? `in ${listed(facts.namespaces)}` : 'in the cluster';
+    return { verdict: 'unknown', headline: `Nothing of ${module} was found ${where}.`, advice: unexplained };
+  }
+  if (underWay.length > 0) {
+    return {
+      verdict: 'under-way',
+      headline: `${module} is still changing, and nothing is broken so far.`,
+      advice: unexplained,
+    };
+  }
+  return { verdict: 'clear', headline: `What was checked of ${module} shows nothing wrong.`, advice: unexplained };
+}

@@ -1,0 +1,33 @@
+import type { Workload } from './look';
+import { type Target, findRelease, helmNamespaceOf, isNamedAfter } from './target';
+
+export interface Patience {
+  who: 'helm' | 'the deploy';
+  seconds: number;
+  /** When false, a timeout is still recorded as completed. */
+  fatal: boolean;
+}
+
+export function isNotAwaited({ facts }: Target, name: string): boolean {
+  return facts.notAwaited.some((stem) => isNamedAfter(name, stem));
+}
+
+/** How long the deploy waits for a workload; null when it isn't known to wait. */
+export function patienceFor(target: Target, workload: Workload): Patience | null {
+  if (isNotAwaited(target, workload.name)) return null;
+  const { facts } = target;
+  const longestMatch = (stems: string[]): number =>
+    Math.max(0, ...stems.filter((stem) => isNamedAfter(workload.name, stem)).map((stem) => stem.length));
+  const best = <T>(choices: T[], stemsOf: (choice: T) => string[]): T | undefined =>
+    choices
+      .filter((choice) => longestMatch(stemsOf(choice)) > 0)
+      .sort((a, b) => longestMatch(stemsOf(b)) - longestMatch(stemsOf(a)))[0];
+
+  const release =
+    findRelease(facts, workload.release ?? '') ?? best(facts.helm, (each) => ('name' in each ? [each.name] : []));
+  if (release) return { who: 'helm', seconds: release.timeoutSeconds, fatal: true };
+  const wait = best(facts.waits, ({ what }) => what.split(/[\s,]+/));
+  if (wait) return { who: 'the deploy', seconds: wait.timeoutSeconds, fatal: wait.fatal };
+  if (workload.namespace !== helmNamespaceOf(target) || workload.release !== null) return null;
+  return { who: 'helm', seconds: Math.max(...facts.helm.map((each) => each.timeoutSeconds)), fatal: true };
+}
