@@ -1,9 +1,12 @@
+import type { Seconds } from './time';
+
 export type Drift = 'baseline' | 'same' | 'different' | 'equivalent' | 'behind' | 'ahead' | 'diverged' | 'unknown';
 
 export interface CommitInfo {
   sha: string;
   subject: string;
   author: string;
+  committedAt: Seconds;
   pullRequest: number | null;
   /** Pages on the forge; null when it isn't known. */
   links: { commit: string; checks: string; pullRequest: string | null } | null;

@@ -1,0 +1,45 @@
+import type { Commit, FileChange } from '@/lib/domain/repo/history-source';
+
+/** Every field ends in a zero byte, which none of them can hold. */
+export const COMMIT_FORMAT = '%x00%H%x00%P%x00%ct%x00%an%x00%s%x00';
+
+/** Reads `rev-list --format=COMMIT_FORMAT`, in which a header line goes before each commit. */
+export function readCommits(output: Buffer): Commit[] {
+  const fields = output.toString().split('\0');
+  const commits: Commit[] = [];
+  for (let at = 1; at + 4 < fields.length; at += 6) {
+    const [sha = '', parents = '', time, author = '', subject = ''] = fields.slice(at, at + 5);
+    commits.push({ sha, parents: parents ? parents.split(' ') : [], time: Number(time), author, subject });
+  }
+  return commits;
+}
+
+/** Reads `diff-tree --stdin --always --raw -z`: a commit's hash, then a status and a path for each file. */
+export function readDiffs(output: Buffer, folder: string): FileChange[][] {
+  const fields = output.toString().split('\0');
+  const contents = (id = ''): string | null => (/^0*$/.test(id) ? null : id);
+  const diffs: FileChange[][] = [];
+  for (let at = 0; at < fields.length - 1; at++) {
+    const field = fields[at] ?? '';
+    if (field.startsWith(':')) {
+      const [, , before, after] = field.split(' ');
+      const path = (fields[++at] ?? '').slice(folder ? folder.length + 1 : 0);
+      diffs.at(-1)?.push({ path, before: contents(before), after: contents(after) });
+    } else {
+      diffs.push([]);
+    }
+  }
+  return diffs;
+}
+
+/** Reads `cat-file --batch`: a line with the size and then the contents, or a line that says `missing`. */
+export function readObjects(output: Buffer): (Buffer | null)[] {
+  const objects: (Buffer | null)[] = [];
+  for (let at = 0; at < output.length;) {
+    const start = output.indexOf('\n', at) + 1 || output.length;
+    const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString('latin1', at, start))?.[1];
+    objects.push(size === undefined ? null : output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return objects;
+}
