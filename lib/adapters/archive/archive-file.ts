@@ -34,7 +34,7 @@ function check(file: string): void {
   let database: Database | undefined;
   try {
     accessSync(file, constants.R_OK);
-    database = openForReading(file);
+    database = openUntouched(file);
     if (!database.get('SELECT 1 FROM sqlite_schema LIMIT 1') && formatOf(database) === 0) return;
     if (database.get<{ application_id: number }>('PRAGMA application_id')?.application_id !== APPLICATION_ID) {
       throw refuse("is another program's database", 'Give --data another folder.');
@@ -61,8 +61,11 @@ function hasLog(file: string): boolean {
 }
 
 /** Creates no file beside it, so it works in a read-only folder. */
+function openUntouched(file: string): Database {
+  return hasLog(file) ? openForReading(file) : new Database(file, 'immutable');
+}
+
 export function openForReading(file: string): Database {
-  if (!hasLog(file)) return new Database(file, 'immutable');
   const database = new Database(file, 'read');
   try {
     formatOf(database);
@@ -99,7 +102,7 @@ export function openForWriting(file: string | null): Database {
 /** While the file can't be opened for writing: what it holds if we can read that, else nothing. It refuses writes. */
 export function openStandIn(file: string): Database {
   if (existsSync(file)) {
-    const database = openForReading(file);
+    const database = openUntouched(file);
     if (formatOf(database) === FORMAT_VERSION) return database;
     database.close();
   }

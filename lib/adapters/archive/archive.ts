@@ -1,7 +1,7 @@
 import type { ClusterMemory } from '@/lib/domain/cluster-memory';
 import { compareEvents, type DeployEvent } from '@/lib/domain/event';
 import { archiveFileIn, inspect, openForWriting, openStandIn } from './archive-file';
-import { writeBackup } from './backup-file';
+import { ClusterTable } from './cluster-table';
 import type { Database } from './database';
 import { EventTable } from './event-table';
 import { writeWarning } from './write-warning';
@@ -24,6 +24,7 @@ export class Archive {
   warning: string | null = null;
 
   private events: EventTable;
+  private readonly memories: ClusterTable;
   private standingIn = false;
   private closed = false;
   private timer: NodeJS.Timeout | null = null;
@@ -42,6 +43,7 @@ export class Archive {
       this.failed(error);
     }
     this.events = new EventTable(this.database);
+    this.memories = new ClusterTable(this.database);
   }
 
   /** Stored when it returns, unless `warning` is set. `source` is the cluster that they were read from. */
@@ -65,11 +67,7 @@ export class Archive {
 
   /** In the order in which they were first remembered. */
   clusters(): Map<string, ClusterMemory> {
-    const rows = this.database.all<{ id: string; memory: string }>('SELECT id, memory FROM clusters ORDER BY rowid');
-    return new Map([
-      ...rows.map(({ id, memory }) => [id, JSON.parse(memory) as ClusterMemory] as const),
-      ...this.queuedMemories,
-    ]);
+    return new Map([...this.memories.all(), ...this.queuedMemories]);
   }
 
   /** Sorted by `at`. */
@@ -86,12 +84,6 @@ export class Archive {
   onWarningChange(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
-  }
-
-  /** Throws a UsageError if the file exists or can't be written. */
-  backup(file: string): void {
-    this.flush();
-    writeBackup(this.database, file);
   }
 
   close(): void {
@@ -111,7 +103,8 @@ export class Archive {
   private flush(): void {
     const done = this.tryTo(() => {
       if (this.standingIn) this.reopen();
-      this.writeMemories();
+      this.memories.write(this.queuedMemories);
+      this.queuedMemories.clear();
       for (const [source, queue] of this.queuedEvents) {
         this.events.add(source, [...queue.values()]);
         this.queuedEvents.delete(source);
@@ -125,17 +118,6 @@ export class Archive {
     this.database.replaceWith(openForWriting(this.file));
     this.events = new EventTable(this.database);
     this.standingIn = false;
-  }
-
-  private writeMemories(): void {
-    if (!this.queuedMemories.size) return;
-    this.database.transaction(() => {
-      for (const [id, memory] of this.queuedMemories) {
-        const sql = 'INSERT INTO clusters VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET memory = excluded.memory';
-        this.database.run(sql, id, JSON.stringify(memory));
-      }
-    });
-    this.queuedMemories.clear();
   }
 
   private tryTo(write: () => void): boolean {

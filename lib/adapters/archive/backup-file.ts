@@ -1,13 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fsyncSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { messageOf, UsageError } from '@/lib/domain/usage-error';
+import { archiveFileIn, inspect, openForReading } from './archive-file';
 import type { Database } from './database';
 
-/** Copies one moment of the database, while others write to it. The file appears whole or not at all. */
-export function writeBackup(database: Database, file: string): void {
+/** Copies one moment of the archive in `dir`, while others write to it. Returns the archive's own path. */
+export function backUpArchive(dir: string, file: string): string {
+  const source = archiveFileIn(dir);
+  inspect(source);
+  if (!existsSync(source)) {
+    throw new UsageError(`There is no archive at ${source}. Give --data the folder that the server uses.`);
+  }
+  const database = openForReading(source);
+  try {
+    writeBackup(database, file);
+  } finally {
+    database.close();
+  }
+  return source;
+}
+
+/** The file appears whole or not at all. */
+function writeBackup(database: Database, file: string): void {
   const target = resolve(file);
-  if (lstatSync(target, { throwIfNoEntry: false })) {
+  if (existsSync(target)) {
     throw new UsageError(`${file} already exists. Name a new file, or remove that one first.`);
   }
   if (!existsSync(dirname(target)))

@@ -69,7 +69,9 @@ export class Database {
     if (!this.connection.open) throw new Error('The archive is closed.');
     const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
     this.statements.set(sql, statement);
-    return work(statement);
+    // libsql leaves a statement open that met a lock, and nothing commits after that. So BEGIN must meet it instead.
+    const needsLock = !this.connection.inTransaction && !/^\s*(SELECT|PRAGMA|VACUUM)\b/i.test(sql);
+    return needsLock ? this.transaction(() => work(statement)) : work(statement);
   }
 }
 

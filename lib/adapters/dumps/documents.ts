@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { unpaste } from '@/lib/adapters/files/pasted-text';
 import { MIB } from '@/lib/adapters/files/read-text';
 import { MAX_YAML_BYTES, parseYamlDocuments } from '@/lib/adapters/yaml/parse-yaml';
 import { toTextData } from '@/lib/adapters/yaml/tree';
@@ -24,15 +25,14 @@ export function findDocuments(raw: string): Documents {
   return jsonDocuments(text);
 }
 
-/** Undoes what terminals and chat programs add: colours, code fences, quoting marks, spaces that don't break. */
+/** Undoes what terminals and mail programs add: colours, line ends, quoting marks. */
 function asTyped(text: string): string {
-  return stripVTControlCharacters(text)
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/^>( |$)/gm, '')
-    .replace(/^[ \u00a0]*\u00a0/gm, (indent) => ' '.repeat(indent.length))
-    .replace(/":\u00a0/g, '": ')
-    .replace(/^[ \t]*(```|~~~)(\w*[ \t]*$)?|```[ \t]*$/gm, '');
+  return unpaste(
+    stripVTControlCharacters(text)
+      .replace(/^\uFEFF/, '')
+      .replace(/\r\n?/g, '\n')
+      .replace(/^>( |$)/gm, ''),
+  );
 }
 
 function jsonDocuments(text: string): Documents {

@@ -26,7 +26,7 @@ export function parseDump(text: string): ConfigMap[] {
   if (!lists.length || (!objects.length && KUBECTL_ERROR.test(noise))) throw refusal(whyNoData(values, noise));
   if (objects.length > MAX_CONFIG_MAPS) throw refusal(`holds more than ${MAX_CONFIG_MAPS} objects, the limit`);
 
-  const configMaps = objects.filter(({ kind = 'ConfigMap', metadata }) => kind === 'ConfigMap' && nameIn(metadata));
+  const configMaps = objects.filter(({ kind, metadata }) => isConfigMapKind(kind) && nameIn(metadata));
   if (objects.length && !configMaps.length) throw refusal('holds no ConfigMaps');
   const here = configMaps.filter(
     ({ metadata }) => (fieldsOf(metadata).namespace || AUDIT_NAMESPACE) === AUDIT_NAMESPACE,
@@ -50,6 +50,11 @@ function itemsOf(value: unknown, format: Documents['format']): { items: unknown[
   if (Array.isArray(items) && (isList || !kind || items.length)) return { items };
   if (isList && (items === null || items === 'null')) return { items: [] };
   return nameIn(metadata) ? { items: [value] } : null;
+}
+
+/** The items of the API's own list carry no kind. */
+function isConfigMapKind(kind: unknown): boolean {
+  return typeof kind !== 'string' || /configmap/i.test(kind.normalize('NFKC'));
 }
 
 function whyNoData(values: unknown[], noise: string): string {

@@ -1,3 +1,4 @@
+import { unpaste } from '@/lib/adapters/files/pasted-text';
 import { readText } from '@/lib/adapters/files/read-text';
 import { MAX_YAML_BYTES, parseYaml } from '@/lib/adapters/yaml/parse-yaml';
 import { childOf, errorAt, isBlank, mergeTrees, toData, type YamlNode } from '@/lib/adapters/yaml/tree';
@@ -47,7 +48,7 @@ async function readTree(file: string): Promise<YamlNode | null> {
   const text = await readText(file, MAX_YAML_BYTES).catch((error: unknown) => {
     throw new UsageError(`The clusters file ${messageOf(error)}`);
   });
-  const tree = parseYaml(text, file);
+  const tree = parseYaml(unpaste(text), file);
   if (tree && tree.kind !== 'map') throw errorAt(tree, `this is not a clusters file. ${START}`);
   return tree;
 }

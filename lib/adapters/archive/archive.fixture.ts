@@ -1,0 +1,21 @@
+import { onTestFinished } from 'vitest';
+import { clusterNamed } from '@/lib/domain/cluster';
+import type { ClusterMemory } from '@/lib/domain/cluster-memory';
+import type { DeployEvent } from '@/lib/domain/event';
+import { openArchive } from './archive';
+
+export function open(dir: string | null) {
+  const archive = openArchive(dir);
+  onTestFinished(() => archive.close());
+  return archive;
+}
+
+export function event(at: number, fields: Partial<DeployEvent> = {}): DeployEvent {
+  const origin = { commit: 'abc1234', branch: 'main', user: 'runner', cluster: 'prod' };
+  return { scope: 'module', name: 'arc', at, status: 'completed', ...origin, duration: 60, ...fields };
+}
+
+export function memory(fields: Partial<ClusterMemory> = {}): ClusterMemory {
+  const lists = { moduleLists: [], coverage: [], watched: [], runnerImages: [], problems: [] };
+  return { spec: clusterNamed('prod'), observedAt: 100, importedAt: null, ...lists, ...fields };
+}
