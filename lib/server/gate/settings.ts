@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { DAY, HOUR, parseDuration } from '@/lib/domain/time';
+import { DAY, HOUR } from '@/lib/domain/time';
+import { duration } from '@/lib/server/config/duration';
 import { isLoopback, isRange, parsePublicUrl, parseUrl, PUBLIC_URL_FORM } from './addresses';
 
 const name = z.string().trim().min(1);
@@ -21,22 +22,18 @@ function parseDomain(text: string): string | null {
   return /^@?([^\s@*/]+)$/.exec(text.trim().toLowerCase())?.[1] ?? null;
 }
 
-function parseSessionLength(text: string): number | null {
-  const length = parseDuration(text);
-  return length && length <= 14 * DAY ? length : null;
-}
-
 const oidc = z
   .strictObject({
     issuer: parsed(parseIssuer, "Use the provider's issuer URL, which starts with https://."),
     clientId: name,
+    clientSecret: z.never('Keep it out of this file: set DEPLOY_AUDIT_OIDC_CLIENT_SECRET instead.').optional(),
     allowedDomains: z
       .array(parsed(parseDomain, 'Use what follows the @ of an address, such as example.org.'))
       .default([]),
     allowedGroups: z.array(name).default([]),
     groupsClaim: name.default('groups'),
     scopes: z.array(name).default(['email', 'profile']),
-    sessionLength: parsed(parseSessionLength, 'Use a length of at most 14d, such as 12h.').default(12 * HOUR),
+    sessionLength: duration.refine((length) => length <= 14 * DAY, 'Use a length of at most 14d.').default(12 * HOUR),
   })
   .refine(({ allowedDomains, allowedGroups }) => allowedDomains.length + allowedGroups.length > 0, {
     error: 'Add allowedDomains or allowedGroups; else everyone with an account at the provider would get in.',
