@@ -1,0 +1,127 @@
+import { basename } from 'node:path';
+import { saysSsoExpired } from '@/lib/adapters/aws/expired-login';
+import { describeLogin, readGetTokenCommand, type TokenOrder } from '@/lib/adapters/aws/get-token-command';
+import { Renewing, type Expiring } from '@/lib/adapters/login/renewing';
+import { notLoggedIn } from '@/lib/domain/access-check';
+import { messageOf } from '@/lib/domain/usage-error';
+import { runExecPlugin } from './exec-plugin';
+import type { ContextEntry } from './kubeconfig';
+import type { ClusterEntry, ExecEntry, UserEntry } from './kubeconfig-file';
+import { readNamedFile, readPem } from './pem';
+
+export interface Credential extends Expiring {
+  token?: string;
+  /** `user:password` */
+  basic?: string;
+  cert?: string;
+  key?: string;
+  onRefused?: () => void;
+}
+
+export interface Identity {
+  /** Completes "logs in with …". */
+  description: string;
+  /** What to do about a 401. */
+  whenRefused: string;
+  credential: Renewing<Credential>;
+  headers: Record<string, string | string[]>;
+}
+
+/** Token files and certificates are rotated in place. */
+const REREAD_FILES_MS = 120_000;
+const CLI_REST_MS = 3000;
+
+/** Contexts with the same user share one credential, so its plugin runs once at a time. */
+const credentials = new Map<string, Renewing<Credential>>();
+/** By AWS login: the end of the queue for the AWS CLI, and its latest failure. */
+const cliTurns = new Map<string, Promise<{ error: unknown; at: number } | null>>();
+
+export function eksIdentity(order: TokenOrder): Identity {
+  return {
+    description: `an EKS token for ${describeLogin(order.login)}`,
+    whenRefused: `Renew its keys if they have expired; else give it an access entry on the EKS cluster ${order.clusterName}.`,
+    credential: new Renewing<Credential>(() => mint(order)),
+    headers: {},
+  };
+}
+
+export function identityOf({ user, cluster }: ContextEntry, rewrite: string): Identity {
+  const exec = user?.token || user?.tokenFile ? null : user?.exec;
+  const order = exec && readGetTokenCommand(exec.command, exec.args, exec.env);
+  const id = JSON.stringify([user, exec?.provideClusterInfo && cluster]);
+  const credential =
+    credentials.get(id) ??
+    new Renewing<Credential>(async () => {
+      const stored = user ? await storedCredential(user) : { expiresAt: Infinity };
+      if (!exec) return stored;
+      const fetched = await (order ? mintOrAskCli(order, exec, cluster) : runExecPlugin(exec, cluster));
+      return fetched.cert ? fetched : { ...fetched, cert: stored.cert, key: stored.key };
+    });
+  credentials.set(id, credential);
+  const about = order
+    ? eksIdentity(order)
+    : {
+        description: exec ? `the credential plugin ${basename(exec.command)}` : describeStored(user),
+        whenRefused: exec ? 'Log in again, and check that the cluster knows this identity.' : rewrite,
+      };
+  return { ...about, credential, headers: impersonation(user) };
+}
+
+async function mint(order: TokenOrder): Promise<Credential> {
+  return (await import('@/lib/adapters/aws/eks-token')).mintEksToken(order);
+}
+
+/** The AWS CLI has caches of its own (MFA, role keys that outlive an SSO session), so kubectl may work where the SDK can't. */
+async function mintOrAskCli(order: TokenOrder, exec: ExecEntry, cluster: ClusterEntry): Promise<Credential> {
+  try {
+    return await mint(order);
+  } catch (sdkError) {
+    // One cluster asks at a time, and its failure stands for all that share the login.
+    const login = JSON.stringify([exec.command, order.login]);
+    const turn = Promise.resolve(cliTurns.get(login)).then(async (failure) => {
+      if (failure && Date.now() - failure.at < CLI_REST_MS) return { failure };
+      return runExecPlugin(exec, cluster).then(
+        (credential) => ({ credential, failure: null }),
+        (error: unknown) => ({ failure: { error, at: Date.now() } }),
+      );
+    });
+    cliTurns.set(
+      login,
+      turn.then(({ failure }) => failure),
+    );
+    const outcome = await turn;
+    if ('credential' in outcome) return outcome.credential;
+    throw saysSsoExpired(messageOf(outcome.failure.error)) ? outcome.failure.error : sdkError;
+  }
+}
+
+async function storedCredential(user: UserEntry): Promise<Credential> {
+  const provider = user['auth-provider'];
+  if (provider && !provider.config?.['id-token']) {
+    throw notLoggedIn(`The auth-provider ${provider.name} has no ID token.`, 'Use its exec plugin in the kubeconfig.');
+  }
+  const fromFile = user.tokenFile && (await readNamedFile(user.tokenFile, 'credentials')).trim();
+  return {
+    token: fromFile || (user.token ?? provider?.config?.['id-token']),
+    basic: user.username && `${user.username}:${user.password ?? ''}`,
+    cert: await readPem(user['client-certificate-data'], user['client-certificate'], 'credentials'),
+    key: await readPem(user['client-key-data'], user['client-key'], 'credentials'),
+    expiresAt: Date.now() + REREAD_FILES_MS,
+  };
+}
+
+function describeStored(user: UserEntry | null): string {
+  if (user?.tokenFile) return `the token in ${user.tokenFile}`;
+  if (user?.token || user?.['auth-provider']) return "the kubeconfig's token";
+  if (user?.['client-certificate'] || user?.['client-certificate-data']) return 'a client certificate';
+  return user?.username ? "the kubeconfig's password" : 'no credentials';
+}
+
+function impersonation(user: UserEntry | null): Identity['headers'] {
+  if (!user?.as) return {};
+  return {
+    'impersonate-user': user.as,
+    ...(user['as-uid'] && { 'impersonate-uid': user['as-uid'] }),
+    ...(user['as-groups'].length > 0 && { 'impersonate-group': user['as-groups'] }),
+  };
+}

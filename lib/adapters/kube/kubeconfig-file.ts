@@ -1,0 +1,146 @@
+import { dirname, resolve } from 'node:path';
+import { LineCounter, parseAllDocuments } from 'yaml';
+import { z } from 'zod';
+import { MIB, readText } from '@/lib/adapters/files/read-text';
+
+export const MAX_KUBECONFIG_BYTES = 16 * MIB;
+const MAX_ALIASES = 10_000;
+
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value?.trim() || undefined);
+const flag = text.transform((value) => /^(true|yes|on)$/i.test(value ?? ''));
+const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+
+const clusterSchema = z.object({
+  server: text,
+  'certificate-authority': text,
+  'certificate-authority-data': text,
+  'insecure-skip-tls-verify': flag,
+  'tls-server-name': text,
+  'proxy-url': text,
+  extensions: listOf(z.object({ name: text, extension: z.unknown().optional() })),
+});
+
+const execSchema = z.object({
+  apiVersion: text,
+  command: z.string().min(1),
+  args: listOf(z.string()),
+  env: listOf(z.object({ name: z.string(), value: z.string().nullish() })).transform((pairs) =>
+    Object.fromEntries(pairs.map(({ name, value }) => [name, value ?? ''])),
+  ),
+  installHint: text,
+  provideClusterInfo: flag,
+});
+
+const userSchema = z.object({
+  token: text,
+  tokenFile: text,
+  'client-certificate': text,
+  'client-certificate-data': text,
+  'client-key': text,
+  'client-key-data': text,
+  username: text,
+  password: text,
+  as: text,
+  'as-uid': text,
+  'as-groups': listOf(z.string()),
+  exec: execSchema.nullish(),
+  'auth-provider': z.object({ name: text, config: z.object({ 'id-token': text }).nullish() }).nullish(),
+});
+
+const contextSchema = z.object({ cluster: text, user: text });
+const named = listOf(z.looseObject({ name: text }).nullable());
+const fileSchema = z.object({ clusters: named, users: named, contexts: named });
+
+export type ClusterEntry = z.infer<typeof clusterSchema>;
+export type UserEntry = z.infer<typeof userSchema>;
+export type ExecEntry = z.infer<typeof execSchema>;
+
+/** An entry, or a sentence on why it can't be used: one bad entry spoils no other. */
+export type Entry<T> = T | string;
+
+export interface KubeconfigFile {
+  clusters: [string, Entry<ClusterEntry>][];
+  users: [string, Entry<UserEntry>][];
+  contexts: [string, Entry<z.infer<typeof contextSchema>>][];
+}
+
+/** Null for an empty file. Paths in it are made absolute. No error quotes the file, which holds credentials. */
+export async function readKubeconfigFile(path: string): Promise<KubeconfigFile | null> {
+  const content = parseYaml(await readText(path, MAX_KUBECONFIG_BYTES), path);
+  if (content === null) return null;
+  const file = fileSchema.safeParse(content);
+  if (!file.success || !['clusters', 'users', 'contexts', 'kind'].some((key) => key in (content as object))) {
+    throw new Error(`${path} is not a kubeconfig: it needs lists of clusters, users and contexts. Check the path.`);
+  }
+  const beside = (name: string | undefined): string | undefined => name && resolve(dirname(path), name);
+  const entries = <T>(kind: 'cluster' | 'user' | 'context', schema: z.ZodType<T>): [string, Entry<T>][] =>
+    file.data[`${kind}s`].flatMap((item): [string, Entry<T>][] => {
+      if (!item?.name) return [];
+      const entry = schema.safeParse(item[kind] ?? {});
+      const field = entry.error?.issues[0]?.path.join('.') || kind;
+      return [[item.name, entry.data ?? `The ${kind} ${item.name} in ${path} has no valid \`${field}\`.`]];
+    });
+  return {
+    contexts: entries('context', contextSchema),
+    clusters: entries(
+      'cluster',
+      clusterSchema
+        .refine(({ server }) => server && URL.canParse(withScheme(server)), { path: ['server'] })
+        .transform((cluster) => ({
+          ...cluster,
+          server: withScheme(cluster.server ?? ''),
+          'certificate-authority': beside(cluster['certificate-authority']),
+        })),
+    ),
+    users: entries(
+      'user',
+      userSchema.transform(({ exec, ...user }) => ({
+        ...user,
+        tokenFile: beside(user.tokenFile),
+        'client-certificate': beside(user['client-certificate']),
+        'client-key': beside(user['client-key']),
+        exec: exec && /[\\/]/.test(exec.command) ? { ...exec, command: resolve(dirname(path), exec.command) } : exec,
+      })),
+    ),
+  };
+}
+
+function withScheme(server: string): string {
+  return /^https?:\/\//i.test(server) ? server : `https://${server}`;
+}
+
+function parseYaml(source: string, path: string): unknown {
+  const lineCounter = new LineCounter();
+  // Every value but null is read as the text that was written: an account's number is a name, not a number.
+  const documents = parseAllDocuments(source, {
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+    lineCounter,
+  });
+  for (const document of documents) {
+    const [error] = document.errors;
+    if (error) {
+      const { line } = lineCounter.linePos(error.pos[0]);
+      const cause = error.code.toLowerCase().replaceAll('_', ' ');
+      throw new Error(`${path}:${line} is not valid YAML (${cause}). Mend that line.`);
+    }
+    try {
+      const content: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
+      if (content !== null) return content;
+    } catch {
+      throw new Error(`${path} has a YAML alias with no anchor, or more than ${MAX_ALIASES} aliases. Write them out.`);
+    }
+  }
+  return null;
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { AccessError, unreachable } from '@/lib/domain/access-check';
+import { AUDIT_NAMESPACE, AUDIT_SELECTOR, type ConfigMap } from '@/lib/domain/source';
+import type { KubeClient } from './client';
+
+export const RECORDS_PATH = `/api/v1/namespaces/${AUDIT_NAMESPACE}/configmaps`;
+export const MAX_CONFIG_MAPS = 20_000;
+const PAGE_SIZE = 500;
+const LIST_DEADLINE_SECONDS = 120;
+
+export const configMapSchema = z
+  .object({ metadata: z.object({ name: z.string() }), data: z.record(z.string(), z.unknown()).nullish() })
+  .transform(({ metadata, data }): ConfigMap => ({ name: metadata.name, data: data ?? {} }));
+
+const pageSchema = z.object({
+  metadata: z.object({ resourceVersion: z.string(), continue: z.string().nullish() }),
+  items: z.array(configMapSchema).nullable(),
+});
+
+export interface RecordList {
+  configMaps: ConfigMap[];
+  /** Where a watch takes over. */
+  resourceVersion: string;
+}
+
+/** Every audit ConfigMap, or why there is no whole list. */
+export function listRecords(client: KubeClient): Promise<ConfigMap[] | AccessError> {
+  return listWhole(client).then(
+    ({ configMaps }) => configMaps,
+    (error: unknown) => client.explain(error),
+  );
+}
+
+export async function listWhole(client: KubeClient, signal?: AbortSignal): Promise<RecordList> {
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  const deadline = setTimeout(abort, LIST_DEADLINE_SECONDS * 1000).unref();
+  signal?.addEventListener('abort', abort);
+  try {
+    return await listPages(client, PAGE_SIZE, stop.signal).catch((error: unknown) => {
+      // The snapshot expired between two pages. A list in one piece can't.
+      if (error instanceof AccessError && error.status === 410) return listPages(client, undefined, stop.signal);
+      throw error;
+    });
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+    throw unreachable('connection', `The list was not whole after ${LIST_DEADLINE_SECONDS} s.`, 'Check the network.');
+  } finally {
+    clearTimeout(deadline);
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+async function listPages(client: KubeClient, limit: number | undefined, signal: AbortSignal): Promise<RecordList> {
+  const configMaps: ConfigMap[] = [];
+  let next: string | undefined;
+  for (;;) {
+    const query = { labelSelector: AUDIT_SELECTOR, limit, continue: next };
+    const page = pageSchema.safeParse(await client.get(RECORDS_PATH, { query, signal })).data;
+    if (!page) {
+      const mend = "Check that the context's `server` is a Kubernetes API server.";
+      throw unreachable('records', 'The answer is not a list of ConfigMaps.', mend);
+    }
+    for (const configMap of page.items ?? []) configMaps.push(configMap);
+    if (configMaps.length > MAX_CONFIG_MAPS) throw tooManyConfigMaps();
+    next = page.metadata.continue || undefined;
+    if (!next) return { configMaps, resourceVersion: page.metadata.resourceVersion };
+  }
+}
+
+export function tooManyConfigMaps(): AccessError {
+  return unreachable(
+    'records',
+    `${AUDIT_NAMESPACE} holds more than the limit of ${MAX_CONFIG_MAPS} ConfigMaps labelled ${AUDIT_SELECTOR}.`,
+    'A module has only six: find what else writes that label.',
+  );
+}

@@ -1,0 +1,61 @@
+import type { Trouble } from './source';
+
+/** What it takes to read a cluster, in order. */
+export const ACCESS_STEPS = ['context', 'credentials', 'proxy', 'connection', 'tls', 'permission', 'records'] as const;
+export type AccessStep = (typeof ACCESS_STEPS)[number];
+
+export interface AccessCheck {
+  step: AccessStep;
+  outcome: 'ok' | 'failed' | 'skipped';
+  detail: string;
+  mend: string | null;
+}
+
+/** Why a cluster can't be read. Both texts are whole sentences, fit for a browser: never a credential. */
+export interface Fault {
+  step: AccessStep;
+  access: Trouble['access'];
+  detail: string;
+  mend: string;
+  /** The API server's HTTP status, if it answered. */
+  status?: number;
+  retryAfterSeconds?: number;
+}
+
+export class AccessError extends Error implements Trouble {
+  override name = 'AccessError';
+  readonly fault: Fault;
+  readonly access: Trouble['access'];
+  readonly reason: string;
+  readonly status: number | null;
+
+  constructor(fault: Fault) {
+    super(`${fault.detail} ${fault.mend}`);
+    this.fault = fault;
+    this.access = fault.access;
+    this.reason = this.message;
+    this.status = fault.status ?? null;
+  }
+}
+
+export function unreachable(step: AccessStep, detail: string, mend: string): AccessError {
+  return new AccessError({ step, access: 'unreachable', detail, mend });
+}
+
+export function notLoggedIn(detail: string, mend: string): AccessError {
+  return new AccessError({ step: 'credentials', access: 'unauthorized', detail, mend });
+}
+
+/** Every step up to the one that failed, which has the mend; those after it were not reached. */
+export function checksUpTo(fault: Fault | null, details: Partial<Record<AccessStep, string>>): AccessCheck[] {
+  const failedAt = fault ? ACCESS_STEPS.indexOf(fault.step) : ACCESS_STEPS.length;
+  return ACCESS_STEPS.map((step, index) => {
+    if (fault && index === failedAt) {
+      // Having no access can be the plan: another organisation runs that cluster.
+      const outcome = fault.access === 'no-access' ? 'skipped' : 'failed';
+      return { step, outcome, detail: fault.detail, mend: fault.mend };
+    }
+    const detail = index < failedAt ? details[step] : undefined;
+    return { step, outcome: detail ? 'ok' : 'skipped', detail: detail ?? 'Not checked.', mend: null };
+  });
+}
