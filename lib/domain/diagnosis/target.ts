@@ -31,16 +31,16 @@ export interface TargetSources {
   context?: string | null;
   overrides?: ModuleOverrides;
   /** A key of clusters.yaml, for this cluster. */
-  valueOf?: (dottedKey: string) => unknown;
+  valueFor?: (dottedKey: string) => unknown;
   /** Oldest first. */
   attempts?: readonly Attempt[];
 }
 
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
-export function targetOf({ cluster, module, context, overrides, valueOf, attempts = [] }: TargetSources): Target {
+export function targetOf({ cluster, module, context, overrides, valueFor, attempts = [] }: TargetSources): Target {
   const textOf = (key: string | null): string | null => {
-    const value = key === null ? null : valueOf?.(key);
+    const value = key === null ? null : valueFor?.(key);
     return typeof value === 'string' && value !== '' ? value : null;
   };
   const known = moduleFacts(module, overrides);

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { cataloguedModules } from '@/lib/domain/catalogue/catalogue';
+import { diagnose } from '@/lib/domain/diagnosis/diagnose';
+import { NOW, attempt, target } from '@/lib/domain/diagnosis/diagnose.fixture';
+import { FAILURE_CAUSES } from './failure-causes';
+import { demoLook } from './workloads';
+
+function diagnosed(module: string, status: 'failed' | 'completed') {
+  const subject = target(module, { attempts: [attempt(status)] });
+  return diagnose(demoLook(subject, NOW), subject);
+}
+
+test.each([...FAILURE_CAUSES])('the rules find why %s fails in the demo: %s', (module, kind) => {
+  expect(diagnosed(module, 'failed').causes[0]?.kind).toBe(kind);
+});
+
+test.each([...cataloguedModules(), 'git-cache'])('%s is healthy in the demo after a completed deploy', (module) => {
+  expect(diagnosed(module, 'completed')).toMatchObject({ verdict: 'clear', nearby: [] });
+});
