@@ -27,7 +27,7 @@ export function reviewWrongCluster(scene: Scene, memory: AlertMemory): Alert[] {
   if (known) forget(memory, known);
   const alert = wrongClusterAlert(scene, finding, at);
   memory.incidents.push({ id: alert.id, kind: 'wrong-cluster', at, run: null, state: 'open' });
-  return memory.acquainted || at > memory.since ? [alert] : [];
+  return [alert];
 }
 
 /** It updates `memory`. The wait counts from when we found the cluster lost, so our own downtime raises nothing. */

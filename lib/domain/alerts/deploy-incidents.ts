@@ -28,7 +28,7 @@ function failuresOf({ cluster, history }: Scene, { since }: AlertMemory): Failur
   return [...closed, ...cluster.failures].sort((a, b) => a.at - b.at);
 }
 
-/** Notes the problem, and tells whether it is news. */
+/** Notes the problem, and tells whether it is new. */
 function note(scene: Scene, memory: AlertMemory, kind: 'failed' | 'stale', { id, at, deploy }: Alert): boolean {
   if (!deploy) return false;
   const run = { id: deploy.runId, step: deploy.step, user: deploy.user };
@@ -44,7 +44,7 @@ function note(scene: Scene, memory: AlertMemory, kind: 'failed' | 'stale', { id,
     return false;
   }
   memory.incidents.push({ id, kind, at, run, state: 'open' });
-  return memory.acquainted || at > memory.since;
+  return true;
 }
 
 function recoveryOf({ cluster, history }: Scene, step: string): Attempt | Run | null {

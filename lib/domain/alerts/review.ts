@@ -25,10 +25,11 @@ export function review(
   { unreadableAfter, ready }: ReviewOptions,
 ): { alerts: Alert[]; memory: AlertMemory } {
   const memory = { ...before, incidents: before.incidents.map((incident) => ({ ...incident })) };
+  const isNews = ({ at }: Alert): boolean => before.acquainted || at > before.since;
   const alerts = [
     ...reviewAccess(scene, memory, unreadableAfter),
-    ...reviewDeploys(scene, memory),
-    ...reviewWrongCluster(scene, memory),
+    ...reviewDeploys(scene, memory).filter(isNews),
+    ...reviewWrongCluster(scene, memory).filter(isNews),
   ];
   const { access, observedAt } = scene.cluster;
   if (ready && observedAt !== null && (isReadable(access) || observedAt > memory.since)) {

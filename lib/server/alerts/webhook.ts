@@ -1,0 +1,85 @@
+import type { Outbox } from '@/lib/adapters/archive/outbox';
+import { jsonMessage } from '@/lib/adapters/webhook/json-message';
+import { post, type Setback } from '@/lib/adapters/webhook/post';
+import { slackMessage } from '@/lib/adapters/webhook/slack-message';
+import type { Alert } from '@/lib/domain/alerts/alert';
+import { messageOf } from '@/lib/domain/usage-error';
+import { counted, listed } from '@/lib/domain/words';
+import type { Dashboard } from '@/lib/server/dashboard';
+import { log } from '@/lib/server/log';
+import { Courier } from './courier';
+import { receiverOf } from './receiver';
+import type { WebhookSettings } from './settings';
+
+const MESSAGES = { json: jsonMessage, slack: slackMessage };
+
+function pathOf({ deploy, cluster }: Alert): string {
+  return deploy ? `/runs/${deploy.runId}` : `/clusters/${encodeURIComponent(cluster)}`;
+}
+
+/** One configured webhook: it sends what waits for it in the outbox, and shows on the page when it can't. */
+export class Webhook {
+  readonly courier: Courier;
+
+  constructor(
+    readonly settings: WebhookSettings,
+    private readonly dashboard: Dashboard,
+    private readonly outbox: Outbox,
+    save: () => void,
+  ) {
+    const { name } = settings;
+    this.courier = new Courier({
+      next: () => outbox.waiting(name)[0],
+      send: (alert, stop) => this.send(alert, stop),
+      setBack: ({ reason }) => this.showTrouble(reason),
+      done: (alert, setback) => {
+        outbox.remove(name, alert.id);
+        save();
+        if (!setback) log.info({ webhook: name, alert: alert.id }, `Sent ${alert.id} to the webhook ${name}`);
+        this.warn(
+          setback && `The webhook ${name} refused an alert (${setback.reason}), so it is lost: ${alert.title}.`,
+        );
+      },
+    });
+  }
+
+  /** Shows a mistake in its settings now, and not only once an alert has gone astray. */
+  async check(): Promise<void> {
+    await receiverOf(this.settings).catch((error: unknown) => this.showTrouble(messageOf(error)));
+  }
+
+  checkEnvironments(known: ReadonlySet<string>): void {
+    const { name, environments } = this.settings;
+    const hearsNothing = known.size > 0 && environments?.every((environment) => !known.has(environment));
+    const mend = `The environments are ${listed([...known])}.`;
+    const warning = `The webhook ${name} gets no alerts: no cluster is in ${environments?.join(' or ')}. ${mend}`;
+    this.dashboard.warn(`webhook-environments ${name}`, hearsNothing ? warning : null);
+  }
+
+  async close(): Promise<void> {
+    await this.courier.close();
+    this.warn(null);
+    this.checkEnvironments(new Set());
+  }
+
+  private async send(alert: Alert, stop: AbortSignal): Promise<Setback | null> {
+    try {
+      const body = JSON.stringify(MESSAGES[this.settings.format](alert, this.dashboard.baseUrl + pathOf(alert)));
+      return await post(await receiverOf(this.settings), { id: alert.id, event: alert.kind, body }, stop);
+    } catch (error) {
+      return { reason: messageOf(error) };
+    }
+  }
+
+  private showTrouble(reason: string): void {
+    const { name } = this.settings;
+    const waiting = this.outbox.waiting(name).length;
+    const kept = waiting ? ` ${counted(waiting, 'alert')} will be sent once that is mended.` : '';
+    this.warn(`Alerts don't reach the webhook ${name}: ${reason}.${kept}`);
+  }
+
+  private warn(message: string | null): void {
+    if (message && !this.dashboard.warnings.includes(message)) log.warn({ webhook: this.settings.name }, message);
+    this.dashboard.warn(`webhook ${this.settings.name}`, message);
+  }
+}
