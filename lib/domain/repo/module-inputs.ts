@@ -17,6 +17,9 @@ export interface InputSettings {
   toolingPaths: string[];
 }
 
+/** For fewer, keeping the answer would cost more than working it out. */
+const MANY_FILES = 8;
+
 function isUnderPath(file: string, path: string): boolean {
   return file === path || file.startsWith(path.endsWith('/') ? path : `${path}/`);
 }
@@ -25,6 +28,7 @@ function isUnderPath(file: string, path: string): boolean {
 export class ModuleInputs {
   private readonly isIgnored: (file: string) => boolean;
   private readonly facts = new Map<string, ModuleFacts>();
+  private readonly fileChanges = new WeakMap<Difference, Map<string, string[]>>();
   private readonly keyChanges = new WeakMap<Difference, Map<string, KeyChange[]>>();
 
   constructor(readonly settings: InputSettings) {
@@ -35,9 +39,12 @@ export class ModuleInputs {
     return remember(this.facts, module, () => moduleFacts(module, this.settings.overrides));
   }
 
-  files({ files }: Difference, module: string): string[] {
+  files(difference: Difference, module: string): string[] {
     const { paths } = this.factsOf(module);
-    return files.filter((file) => paths.some((path) => isUnderPath(file, path)) && !this.isIgnored(file));
+    const isInput = (file: string): boolean => paths.some((path) => isUnderPath(file, path)) && !this.isIgnored(file);
+    if (difference.files.length < MANY_FILES) return difference.files.filter(isInput);
+    const byModule = remember(this.fileChanges, difference, () => new Map<string, string[]>());
+    return remember(byModule, module, () => difference.files.filter(isInput));
   }
 
   keys(difference: Difference, module: string, cluster: ClusterNames): KeyChange[] {

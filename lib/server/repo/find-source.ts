@@ -6,10 +6,8 @@ import { GitError } from '@/lib/adapters/git/run-git';
 import { forgeUrlOf } from '@/lib/domain/repo/forge';
 import type { HistorySource } from '@/lib/domain/repo/history-source';
 import { messageOf } from '@/lib/domain/usage-error';
-import type { RepoSettings } from './settings';
+import { type RepoSettings, USUAL_FILE, USUAL_FOLDER } from './settings';
 
-const USUAL_FILE = 'clusters.yaml';
-const USUAL_FOLDER = 'osdc';
 const NAME_THE_FOLDER = 'Set dashboard.repository.folder to the folder that holds the modules.';
 const NO_CLONE = 'No git clone was given. Start with --repo DIR, a clone of the deployed repository.';
 

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { NOT_INPUTS, TOOLING_PATHS } from '@/lib/domain/catalogue/catalogue';
 import type { ModuleOverride, ModuleOverrides } from '@/lib/domain/catalogue/module-facts';
 
+export const USUAL_FILE = 'clusters.yaml';
+export const USUAL_FOLDER = 'osdc';
+
 const word = z.string().trim().min(1);
 const words = z.array(word);
 const timeoutSeconds = z.number().positive().default(300);

@@ -1,0 +1,112 @@
+import { shortCommit } from '@/lib/domain/commit';
+import type { CommitInfo } from '@/lib/domain/repo-facts';
+import type { Attempt, Run } from '@/lib/domain/run';
+import type { Seconds } from '@/lib/domain/time';
+import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
+import type { Answer } from './answer';
+import { type Holding, isHeld } from './holding';
+
+/** The modules of one cluster whose last good version is the very commit. */
+export interface Presence {
+  cluster: string;
+  modules: { module: string; since: Seconds; runId: string }[];
+  /** How many modules the cluster has. */
+  of: number;
+}
+
+export interface ReachCell {
+  module: string;
+  /** Of the last good version. */
+  verdict: Holding | 'unknown' | 'pending';
+  why: string | null;
+  commit: string | null;
+  /** Since when it has held the change without a break. */
+  since: Seconds | null;
+  /** That is its oldest good deploy on record. */
+  orEarlier: boolean;
+  /** The run that brought the change, else the last good one. */
+  runId: string | null;
+  /** A later attempt that hasn't completed, and that would have turned the verdict. */
+  attempt: Pick<Attempt, 'status' | 'runId'> | null;
+}
+
+/** The modules whose inputs a commit changes, and which clusters hold that change. */
+export interface Reach {
+  modules: string[];
+  /** Changed too, but part of no cluster. */
+  unused: string[];
+  tooling: string[];
+  files: string[];
+  /** Only those that it concerns, in promotion order. */
+  clusters: { cluster: string; cells: ReachCell[] }[];
+}
+
+export interface CommitTrace {
+  /** The whole hash, if the repository has it. */
+  commit: string;
+  info: CommitInfo | null;
+  onMain: boolean | null;
+  running: Presence[];
+  /** The clusters that have never been read. */
+  unread: string[];
+  runs: Run[];
+  hasMoreRuns: boolean;
+  reach: Answer<Reach>;
+}
+
+export function traceHeadline({ commit, info, running, unread, reach }: CommitTrace): {
+  headline: string;
+  detail: string;
+} {
+  const name = info?.pullRequest ? `#${info.pullRequest}` : shortCommit(commit);
+  const where = listed(
+    running.map(({ cluster }) => cluster),
+    3,
+  );
+  const unseen = unread.length > 0 ? ` ${capitalized(spelled(unread.length, 'cluster'))} can't be read.` : '';
+  const cells = reach.state === 'known' ? reach.value.clusters.flatMap((cluster) => cluster.cells) : [];
+  if (reach.state !== 'known' || cells.some(({ verdict }) => verdict === 'pending')) {
+    const hash = shortCommit(commit);
+    if (running.length > 0) {
+      return {
+        headline: `${hash} is running on ${spelled(running.length, 'cluster')}.`,
+        detail: `On ${where}.${unseen}`,
+      };
+    }
+    if (reach.state !== 'unknown') return { headline: `Looking for ${name} in the repository…`, detail: '' };
+    const headline = `No cluster${unseen && ' that can be read'} is running ${hash}.`;
+    return { headline, detail: `A later commit may hold its change.${unseen}` };
+  }
+
+  const { clusters, modules, unused } = reach.value;
+  if (clusters.length === 0) {
+    const detail =
+      unused.length > 0
+        ? `It changes ${listed(unused, 3)}, which no cluster has.`
+        : 'There is nothing to deploy for it.';
+    return {
+      headline: `${name} changes no ${unused.length > 0 ? 'deployed ' : ''}module.`,
+      detail: running.length > 0 ? `${detail} The commit itself is running on ${where}.` : detail,
+    };
+  }
+  const having = (test: (verdict: ReachCell['verdict']) => boolean): string[] =>
+    clusters.filter((one) => one.cells.some(({ verdict }) => test(verdict))).map(({ cluster }) => cluster);
+  const missing = having((verdict) => verdict === 'lacks' || verdict === 'reverted');
+  const doubted = having((verdict) => verdict === 'unknown').filter((cluster) => !missing.includes(cluster));
+  const whole = clusters.length - missing.length - doubted.length;
+  const detail = [
+    `It changes ${listed(modules, 4)}.`,
+    missing.length > 0 && missing.length < clusters.length && `It is missing from ${listed(missing, 3)}.`,
+    doubted.length > 0 && `We can't tell for ${listed(doubted, 3)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const say = (verdict: string): { headline: string; detail: string } => ({ headline: `${name} ${verdict}.`, detail });
+  const nowhere = having(isHeld).length === 0;
+  if (doubted.length === clusters.length) return say("can't be traced to any cluster");
+  if (missing.length === 0) return say(doubted.length > 0 ? 'is on every cluster that we can check' : 'is everywhere');
+  if (nowhere && having((verdict) => verdict === 'reverted').length > 0) return say('was reverted');
+  if (nowhere) return say(doubted.length > 0 ? 'is on no cluster that we can check' : 'is not deployed anywhere');
+  if (whole === 0) return say('is only partly deployed');
+  return say(`is on ${numberWord(whole)} of the ${spelled(clusters.length, 'cluster')} that it concerns`);
+}

@@ -1,0 +1,114 @@
+import { isSameCommit } from '@/lib/domain/commit';
+import { BASE } from '@/lib/domain/event';
+import type { ClusterState } from '@/lib/domain/fleet';
+import type { RepoFacts } from '@/lib/domain/repo-facts';
+import { type Attempt, isInFlight, type Run, stepOf } from '@/lib/domain/run';
+import type { Seconds } from '@/lib/domain/time';
+import { counted, listed } from '@/lib/domain/words';
+import { longestSpellings } from './deployed-commits';
+
+/** In the order in which they call for a look. */
+export const ROLLOUT_STATES = [
+  'failed',
+  'stale',
+  'running',
+  'partial',
+  'not-yet',
+  'unknown',
+  'done',
+  'covered',
+  'skipped',
+] as const;
+export type RolloutState = (typeof ROLLOUT_STATES)[number];
+
+export interface RolloutStop {
+  cluster: string;
+  state: RolloutState;
+  /** The step, or the modules. */
+  detail: string | null;
+  runId: string | null;
+  at: Seconds | null;
+}
+
+export interface Rollout {
+  commit: string;
+  branch: string;
+  firstDeployedAt: Seconds;
+  /** In promotion order. */
+  stops: RolloutStop[];
+}
+
+export interface RolloutCluster {
+  state: ClusterState;
+  /** By their commit as recorded, oldest first. */
+  runs: ReadonlyMap<string, readonly Run[]>;
+  settle: (run: Run) => Run;
+  /** Its newest completed full deploy. */
+  release: Run | null;
+}
+
+/** The commits that were first deployed most recently, and how far each has come. */
+export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, repo: RepoFacts | null): Rollout[] {
+  const firstByHash = new Map<string, Run>();
+  const keepFirst = (firsts: Map<string, Run>, key: string, run: Run | undefined): void => {
+    if (run && run.startedAt < (firsts.get(key)?.startedAt ?? Infinity)) firsts.set(key, run);
+  };
+  for (const { runs } of clusters) for (const [hash, [first]] of runs) keepFirst(firstByHash, hash, first);
+  const spellings = longestSpellings(firstByHash.keys());
+  const firsts = new Map<string, Run>();
+  for (const [hash, commit] of spellings) keepFirst(firsts, commit, firstByHash.get(hash));
+
+  const newest = [...firsts].sort(([, a], [, b]) => b.startedAt - a.startedAt).slice(0, limit);
+  return newest.map(([commit, first]) => {
+    const hashes = [...spellings].filter(([, longest]) => longest === commit).map(([hash]) => hash);
+    const isOvertakenBy = ({ commit: other }: Run): boolean =>
+      repo?.isAncestor(other, commit) !== true &&
+      (firsts.get(spellings.get(other) ?? '')?.startedAt ?? 0) > first.startedAt;
+    const stops = clusters.map((cluster): RolloutStop => {
+      const { state, release } = cluster;
+      const runs = hashes.flatMap((hash) => cluster.runs.get(hash) ?? []).sort((a, b) => a.startedAt - b.startedAt);
+      if (runs.length > 0) return stopOf(state, runs.map(cluster.settle));
+      const absent = (why: RolloutState): RolloutStop => {
+        return { cluster: state.id, state: why, detail: null, runId: null, at: null };
+      };
+      if ((state.observedAt ?? -Infinity) < first.startedAt) return absent('unknown');
+      if (isCovered(state, commit, repo)) return absent('covered');
+      return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
+    });
+    return { commit, branch: first.branch, firstDeployedAt: first.startedAt, stops };
+  });
+}
+
+/** Every module there is as the commit would leave it, or newer. */
+function isCovered({ id, cells }: ClusterState, commit: string, repo: RepoFacts | null): boolean {
+  return cells.every(({ module, state, good }) => {
+    if (state === 'removed') return true;
+    if (!good || state === 'unknown') return false;
+    if (isSameCommit(good.commit, commit)) return true;
+    return ['same', 'equivalent', 'ahead'].includes(repo?.drift(id, module, good.commit, commit)?.drift ?? '');
+  });
+}
+
+function stopOf({ id, spec }: ClusterState, runs: Run[]): RolloutStop {
+  const last = runs.at(-1) as Run;
+  const stop = (state: RolloutState, run: Run, detail: string | null = null): RolloutStop => {
+    return { cluster: id, state, detail, runId: run.id, at: run.finishedAt ?? run.lastActivityAt };
+  };
+  const newest = new Map<string, Attempt>(runs.flatMap(({ attempts }) => attempts.map((one) => [one.module, one])));
+  const done = [...newest.values()].filter(({ status }) => status === 'completed').map(({ module }) => module);
+  const full = runs.findLast(({ kind }) => kind === 'deploy');
+  const stillStands = (run: Run): boolean => {
+    const attempt = newest.get(stepOf(run));
+    return attempt ? attempt.runId === run.id : run === full;
+  };
+
+  const running = runs.findLast(({ status }) => status === 'running');
+  if (running) return stop('running', running, stepOf(running));
+  const stopped = runs.findLast((run) => (run.status === 'failed' || isInFlight(run.status)) && stillStands(run));
+  if (stopped) return stop(stopped.status === 'failed' ? 'failed' : 'stale', stopped, stepOf(stopped));
+  const whole = runs.find(({ kind, status }) => kind === 'deploy' && status === 'completed');
+  if (whole) return stop('done', whole);
+  if (spec.modules && [BASE, ...spec.modules].every((module) => done.includes(module))) return stop('done', last);
+  if (done.length === 0) return stop('not-yet', last, 'begun, and given up');
+  return stop('partial', last, done.length > 2 ? counted(done.length, 'module') : listed(done));
+}
