@@ -1,9 +1,22 @@
-import './e2e/harness/isolate';
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from '@playwright/test';
+import { findChromium } from './e2e/harness/tools';
+
+// Before the tests are isolated, since installing it may need the machine's proxy. Workers inherit the answer.
+const chromium = (process.env.CHROMIUM_PATH ??= findChromium() ?? '');
+// So may npm, in the tests of the package.
+process.env.npm_config_https_proxy ??= process.env.HTTPS_PROXY ?? process.env.https_proxy ?? '';
+await import('./e2e/harness/isolate');
+
+const specs = new URL('e2e/', import.meta.url);
+const needsBrowser = (file: string) =>
+  file.endsWith('.spec.ts') && /\bpage\.goto\(/.test(readFileSync(new URL(file, specs), 'utf8'));
 
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
+  // Only outside CI, and after a loud note.
+  testIgnore: chromium ? [] : readdirSync(specs).filter(needsBrowser),
   // Each file starts servers of its own, and a small machine has room for one set.
   workers: 1,
   timeout: 180_000,
@@ -14,7 +27,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: '/usr/bin/chromium',
+      executablePath: chromium,
       // The browser talks to loopback alone.
       args: [
         '--disable-background-networking',

@@ -1,4 +1,5 @@
 import * as client from 'openid-client';
+import { proxiedFetch } from '@/lib/adapters/net/proxied-fetch';
 import { messageOf } from '@/lib/domain/usage-error';
 import { isAllowed, type Claims } from './admission';
 import type { OidcSettings } from './settings';
@@ -52,6 +53,7 @@ export class IdentityProvider {
     return (this.discovery ??= client
       .discovery(issuer, this.settings.clientId, undefined, clientAuthentication(this.clientSecret), {
         execute,
+        [client.customFetch]: proxiedFetch,
         timeout: TIMEOUT_SECONDS,
       })
       .catch((error: unknown) => {
