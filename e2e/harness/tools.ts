@@ -19,6 +19,7 @@ const KITS = {
     },
   },
   awscli: { packages: ['awscli'], programs: { aws: '--version' } },
+  openssl: { packages: ['openssl'], programs: { openssl: 'version' } },
   nginx: { packages: ['nginx'], programs: { nginx: '-v' } },
   prometheus: { packages: ['prometheus'], programs: { prometheus: '--version', promtool: '--version' } },
 };

@@ -92,9 +92,7 @@ async function keysFromProcess(command: string, login: AwsLogin): Promise<AwsKey
 }
 
 function explain(error: unknown, login: AwsLogin): AccessError {
-  // The SDK wraps some errors of ours, and keeps only their own fields.
-  const fault = (error as Partial<AccessError> | null)?.fault;
-  if (fault) return new AccessError({ ...fault, step: 'credentials' });
+  if (error instanceof AccessError) return new AccessError({ ...error.fault, step: 'credentials' });
   const [message, profile] = [messageOf(error), profileOf(login)];
   if (saysSsoExpired(message)) return ssoExpired(profile);
   if (message.includes('Could not load credentials from any providers')) {

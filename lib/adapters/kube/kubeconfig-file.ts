@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import { unpaste } from '@/lib/adapters/files/pasted-text';
 import { MIB, readText } from '@/lib/adapters/files/read-text';
 
 export const MAX_KUBECONFIG_BYTES = 16 * MIB;
@@ -73,7 +74,7 @@ export interface KubeconfigFile {
 
 /** Null for an empty file. Paths in it are made absolute. No error quotes the file, which holds credentials. */
 export async function readKubeconfigFile(path: string): Promise<KubeconfigFile | null> {
-  const content = parseYaml(await readText(path, MAX_KUBECONFIG_BYTES), path);
+  const content = parseYaml(unpaste(await readText(path, MAX_KUBECONFIG_BYTES)), path);
   if (content === null) return null;
   const file = fileSchema.safeParse(content);
   if (!file.success || !['clusters', 'users', 'contexts', 'kind'].some((key) => key in (content as object))) {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { AccessError, unreachable } from '@/lib/domain/access-check';
 import { AUDIT_NAMESPACE, AUDIT_SELECTOR, type ConfigMap } from '@/lib/domain/source';
@@ -7,6 +8,7 @@ export const RECORDS_PATH = `/api/v1/namespaces/${AUDIT_NAMESPACE}/configmaps`;
 export const MAX_CONFIG_MAPS = 20_000;
 const PAGE_SIZE = 500;
 const LIST_DEADLINE_SECONDS = 120;
+const MAX_WAIT_SECONDS = 5;
 
 export const configMapSchema = z
   .object({ metadata: z.object({ name: z.string() }), data: z.record(z.string(), z.unknown()).nullish() })
@@ -23,12 +25,19 @@ export interface RecordList {
   resourceVersion: string;
 }
 
-/** Every audit ConfigMap, or why there is no whole list. */
-export function listRecords(client: KubeClient): Promise<ConfigMap[] | AccessError> {
-  return listWhole(client).then(
-    ({ configMaps }) => configMaps,
-    (error: unknown) => client.explain(error),
-  );
+/** Every audit ConfigMap, or why there is no whole list. A busy server that asks for a short wait gets it. */
+export async function listRecords(client: KubeClient): Promise<ConfigMap[] | AccessError> {
+  for (let waited = 0; ;) {
+    try {
+      return (await listWhole(client)).configMaps;
+    } catch (error) {
+      const trouble = client.explain(error);
+      const seconds = Math.ceil(trouble.fault.retryAfterSeconds ?? Infinity);
+      waited += seconds;
+      if (waited > MAX_WAIT_SECONDS) return trouble;
+      await sleep(seconds * 1000);
+    }
+  }
 }
 
 export async function listWhole(client: KubeClient, signal?: AbortSignal): Promise<RecordList> {

@@ -21,8 +21,6 @@ const running = new Set<ChildProcess>();
 const waiting: (() => void)[] = [];
 let starting = 0;
 
-process.once('exit', () => running.forEach(kill));
-
 /** Runs a program that prints a credential: with no terminal, a time limit, and not hundreds at once. */
 export async function runProgram(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   if (starting < MAX_STARTING) starting++;
@@ -48,6 +46,7 @@ function run(command: string, args: string[], options: ProgramOptions): Promise<
     const finish = (result: ProgramResult): void => {
       clearTimeout(timer);
       running.delete(child);
+      if (running.size === 0) process.off('exit', killAll);
       child.stdout.destroy();
       child.stderr.destroy();
       resolve(result);
@@ -64,7 +63,7 @@ function run(command: string, args: string[], options: ProgramOptions): Promise<
       () => stop(`gave no answer in ${PROGRAM_TIMEOUT_SECONDS} s`),
       PROGRAM_TIMEOUT_SECONDS * 1000,
     );
-    running.add(child);
+    if (running.add(child).size === 1) process.on('exit', killAll);
     child.on('error', ({ code }: NodeJS.ErrnoException) =>
       finish(code === 'ENOENT' ? { outcome: 'missing' } : { outcome: 'failed', how: `can't be run (${code})`, stderr }),
     );
@@ -77,6 +76,10 @@ function run(command: string, args: string[], options: ProgramOptions): Promise<
     // An agent that it leaves behind can hold the pipes open for ever.
     child.on('exit', (code) => setTimeout(ended, 2000, code).unref());
   });
+}
+
+function killAll(): void {
+  running.forEach(kill);
 }
 
 function kill(child: ChildProcess): void {

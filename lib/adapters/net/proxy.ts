@@ -26,7 +26,7 @@ export function directly(why: string): Route {
 export function throughProxy(address: string, setting: string): Route {
   const text = address.includes('://') ? address.trim() : `http://${address.trim()}`;
   const proxy = URL.canParse(text) ? new URL(text) : null;
-  if (!proxy || !['http:', 'https:', 'socks5:', 'socks5h:'].includes(proxy.protocol)) {
+  if (!proxy || !['http:', 'https:', 'socks5:', 'socks5h:'].includes(proxy.protocol) || !hasSoundLogin(proxy)) {
     throw unreachable(
       'proxy',
       `${setting} is not the address of an HTTP, HTTPS or SOCKS5 proxy.`,
@@ -34,6 +34,16 @@ export function throughProxy(address: string, setting: string): Route {
     );
   }
   return { proxy, description: `through the proxy ${proxy.protocol}//${proxy.host} (from ${setting})` };
+}
+
+/** A raw `/` or `#` in a password makes a part of the login look like the host. */
+function hasSoundLogin({ username, password, pathname, search, hash }: URL): boolean {
+  try {
+    decodeURIComponent(`${username}:${password}`);
+  } catch {
+    return false;
+  }
+  return !(pathname + search + hash).includes('@');
 }
 
 /** By the rules of Go's HTTP client, and so of kubectl. */
