@@ -103,12 +103,13 @@ export class Archive {
   private flush(): void {
     const done = this.tryTo(() => {
       if (this.standingIn) this.reopen();
-      this.memories.write(this.queuedMemories);
-      this.queuedMemories.clear();
       for (const [source, queue] of this.queuedEvents) {
         this.events.add(source, [...queue.values()]);
         this.queuedEvents.delete(source);
       }
+      // Last, since a memory says which stretches of history we hold whole.
+      this.memories.write(this.queuedMemories);
+      this.queuedMemories.clear();
     });
     if (done) this.warn(null);
   }
