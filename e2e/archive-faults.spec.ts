@@ -44,7 +44,7 @@ test('50 kills during ingestion lose nothing that was shown, and duplicate nothi
         while (alive) await deployOnce();
       })();
       // The kill comes straight after an answer in some rounds, and in the midst of later writes in others.
-      for (const enough = shown.size + 1 + (round % 3); shown.size < enough; ) {
+      for (const enough = shown.size + 1 + (round % 3); shown.size < enough;) {
         for (const { commit, id } of await allRuns(product)) shown.set(commit, id);
       }
       await sleep((round % 5) * 7);
@@ -83,7 +83,9 @@ test('when the disk takes no more, the page goes on and warns, and the archive c
 });
 
 for (const ending of ['stop', 'kill']) {
-  test(`a folder that is read-only after a ${ending} shows its history, warns, and catches up`, async ({ workspace }) => {
+  test(`a folder that is read-only after a ${ending} shows its history, warns, and catches up`, async ({
+    workspace,
+  }) => {
     const isRoot = process.getuid() === 0;
     test.skip(isRoot && !has('setpriv'), 'As root it needs setpriv, to make permissions count.');
     const obeying = isRoot ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override'] : [];

@@ -78,11 +78,15 @@ test('two servers share a folder, and a backup made meanwhile restores', async (
   saveDump(dumpsTwo, 'prod', [second, { ...second, commit: 'ccccccc', at: '2026-08-03T10:00:00Z' }]);
   await expect.poll(() => commits(one)).toContain('bbbbbbb');
   await expect.poll(() => commits(two)).toContain('ccccccc');
-  for (const product of [one, two]) await expect.poll(async () => (await getJson(product, 'fleet')).warnings).toEqual([]);
+  for (const product of [one, two])
+    await expect.poll(async () => (await getJson(product, 'fleet')).warnings).toEqual([]);
 
   const copy = workspace.path('copy.sqlite');
   expect(await runCli(['backup', copy, ...data])).toMatchObject({ code: 0, stdout: '' });
-  expect(await runCli(['backup', copy, ...data])).toMatchObject({ code: 2, stderr: expect.stringMatching(/already exists/) });
+  expect(await runCli(['backup', copy, ...data])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/already exists/),
+  });
   mkdirSync(workspace.path('restored'));
   renameSync(copy, workspace.path('restored', 'archive.sqlite'));
   expect(await commits(await workspace.serve(['--data', workspace.path('restored')]))).toEqual([
@@ -95,7 +99,10 @@ test('two servers share a folder, and a backup made meanwhile restores', async (
 test("backup finds the server's default folder, and the demo leaves it alone", async ({ workspace }) => {
   const env = { XDG_DATA_HOME: workspace.path('share') };
   await (await workspace.serve(['--demo'], env)).stop();
-  expect(await runCli(['backup', workspace.path('copy')], env)).toMatchObject({ code: 2, stderr: expect.stringMatching(/no archive/) });
+  expect(await runCli(['backup', workspace.path('copy')], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/no archive/),
+  });
   await workspace.serve(['--dumps', saveDump(workspace.path('dumps'), 'prod', [first])], env);
   expect(await runCli(['backup', workspace.path('copy')], env)).toMatchObject({ code: 0 });
 });

@@ -66,7 +66,9 @@ export function ImportPreview({ body, busy, onImport, onCancel }: Props): ReactN
         <button type="button" onClick={onCancel} className="control">
           Cancel
         </button>
-        <span className="text-sm text-muted">The records are kept for good, and the cluster is dated to that time.</span>
+        <span className="text-sm text-muted">
+          The records are kept for good, and the cluster is dated to that time.
+        </span>
       </div>
     </>
   );

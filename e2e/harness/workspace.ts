@@ -40,7 +40,7 @@ export async function getJson({ url }: Product, path: string) {
 /** Every run that matches, through all pages. */
 export async function allRuns(product: Product, filter = '') {
   const runs = [];
-  for (let cursor = ''; cursor !== null; ) {
+  for (let cursor = ''; cursor !== null;) {
     const page = await getJson(product, `runs?limit=1000&cursor=${cursor}&${filter}`);
     runs.push(...page.runs);
     cursor = page.next;

@@ -55,7 +55,8 @@ export function search(clusters: readonly Searched[], query: string): Match[] {
     }
     if (!hash) continue;
     for (const [commit, at] of names.commit) {
-      if ((commit.startsWith(hash) || hash.startsWith(commit)) && isKnownCommit(commit)) note('commit', commit, PREFIX, at);
+      if ((commit.startsWith(hash) || hash.startsWith(commit)) && isKnownCommit(commit))
+        note('commit', commit, PREFIX, at);
     }
   }
   // A commit that was never deployed itself may still be part of what runs.
@@ -68,7 +69,9 @@ export function search(clusters: readonly Searched[], query: string): Match[] {
 }
 
 function best(matches: Ranked[]): Ranked[] {
-  matches.sort((a, b) => a.rank - b.rank || (b.lastDeployAt ?? 0) - (a.lastDeployAt ?? 0) || compareText(a.name, b.name));
+  matches.sort(
+    (a, b) => a.rank - b.rank || (b.lastDeployAt ?? 0) - (a.lastDeployAt ?? 0) || compareText(a.name, b.name),
+  );
   const kept: Ranked[] = [];
   for (const match of matches) {
     // One commit is recorded with hashes of several lengths.

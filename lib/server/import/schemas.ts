@@ -18,7 +18,15 @@ export const importSchema = z.object({
   events: z.number(),
   newEvents: z.number(),
   modules: z
-    .array(z.object({ module: z.string(), status: z.enum(['started', 'completed', 'failed']), commit: z.string(), user: z.string(), at: timeSchema }))
+    .array(
+      z.object({
+        module: z.string(),
+        status: z.enum(['started', 'completed', 'failed']),
+        commit: z.string(),
+        user: z.string(),
+        at: timeSchema,
+      }),
+    )
     .describe('The newest record of each module.'),
   problems: z.array(z.string()).describe("Records that can't be read, and are left out."),
 });

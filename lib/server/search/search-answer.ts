@@ -44,7 +44,9 @@ const PATHS: Record<MatchKind, (name: string) => string> = {
 
 export function searchAnswer(dashboard: Dashboard, params: URLSearchParams): SearchBody {
   const { q } = readQuery(searchQuery, params);
-  const clusters = dashboard.moment().known.map(({ memory, log }) => ({ spec: memory.spec, events: log.history.events }));
+  const clusters = dashboard
+    .moment()
+    .known.map(({ memory, log }) => ({ spec: memory.spec, events: log.history.events }));
   return {
     results: search(clusters, q).map((match) => ({
       kind: match.kind,

@@ -1,0 +1,46 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Empty, Section } from '@/components/ui/section';
+import { Time } from '@/components/ui/time';
+import { useView } from '@/lib/client/use-view';
+import { withQuery } from '@/lib/domain/links';
+import type { Live } from '@/lib/domain/live';
+import { isoTime } from '@/lib/domain/time';
+import type { ChangesData } from '@/lib/server/changes/changes-view';
+import { CellChanges } from './cell-changes';
+import { ChangesFilters } from './changes-filters';
+import { RunChanges } from './run-changes';
+
+export function ChangesPage({ live }: { live: Live<ChangesData> }): ReactNode {
+  const view = useView(live);
+  const { asOf, from, past, runs, cells, total } = view;
+  const shown = (runs ?? cells)?.length ?? 0;
+  const matrix = (
+    <Link href={withQuery('/', { at: isoTime(from) })} className="link print:hidden">
+      The matrix as it stood before
+    </Link>
+  );
+  return (
+    <>
+      {past && <PastNotice asOf={asOf} />}
+      <PageHeader title="What changed" heading={view.heading} asOf={asOf}>
+        From <Time at={from} /> to <Time at={asOf} />.
+      </PageHeader>
+      <ChangesFilters view={view} />
+      <Section title={runs ? 'Deploys, newest first' : 'Cells that differ'} aside={matrix} flush>
+        {runs && shown > 0 && <RunChanges runs={runs} now={asOf} />}
+        {cells && shown > 0 && <CellChanges cells={cells} now={asOf} />}
+        {!shown && <Empty>Nothing to show. Look further back, or clear the filters.</Empty>}
+        {shown < total && (
+          <p className="border-t px-4 py-2 text-sm text-muted">
+            These are the first {shown} of {total}. Choose a shorter time, an environment or a cluster to see the rest.
+          </p>
+        )}
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { saveDump } from './harness/dump-text';
+import { getJson, test } from './harness/workspace';
+
+const staging = [
+  { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T10:00:00Z' },
+  { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T10:00:00Z', user: 'dev-a', branch: 'fix/<b>&x' },
+];
+const prod = [
+  { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T11:00:00Z' },
+  { module: 'keda', commit: 'aaaaaaa', at: '2026-08-01T11:30:00Z' },
+  { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T12:00:00Z', status: 'failed' as const },
+];
+
+function serve(workspace) {
+  saveDump(workspace.path('dumps'), 'ci-staging', staging);
+  return workspace.serve([
+    '--dumps',
+    saveDump(workspace.path('dumps'), 'ci-prod', prod),
+    '--now',
+    '2026-08-02T14:00:00Z',
+  ]);
+}
+
+test('the keyboard alone finds a cluster, module, user, branch and commit', async ({ workspace, page }) => {
+  const { url } = await serve(workspace);
+  const complaints = [];
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  const stream = page.waitForRequest('**/api/v1/stream');
+  await page.goto(url);
+  await stream;
+  const dialog = page.getByRole('dialog', { name: 'Search' });
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('prod');
+  await expect(dialog.getByRole('combobox')).toHaveValue('prod');
+  await expect(dialog.getByRole('option')).toHaveText([/ci-prod/]);
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  await page.keyboard.type('/none');
+  await expect(dialog).toContainText('Nothing matches');
+  await page.keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
+
+  for (const [typed, path] of [
+    ['staging', '/clusters/ci-staging'],
+    ['ked', '/modules/keda'],
+    ['dev-a', '/timeline?user=dev-a'],
+    ['fix/', '/timeline?branch=fix%2F%3Cb%3E%26x'],
+    [`bbbbbbb${'0'.repeat(33)}`, '/commits/bbbbbbb'],
+  ]) {
+    await page.keyboard.press('Control+k');
+    await expect(dialog).toBeVisible();
+    await page.keyboard.type(typed);
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(url + path);
+  }
+  await expect(page.getByRole('main')).toContainText('ci-staging');
+
+  await page.getByRole('button', { name: 'Search' }).click();
+  await expect(dialog.getByRole('option').first()).toContainText('ci-prod');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(`${url}/clusters/ci-staging`);
+  expect(complaints).toEqual([]);
+});
+
+test('one moment gives the deploys before it, and two the cells that differ', async ({ workspace, page }) => {
+  const { url } = await serve(workspace);
+  await page.goto(`${url}/changes`);
+  const heading = page.getByRole('heading', { level: 1 });
+  const deploys = page.getByRole('region', { name: 'Deploys' }).getByRole('listitem');
+  await expect(heading).toHaveText('Two deploys ran on two clusters in the last six hours. One failed.');
+  await expect(deploys).toHaveText([/arc on ci-prod.*failed.*aaaaaaa → bbbbbbb/, /arc on ci-staging.*by dev-a/]);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  saveDump(workspace.path('dumps'), 'ci-prod', [...prod, { ...prod[1], at: '2026-08-02T13:00:00Z' }]);
+  await expect(deploys.first()).toContainText(/keda on ci-prod.*aaaaaaa again/);
+
+  await page.getByLabel('Before', { exact: true }).fill('2026-08-02 12:00:30');
+  await page.keyboard.press('Enter');
+  await expect(deploys.first()).toContainText(/arc on ci-prod.*running/);
+  await expect(page.getByRole('main')).not.toContainText('failed');
+
+  await page.getByRole('button', { name: 'Compare two moments' }).click();
+  await expect(heading).toHaveText('Two cells on two clusters changed between 06:00 UTC and 12:00 UTC.');
+  await expect(page.getByRole('row', { name: /ci-prod/ })).toContainText(
+    /aaaaaaa.*bbbbbbb.*running.*last good aaaaaaa/,
+  );
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+});
+
+test('the API gives the same, and names a bad question', async ({ workspace }) => {
+  const product = await serve(workspace);
+  expect(await getJson(product, 'changes?at=2026-08-02T13:00:00Z&hours=2')).toMatchObject({
+    from: '2026-08-02T11:00:00Z',
+    runCount: 1,
+    runs: [{ cluster: 'ci-prod', attempts: [{ status: 'failed', before: { commit: 'aaaaaaa' } }] }],
+    cells: [{ cluster: 'ci-prod', module: 'arc', before: { state: 'ok' }, after: { state: 'failed' } }],
+  });
+  expect((await getJson(product, 'changes?from=2026-08-01&to=2026-08-02&environment=staging')).cells).toMatchObject([
+    { cluster: 'ci-staging', before: null, after: { good: { commit: 'aaaaaaa' } } },
+  ]);
+  expect((await getJson(product, 'search?q=aaaa')).results).toMatchObject([
+    { kind: 'commit', path: '/commits/aaaaaaa', detail: 'last good on 1 cluster' },
+  ]);
+  await expect(getJson(product, 'changes?from=2026-08-02&to=2026-08-01')).rejects.toThrow(/400.*earlier moment/);
+  await expect(getJson(product, 'changes?hours=-1')).rejects.toThrow(/400.*no number of hours/);
+  await expect(getJson(product, 'changes?cluster=nowhere')).rejects.toThrow(/404/);
+});
