@@ -4,6 +4,16 @@ import type { Trouble } from './source';
 export const ACCESS_STEPS = ['context', 'credentials', 'proxy', 'connection', 'tls', 'permission', 'records'] as const;
 export type AccessStep = (typeof ACCESS_STEPS)[number];
 
+export const STEP_LABELS: Record<AccessStep, string> = {
+  context: 'Context',
+  credentials: 'Credentials',
+  proxy: 'Proxy',
+  connection: 'Connection',
+  tls: 'TLS',
+  permission: 'Permission',
+  records: 'Records',
+};
+
 export interface AccessCheck {
   step: AccessStep;
   outcome: 'ok' | 'failed' | 'skipped';

@@ -83,11 +83,10 @@ export class LiveSource {
     return cluster && this.#kubeconfig ? findContext(cluster, this.#kubeconfig) : null;
   }
 
-  /** Tries each step now, on a connection of its own. */
-  async check(cluster: ClusterSpec, settings: NetworkSettings): Promise<AccessCheck[]> {
-    const way = connect(cluster, await this.#load(), settings);
-    if (way instanceof AccessError) return checksUpTo(way.fault, {});
-    return checkAccess(way).finally(() => way.close());
+  /** The steps of reaching a cluster. One that `readOnce` could list is also tried with a watch. */
+  async check(clusterId: string): Promise<AccessCheck[]> {
+    const client = this.client(clusterId);
+    return client && this.#lines.get(clusterId)?.seen instanceof Set ? checkAccess(client) : this.lastChecks(clusterId);
   }
 
   /** The same steps from what the watch already knows, with no request. Empty until the cluster has been tried. */
