@@ -89,7 +89,8 @@ export class FleetLog {
     if (!here) return;
     const own: DeployEvent[] = [];
     for (const event of events) {
-      const named = !event.cluster || event.cluster === here.spec.id ? here : this.logs.get(event.cluster);
+      const named: ClusterLog | undefined =
+        !event.cluster || event.cluster === here.spec.id ? here : this.logs.get(event.cluster);
       if (named === here) {
         own.push(event);
       } else if (!named || this.isFormerName(source, named.spec.id)) {

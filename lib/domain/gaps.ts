@@ -46,3 +46,16 @@ export function gapsOf({ spec, coverage, watched, observedAt }: ClusterMemory, n
   }
   return gaps.sort((a, b) => b.to - a.to || compareText(a.step ?? '', b.step ?? ''));
 }
+
+/** The gaps that concern a module and a stretch of time, where those are given. */
+export function gapsWithin(
+  gaps: Gap[],
+  { module, from, to }: { module?: string; from?: Seconds; to?: Seconds },
+): Gap[] {
+  return gaps.filter(
+    (gap) =>
+      (!module || gap.step === null || gap.step === module) &&
+      gap.to >= (from ?? -Infinity) &&
+      (gap.from ?? -Infinity) <= (to ?? Infinity),
+  );
+}

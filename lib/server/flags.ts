@@ -5,7 +5,9 @@ export interface SourceFlags {
   allContexts?: boolean;
   dumps?: string;
   demo?: boolean;
+  demoSize?: number;
   data?: string;
   repo?: string;
   now?: string;
+  publicUrl?: string;
 }

@@ -1,0 +1,4 @@
+import { fleetAnswer } from '@/lib/server/api/answers';
+import { jsonRoute } from '@/lib/server/json-route';
+
+export const GET = jsonRoute(fleetAnswer);

@@ -1,0 +1,4 @@
+import { runsAnswer } from '@/lib/server/api/answers';
+import { jsonRoute } from '@/lib/server/json-route';
+
+export const GET = jsonRoute(runsAnswer);

@@ -1,0 +1,17 @@
+type Query = Record<string, string | number | null | undefined>;
+
+/** A path with those of the parameters that have a value. Colons stay as they are, so that times can be read. */
+export function withQuery(path: string, query: Query): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  const text = new URLSearchParams(pairs).toString().replaceAll('%3A', ':');
+  return text ? `${path}?${text}` : path;
+}
+
+export const runPath = (id: string): string => `/runs/${encodeURIComponent(id)}`;
+export const clusterPath = (id: string): string => `/clusters/${encodeURIComponent(id)}`;
+export const modulePath = (name: string): string => `/modules/${encodeURIComponent(name)}`;
+export const commitPath = (commit: string): string => `/commits/${encodeURIComponent(commit)}`;
+
+export function healthPath(cluster: string, module: string): string {
+  return `${clusterPath(cluster)}/health/${encodeURIComponent(module)}`;
+}

@@ -1,0 +1,80 @@
+import { shortCommit } from '@/lib/domain/commit';
+import { differs } from '@/lib/domain/drift';
+import type { Cell } from '@/lib/domain/fleet';
+import { timeOf } from '@/lib/domain/run';
+import { statusWord } from '@/lib/domain/status-words';
+import { formatAge, formatDuration, type Seconds } from '@/lib/domain/time';
+
+/** How a cell reads at a glance, in the order of how much it needs a look. */
+export const TONES = ['failed', 'stale', 'running', 'differs', 'never', 'unknown', 'ok', 'removed'] as const;
+export type Tone = (typeof TONES)[number];
+
+/** What the page, the pictures and the terminal all write in a cell. */
+export interface CellLook {
+  tone: Tone;
+  /** The failed, running or stale commit, else the last good one. */
+  commit: string | null;
+  /** Another commit, and the same module. */
+  equivalent: boolean;
+  /** The state, where it isn't `ok`. */
+  word: string | null;
+  /** Of the last good version. */
+  age: string | null;
+  /** The last good commit, where `commit` is another attempt's. */
+  lastGood: string | null;
+  /** What sets the last good version apart: `3 behind`, `rollback`. */
+  marks: string[];
+}
+
+const FLAG_WORDS = { rollback: 'rollback', 'off-main': 'off main', 'unknown-commit': 'commit unknown' };
+
+/** Its drift in a word or two, where it differs from its baseline. */
+export function driftWord({ drift, behind, ahead }: Pick<Cell, 'drift' | 'behind' | 'ahead'>): string | null {
+  if (drift === 'behind') return behind ? `${behind} behind` : drift;
+  if (drift === 'ahead') return ahead ? `${ahead} ahead` : drift;
+  if (drift === 'unknown') return "can't compare";
+  return drift === 'different' ? 'differs' : drift === 'diverged' ? drift : null;
+}
+
+export function marksOf(cell: Cell): string[] {
+  if (cell.state === 'removed') return [];
+  const drift = cell.flags.includes('unknown-commit') ? null : driftWord(cell);
+  return [...cell.flags.map((flag) => FLAG_WORDS[flag]), ...(drift ? [drift] : [])];
+}
+
+export function toneOf(cell: Cell): Tone {
+  if (cell.state !== 'ok') return cell.state;
+  // Staging deploys from the merge queue, so a commit off main is no news while it holds the baseline's module.
+  const flagged = cell.flags.some((flag) => flag !== 'off-main' || cell.good?.branch !== 'detached');
+  return differs(cell) || flagged ? 'differs' : 'ok';
+}
+
+export function lookOf(cell: Cell, asOf: Seconds): CellLook {
+  const tone = toneOf(cell);
+  const good = tone === 'unknown' ? null : cell.good;
+  const unsettled = tone === 'failed' || tone === 'running' || tone === 'stale';
+  const shown = unsettled ? cell.latest : good;
+  return {
+    tone,
+    commit: shown && shortCommit(shown.commit),
+    equivalent: !unsettled && cell.drift === 'equivalent',
+    word: cell.state === 'ok' ? null : statusWord(cell.state),
+    age: good && formatAge(timeOf(good), asOf),
+    lastGood: unsettled && good ? shortCommit(good.commit) : null,
+    marks: good && tone !== 'ok' ? marksOf(cell) : [],
+  };
+}
+
+/** The legend, in the order in which it is shown. */
+export function legendOf(staleAfter: number): { tone: Tone | 'equivalent' | 'blank'; text: string }[] {
+  return [
+    { tone: 'ok', text: 'completed, matches the baseline' },
+    { tone: 'equivalent', text: 'another commit, same module' },
+    { tone: 'differs', text: 'differs, or needs a look' },
+    { tone: 'running', text: 'running' },
+    { tone: 'stale', text: `stale: silent for over ${formatDuration(staleAfter)}` },
+    { tone: 'failed', text: 'failed' },
+    { tone: 'unknown', text: "can't be read, or out of date" },
+    { tone: 'blank', text: 'blank: not part of this cluster' },
+  ];
+}

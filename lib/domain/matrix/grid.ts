@@ -1,0 +1,86 @@
+import { isLost } from '@/lib/domain/cluster';
+import { compareText } from '@/lib/domain/event';
+import type { Cell, ClusterState } from '@/lib/domain/fleet';
+import { toneOf } from './cell-look';
+
+export interface GridFilter {
+  environment?: string;
+  /** Part of a cluster's id. */
+  cluster?: string;
+  module?: string;
+  differences?: boolean;
+  /** Also the modules that no cluster is configured with any more. */
+  removed?: boolean;
+}
+
+export interface GridRow {
+  module: string;
+  /** One per column; null where the module is not part of the cluster. */
+  cells: (Cell | null)[];
+}
+
+export interface Grid {
+  columns: ClusterState[];
+  rows: GridRow[];
+  /** How many modules are configured nowhere any more. */
+  removed: number;
+}
+
+/** Every cluster's deploy order, merged: a module stands after the one that comes before it where it is first met. */
+export function moduleOrder(clusters: readonly ClusterState[]): string[] {
+  const order: string[] = [];
+  const placed = new Set<string>();
+  const removed = new Set<string>();
+  for (const { cells } of clusters) {
+    let previous: string | null = null;
+    for (const { module, state } of cells) {
+      if (state === 'removed') {
+        removed.add(module);
+        continue;
+      }
+      if (!placed.has(module)) order.splice(previous === null ? 0 : order.indexOf(previous) + 1, 0, module);
+      placed.add(module);
+      previous = module;
+    }
+  }
+  return [...order, ...[...removed].filter((module) => !placed.has(module)).sort(compareText)];
+}
+
+function standsOut(cell: Cell | null, { observedAt }: ClusterState): boolean {
+  const tone = cell && toneOf(cell);
+  // A cluster that was never read would keep every row.
+  return tone === 'unknown' ? observedAt !== null : tone !== null && tone !== 'ok' && tone !== 'removed';
+}
+
+/** Modules by clusters, as the filters leave them. */
+export function gridOf(clusters: readonly ClusterState[], filter: GridFilter): Grid {
+  const columns = clusters.filter(
+    ({ id, environment }) =>
+      (!filter.environment || environment === filter.environment) &&
+      id.toLowerCase().includes(filter.cluster?.toLowerCase() ?? ''),
+  );
+  const byModule = new Map(moduleOrder(columns).map((module) => [module, columns.map((): Cell | null => null)]));
+  columns.forEach(({ cells }, column) => {
+    for (const cell of cells) byModule.get(cell.module)?.splice(column, 1, cell);
+  });
+  const all = [...byModule].map(([module, cells]) => ({ module, cells }));
+  const isRemoved = ({ cells }: GridRow): boolean => cells.every((cell) => !cell || cell.state === 'removed');
+  const rows = all
+    .filter((row) => (filter.module ? row.module === filter.module : filter.removed || !isRemoved(row)))
+    .filter(({ cells }) => !filter.differences || columns.some((column, n) => standsOut(cells[n] ?? null, column)));
+  return { columns, rows, removed: filter.module || filter.differences ? 0 : all.filter(isRemoved).length };
+}
+
+/** Lower for a cluster that needs a look sooner. */
+export function urgencyOf(cluster: ClusterState): number {
+  const troubles = [
+    () => cluster.failures.length > 0,
+    () => cluster.findings.some(({ urgent }) => urgent),
+    () => cluster.inFlight.some(({ state }) => state === 'stale'),
+    () => isLost(cluster.access),
+    () => cluster.inFlight.length > 0,
+    () => cluster.cells.some((cell) => standsOut(cell, cluster)),
+  ];
+  const worst = troubles.findIndex((holds) => holds());
+  return worst < 0 ? Infinity : worst;
+}

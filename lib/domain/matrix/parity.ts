@@ -1,0 +1,108 @@
+import { differs, withDrift } from '@/lib/domain/drift';
+import type { Cell, ClusterState, Fleet } from '@/lib/domain/fleet';
+import { isDated } from '@/lib/domain/fleet-moment';
+import type { Phrase } from '@/lib/domain/phrase';
+import type { RepoFacts } from '@/lib/domain/repo-facts';
+import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
+import { isSeen } from './sight-words';
+
+interface Tally {
+  matching: number;
+  differing: Cell[];
+  unclear: Cell[];
+}
+
+function tally(clusters: ClusterState[], isComparable: (cell: Cell) => boolean): Tally {
+  const result: Tally = { matching: 0, differing: [], unclear: [] };
+  for (const { cells } of clusters) {
+    for (const cell of cells) {
+      if (cell.state === 'removed' || !isComparable(cell)) continue;
+      if (cell.state === 'unknown' || cell.drift === 'unknown') result.unclear.push(cell);
+      else if (!cell.good || differs(cell)) result.differing.push(cell);
+      else result.matching++;
+    }
+  }
+  return result;
+}
+
+function howItDiffers({ good, flags, drift, behind, ahead }: Cell): string {
+  if (!good) return 'has no good deploy there';
+  if (flags.includes('rollback')) return 'was rolled back';
+  if (flags.includes('off-main') && good.branch !== 'detached') return 'runs a branch';
+  if (drift === 'behind' && behind) return `is ${spelled(behind, 'commit')} behind`;
+  if (drift === 'ahead' && ahead) return `is ${spelled(ahead, 'commit')} ahead`;
+  return drift === 'different' ? 'is at another commit' : drift === 'diverged' ? 'has diverged' : `is ${drift}`;
+}
+
+const distinct = (cells: Cell[], key: 'module' | 'cluster'): string[] => [...new Set(cells.map((cell) => cell[key]))];
+
+function spread(cells: Cell[]): string {
+  const [modules, clusters] = [distinct(cells, 'module'), distinct(cells, 'cluster')];
+  const where = clusters.length === 1 ? listed(clusters) : spelled(clusters.length, 'cluster');
+  return `${modules.length === 1 ? listed(modules) : spelled(modules.length, 'module')} on ${where}`;
+}
+
+interface Sides {
+  /** `Prod`, or `The three prod clusters that can be read`. */
+  subject: string;
+  plural: boolean;
+  reference: string;
+}
+
+function verdict({ differing, unclear }: Tally, { subject, plural, reference }: Sides): Phrase {
+  const doubt = unclear.length ? [` We can't tell for ${spread(unclear)}.`] : [];
+  const matches = `${subject} ${plural ? 'match' : 'matches'} ${reference}`;
+  if (!differing.length) return [`${matches}${unclear.length ? ' wherever we can compare' : ''}.`, ...doubt];
+  if (differing.length <= 2) {
+    const exceptions = differing.flatMap((cell, n): Phrase => {
+      return [n ? ', and ' : '', { strong: cell.module }, ` on ${cell.cluster}, which ${howItDiffers(cell)}`];
+    });
+    return [`${matches}, except `, ...exceptions, '.', ...doubt];
+  }
+  // With no repository to ask, another commit may well hold the same module.
+  const how = differing.some(({ drift }) => drift === 'different') ? ' by commit' : '';
+  const modules = distinct(differing, 'module');
+  const names: Phrase = modules.length > 1 ? [': ', { strong: listed(modules, 4) }] : [];
+  const lead = `${subject} ${plural ? 'differ' : 'differs'} from ${reference}${how} in ${spread(differing)}`;
+  return [lead, ...names, '.', ...doubt];
+}
+
+function subjectOf(all: ClusterState[], seen: ClusterState[], kind: string): Pick<Sides, 'subject' | 'plural'> {
+  if (seen.length === all.length) return { subject: kind ? capitalized(kind) : 'The fleet', plural: false };
+  const noun = `${kind} cluster${seen.length === 1 ? '' : 's'}`.trim();
+  return { subject: `The ${numberWord(seen.length)} ${noun} that can be read`, plural: seen.length !== 1 };
+}
+
+/** Whether prod matches staging, whatever baseline the matrix was given. It counts real differences only. */
+export function parityHeadline(fleet: Fleet, repo: RepoFacts | null): Phrase {
+  const inEnvironment = (name: string): ClusterState[] => fleet.clusters.filter((c) => c.environment === name);
+  const seenOf = (clusters: ClusterState[]): ClusterState[] => clusters.filter((cluster) => isSeen(cluster, fleet));
+  const [staging, prod] = [inEnvironment('staging'), inEnvironment('prod')];
+  const used = seenOf(staging.length && prod.length ? [...staging, ...prod] : fleet.clusters);
+  const dated = used.filter((cluster) => isDated(cluster, fleet)).length;
+  const caveat = dated ? [` That rests on older data for ${spelled(dated, 'cluster')}.`] : [];
+
+  if (!staging.length || !prod.length) {
+    if (used.length < 2) return ['There is no second readable cluster to compare with.'];
+    const sides = { ...subjectOf(fleet.clusters, used, ''), reference: 'the baseline' };
+    return [
+      ...verdict(
+        tally(used, ({ good }) => good !== null),
+        sides,
+      ),
+      ...caveat,
+    ];
+  }
+  const blind = seenOf(staging).length ? (seenOf(prod).length ? null : 'prod') : 'staging';
+  if (blind) return [`No ${blind} cluster can be read, so we can't tell whether prod matches staging.`];
+
+  const measured = withDrift(used, null, repo);
+  const stagingCells = measured.flatMap(({ environment, cells }) => (environment === 'staging' ? cells : []));
+  const inStaging = new Set(stagingCells.flatMap(({ drift, module }) => (drift === 'baseline' ? module : [])));
+  const result = tally(
+    measured.filter(({ environment }) => environment === 'prod'),
+    ({ module }) => inStaging.has(module),
+  );
+  if (!result.matching && !result.differing.length) return ['Prod and staging have no version on record to compare.'];
+  return [...verdict(result, { ...subjectOf(prod, seenOf(prod), 'prod'), reference: 'staging' }), ...caveat];
+}

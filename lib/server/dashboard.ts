@@ -1,0 +1,171 @@
+import type { Archive } from '@/lib/adapters/archive/archive';
+import type { DemoFleet } from '@/lib/adapters/demo/demo-fleet';
+import type { KubeClient } from '@/lib/adapters/kube/client';
+import type { Fleet } from '@/lib/domain/fleet';
+import { FleetMoment } from '@/lib/domain/fleet-moment';
+import type { HistoryView } from '@/lib/domain/history/history-view';
+import type { Run } from '@/lib/domain/run';
+import type { RunFilter, RunPage } from '@/lib/domain/run-filter';
+import type { ConfigMap } from '@/lib/domain/source';
+import type { Seconds } from '@/lib/domain/time';
+import type { Alerts } from './alerts/start-alerts';
+import { ChangeFeed } from './change-feed';
+import { Collector } from './collector/collector';
+import type { Configuration } from './config/configuration';
+import type { Diagnoser } from './diagnosis/diagnoser';
+import type { SourceFlags } from './flags';
+import type { LiveSource } from './live-source';
+import type { Repository } from './repo/repository';
+
+export interface DashboardParts {
+  flags: SourceFlags;
+  configuration: Configuration;
+  archive: Archive | null;
+  demo: DemoFleet | null;
+  /** Set by `--now`. */
+  frozenAt: Seconds | null;
+  /** Where this process serves, if it does. */
+  localUrl: string | null;
+}
+
+const PAST_MOMENTS_KEPT = 3;
+
+/** The one object that pages, API, CLI, exports and alerts all ask. `openDashboard` builds it. */
+export class Dashboard {
+  readonly flags: SourceFlags;
+  readonly archive: Archive | null;
+  readonly demo: DemoFleet | null;
+  readonly frozenAt: Seconds | null;
+  readonly collector: Collector;
+  configuration: Configuration;
+  /** Null when no cluster is to be contacted. */
+  live: LiveSource | null = null;
+  repository!: Repository;
+  diagnoser!: Diagnoser;
+  /** Only when serving. */
+  alerts!: Alerts;
+
+  private readonly localUrl: string | null;
+  private readonly feed = new ChangeFeed();
+  private readonly notices = new Map<string, string>();
+  private readonly closers: (() => unknown)[] = [];
+  private readonly moments = new Map<Seconds | null, FleetMoment>();
+
+  constructor(parts: DashboardParts) {
+    this.flags = parts.flags;
+    this.configuration = parts.configuration;
+    this.archive = parts.archive;
+    this.demo = parts.demo;
+    this.frozenAt = parts.frozenAt;
+    this.localUrl = parts.localUrl;
+    this.collector = new Collector({
+      // The demo makes its events anew at each start.
+      archive: parts.demo ? null : parts.archive,
+      now: () => this.now(),
+      onChange: () => this.changed(),
+    });
+  }
+
+  now(): Seconds {
+    return this.frozenAt ?? Math.floor(Date.now() / 1000);
+  }
+
+  /** What links that leave the browser begin with; no trailing slash. */
+  get baseUrl(): string {
+    return (this.flags.publicUrl ?? this.configuration.settings.publicUrl ?? this.localUrl ?? '').replace(/\/+$/, '');
+  }
+
+  /** Every cluster has been tried. */
+  get ready(): boolean {
+    return this.collector.ready;
+  }
+
+  /** The fleet now, or as it stood at `at`. A time that hasn't come yet is now. */
+  moment(at?: Seconds | null): FleetMoment {
+    const now = this.now();
+    const key = typeof at === 'number' && at <= now ? at : null;
+    let moment = this.moments.get(key);
+    if (moment && (key !== null || moment.asOf === now)) return moment;
+    moment = new FleetMoment({
+      asOf: key ?? now,
+      past: key !== null,
+      clusters: this.collector.clusters,
+      staleAfter: this.configuration.settings.staleAfter,
+      repo: this.repository,
+    });
+    const past = [...this.moments.keys()].filter((time) => time !== null);
+    for (const old of past.slice(0, -PAST_MOMENTS_KEPT)) this.moments.delete(old);
+    this.moments.set(key, moment);
+    return moment;
+  }
+
+  fleet({ at, baseline }: { at?: Seconds | null; baseline?: string | null } = {}): Fleet {
+    return this.moment(at).fleet(baseline);
+  }
+
+  runs(filter: RunFilter): RunPage {
+    return this.moment().runs(filter);
+  }
+
+  run(id: string): Run | null {
+    return this.moment().run(id);
+  }
+
+  history(clusterId: string): HistoryView | null {
+    return this.moment().history(clusterId);
+  }
+
+  /** Null for a cluster that is never contacted. */
+  kube(clusterId: string): KubeClient | null {
+    return this.live?.client(clusterId) ?? null;
+  }
+
+  /** The kubeconfig context that commands for the cluster should name. */
+  contextOf(clusterId: string): string {
+    const spec = this.moment().spec(clusterId);
+    return this.live?.contextOf(clusterId) ?? spec?.context ?? spec?.clusterName ?? clusterId;
+  }
+
+  importDump(clusterId: string, configMaps: readonly ConfigMap[], takenAt: Seconds = this.now()): void {
+    this.collector.importDump(clusterId, configMaps, takenAt);
+  }
+
+  /** Grows with each change. */
+  get version(): number {
+    return this.feed.version;
+  }
+
+  /** Something that a page shows has changed. */
+  changed(): void {
+    this.moments.clear();
+    this.feed.changed();
+  }
+
+  /** The listener is called soon after a change, once per burst. Returns the function that stops it. */
+  onChange(listener: () => void): () => void {
+    return this.feed.listen(listener);
+  }
+
+  /** Troubles of the dashboard itself, which every page shows. */
+  get warnings(): string[] {
+    return [...this.notices.values()];
+  }
+
+  /** Sets a warning, or with null clears it. */
+  warn(key: string, message: string | null): void {
+    if (message === (this.notices.get(key) ?? null)) return;
+    if (message === null) this.notices.delete(key);
+    else this.notices.set(key, message);
+    this.changed();
+  }
+
+  /** What was opened last is closed first. */
+  onClose(closer: () => unknown): void {
+    this.closers.unshift(closer);
+  }
+
+  async close(): Promise<void> {
+    this.feed.close();
+    for (const closer of this.closers.splice(0)) await closer();
+  }
+}

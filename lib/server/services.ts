@@ -1,0 +1,19 @@
+import type { Dashboard } from './dashboard';
+import { createDiagnoser } from './diagnosis/diagnoser';
+
+/** Ages move on, and running turns stale, with no event to announce it. */
+const TICK_MS = 10_000;
+
+/** Starts what works on top of the fleet. */
+export async function startServices(dashboard: Dashboard, serving: boolean): Promise<void> {
+  dashboard.diagnoser = createDiagnoser(dashboard, { serving });
+  dashboard.onClose(() => dashboard.diagnoser.close());
+  if (!serving) return;
+  const { startAlerts } = await import('./alerts/start-alerts');
+  dashboard.alerts = startAlerts(dashboard);
+  dashboard.onClose(() => dashboard.alerts.close());
+  if (dashboard.frozenAt === null) {
+    const timer = setInterval(() => dashboard.changed(), TICK_MS);
+    dashboard.onClose(() => clearInterval(timer));
+  }
+}
