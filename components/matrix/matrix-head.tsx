@@ -1,0 +1,65 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { SightLabel } from '@/components/ui/sight-label';
+import { useUrlState } from '@/lib/client/use-url-state';
+import { clusterPath } from '@/lib/domain/links';
+import { groupBy } from '@/lib/domain/sorted';
+import { counted } from '@/lib/domain/words';
+import type { MatrixColumn } from '@/lib/server/views/matrix-view';
+
+export function opensGroup(columns: MatrixColumn[], n: number): boolean {
+  return columns[n]?.environment !== columns[n - 1]?.environment;
+}
+
+function ColumnTitle({ column }: { column: MatrixColumn }): ReactNode {
+  const url = useUrlState();
+  if (column.kind === 'summary') {
+    return (
+      <>
+        <Link href={url.hrefWith({ environment: column.environment })} className="link font-semibold">
+          All {counted(column.clusters, 'cluster')} ▸
+        </Link>
+        <div className="font-normal text-muted">{column.unseen ? `${column.unseen} can't be read` : 'all read'}</div>
+      </>
+    );
+  }
+  return (
+    <>
+      <Link href={clusterPath(column.id)} className="font-semibold tracking-tight wrap-anywhere hover:underline">
+        {column.id}
+      </Link>
+      <div title={column.reason ?? undefined} className="font-normal">
+        <SightLabel sight={column.sight} suffix={column.baseline ? ' · baseline' : ''} />
+      </div>
+    </>
+  );
+}
+
+export function MatrixHead({ columns }: { columns: MatrixColumn[] }): ReactNode {
+  return (
+    <thead>
+      <tr>
+        <th scope="col" rowSpan={2} className="matrix-corner">
+          Module
+        </th>
+        {[...groupBy(columns, ({ environment }) => environment)].map(([environment, { length }]) => (
+          <th key={environment} scope="colgroup" colSpan={length} className="matrix-group opens-group">
+            <span>{environment}</span>
+          </th>
+        ))}
+      </tr>
+      <tr>
+        {columns.map((column, n) => (
+          <th
+            key={column.kind === 'cluster' ? column.id : `all ${column.environment}`}
+            scope="col"
+            className={clsx('matrix-column', opensGroup(columns, n) && 'opens-group')}
+          >
+            <ColumnTitle column={column} />
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}

@@ -1,0 +1,46 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AttentionCards } from '@/components/attention/attention-cards';
+import { Link } from '@/components/ui/link';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { PhraseText } from '@/components/ui/phrase-text';
+import { useView } from '@/lib/client/use-view';
+import { withQuery } from '@/lib/domain/links';
+import type { Live } from '@/lib/domain/live';
+import { formatUtc, isoTime } from '@/lib/domain/time';
+import type { MatrixView } from '@/lib/server/views/matrix-view';
+import { Legend } from './legend';
+import { MatrixFilters } from './matrix-filters';
+import { MatrixFooter } from './matrix-footer';
+import { MatrixTable } from './matrix-table';
+
+export function MatrixPage({ live }: { live: Live<MatrixView> }): ReactNode {
+  const view = useView(live);
+  const title = view.past ? `Matrix at ${formatUtc(view.asOf)}` : `Matrix: ${view.headline}`;
+  return (
+    <>
+      {view.past && <PastNotice asOf={view.asOf} />}
+      <PageHeader title={title} heading={view.headline} asOf={view.asOf} note={view.sights}>
+        <PhraseText phrase={view.parity} />
+      </PageHeader>
+      <AttentionCards cards={view.cards} />
+      {view.moreCards > 0 && (
+        <Link
+          href={withQuery('/failures', { at: view.past ? isoTime(view.asOf) : null })}
+          className="link -mt-2 self-start text-sm"
+        >
+          And {view.moreCards} more
+        </Link>
+      )}
+      <MatrixFilters view={view} />
+      <div className="card -mt-1.5">
+        <MatrixTable view={view} />
+        <MatrixFooter view={view} />
+      </div>
+      <Legend legend={view.legend} />
+      {view.repositoryNote && <p className="-mt-2 text-xs text-muted">{view.repositoryNote}</p>}
+    </>
+  );
+}

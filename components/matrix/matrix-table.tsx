@@ -1,0 +1,107 @@
+import clsx from 'clsx';
+import dynamic from 'next/dynamic';
+import { memo, type ReactNode } from 'react';
+import { Empty } from '@/components/ui/section';
+import { useUrlState } from '@/lib/client/use-url-state';
+import { modulePath } from '@/lib/domain/links';
+import type { MatrixColumn, MatrixView } from '@/lib/server/views/matrix-view';
+import { CellContent, SummaryContent } from './matrix-cell';
+import { MatrixHead, opensGroup } from './matrix-head';
+import { useCellEvents } from './use-cell-events';
+import './matrix.css';
+
+const CellDetails = dynamic(() => import('./cell-details').then((loaded) => loaded.CellDetails), { ssr: false });
+
+/** In pixels. */
+const WIDTHS = { module: 184, read: 136, unread: 92, summary: 170, most: 260 };
+/** What a 1440 px window holds without scrolling sideways. */
+const FITS = 1366;
+
+function widthOf(column: MatrixColumn): number {
+  return column.kind === 'summary' ? WIDTHS.summary : column.sight.tone === 'unread' ? WIDTHS.unread : WIDTHS.read;
+}
+
+interface RowProps {
+  row: MatrixView['rows'][number];
+  columns: MatrixColumn[];
+  /** The cluster whose cell in this row shows its details. */
+  detailed: string | null;
+}
+
+const Row = memo(function Row({ row: { module, cells }, columns, detailed }: RowProps): ReactNode {
+  return (
+    <tr data-module={module}>
+      <th scope="row">
+        <a href={modulePath(module)}>{module}</a>
+      </th>
+      {columns.map((column, n) => {
+        const cell = cells[n];
+        const cluster = column.kind === 'cluster' ? column : null;
+        const tone = cell?.kind === 'summary' ? cell.counts[0]?.tone : cell?.tone;
+        const dated = cell && cluster && (tone === 'unknown' || cluster.sight.tone !== 'current');
+        const isBaseline = cell?.kind === 'cell' && cell.isBaseline;
+        return (
+          <td
+            key={cluster?.id ?? `all ${column.environment}`}
+            data-cluster={cell ? cluster?.id : undefined}
+            data-tone={tone}
+            className={
+              clsx({ 'opens-group': opensGroup(columns, n), hatched: dated, baseline: isBaseline }) || undefined
+            }
+          >
+            {cell?.kind === 'summary' && (
+              <SummaryContent cell={cell} environment={column.environment} module={module} />
+            )}
+            {cell?.kind === 'cell' && cluster && <CellContent cell={cell} cluster={cluster.id} module={module} />}
+            {cluster && cluster.id === detailed && <CellDetails cluster={cluster.id} module={module} />}
+          </td>
+        );
+      })}
+    </tr>
+  );
+});
+
+export function MatrixTable({ view: { columns, rows } }: { view: MatrixView }): ReactNode {
+  const { detailed, handlers } = useCellEvents();
+  const onlyDifferences = useUrlState().get('differences') === '1';
+  if (!columns.length) return <Empty>No cluster fits these filters.</Empty>;
+  if (!rows.length) {
+    return (
+      <Empty>{onlyDifferences ? 'Nothing that we can read differs here.' : 'No module fits these filters.'}</Empty>
+    );
+  }
+  const least = columns.reduce((sum, column) => sum + widthOf(column), 0);
+  return (
+    <div className="matrix-scroller" data-fits={WIDTHS.module + least <= FITS}>
+      <table
+        className="matrix"
+        style={{
+          minWidth: `calc(var(--module-width) + ${least}px)`,
+          maxWidth: WIDTHS.module + columns.length * WIDTHS.most,
+        }}
+        {...handlers}
+      >
+        <caption className="sr-only">
+          Modules by clusters. Arrow keys move between cells, and Space shows a cell&apos;s details.
+        </caption>
+        <colgroup>
+          <col style={{ width: 'var(--module-width)' }} />
+          {columns.map((column, n) => (
+            <col key={n} style={widthOf(column) === WIDTHS.unread ? { width: WIDTHS.unread + 12 } : undefined} />
+          ))}
+        </colgroup>
+        <MatrixHead columns={columns} />
+        <tbody>
+          {rows.map((row) => (
+            <Row
+              key={row.module}
+              row={row}
+              columns={columns}
+              detailed={detailed?.module === row.module ? detailed.cluster : null}
+            />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { Glyph } from '@/components/ui/glyph';
+import { useStream } from '@/lib/client/stream';
+import type { ShellStatus } from '@/lib/domain/live';
+import { formatUtc } from '@/lib/domain/time';
+
+const LINE = 'mx-auto flex max-w-[120rem] items-baseline gap-2 px-4 py-1.5 text-sm sm:px-7';
+
+export function Notices({ status }: { status: ShellStatus }): ReactNode {
+  return (
+    <aside aria-label="Notices">
+      {status.demo && (
+        <div className="border-b bg-hover">
+          <p className={LINE}>
+            <strong className="rounded bg-ink px-1.5 text-xs/5 font-semibold text-card">Demo</strong>
+            <span>
+              A simulated fleet.{' '}
+              <span className="text-muted max-sm:hidden">
+                For your own, start with <code className="text-xs">--clusters clusters.yaml</code>.
+              </span>
+            </span>
+          </p>
+        </div>
+      )}
+      <div role="status">
+        {status.warnings.map((warning) => (
+          <div key={warning} className="border-b bg-warn-fill">
+            <p className={LINE}>
+              <Glyph name="stale" className="translate-y-0.5" />
+              <span className="min-w-0 wrap-anywhere">{warning}</span>
+            </p>
+          </div>
+        ))}
+      </div>
+    </aside>
+  );
+}
+
+/** It floats, so that nothing jumps, and stays in view, so that an old page never looks current. */
+export function ConnectionNotice(): ReactNode {
+  const lostSince = useStream((stream) => stream.lostSince);
+  const signedOut = useStream((stream) => stream.signedOut);
+  if (lostSince === null) return null;
+  return (
+    <div role="alert" className="pointer-events-none fixed inset-0 z-40 flex items-end justify-center bg-page/45 p-4">
+      <p className="pointer-events-auto flex items-baseline gap-2 rounded-lg border border-warn bg-warn-fill px-4 py-2.5 shadow-lg">
+        <Glyph name="stale" className="translate-y-0.5" />
+        <span>
+          <strong className="font-semibold">{signedOut ? 'Your session has ended.' : 'Lost the server.'}</strong> This
+          page is as of {formatUtc(lostSince)}.{' '}
+          {signedOut ? (
+            <button type="button" className="link underline" onClick={() => location.reload()}>
+              Sign in again
+            </button>
+          ) : (
+            'Reconnecting…'
+          )}
+        </span>
+      </p>
+    </div>
+  );
+}

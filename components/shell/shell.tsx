@@ -1,0 +1,54 @@
+'use client';
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { openStream, useStream } from '@/lib/client/stream';
+import type { Theme } from '@/lib/client/theme';
+import type { ShellStatus } from '@/lib/domain/live';
+import { Navigation } from './navigation';
+import { ConnectionNotice, Notices } from './notices';
+import { ThemeSwitch } from './theme-switch';
+
+interface Props {
+  initialStatus: ShellStatus;
+  theme: Theme;
+  account: ReactNode;
+  children: ReactNode;
+}
+
+function newQueryClient(): QueryClient {
+  // The stream says when to ask again, and nothing is kept once its page has gone.
+  const queries = { staleTime: Infinity, gcTime: 0, networkMode: 'always', refetchOnWindowFocus: false } as const;
+  return new QueryClient({ defaultOptions: { queries } });
+}
+
+export function Shell({ initialStatus, theme, account, children }: Props): ReactNode {
+  const [queryClient] = useState(newQueryClient);
+  const status = useStream((stream) => stream.status) ?? initialStatus;
+  useEffect(() => openStream(), []);
+  return (
+    <QueryClientProvider client={queryClient}>
+      <a href="#main" className="control fixed top-2 left-2 z-50 not-focus:sr-only">
+        Skip to the content
+      </a>
+      <header data-shell="header" className="border-b bg-card print:hidden">
+        <div className="mx-auto flex max-w-[120rem] flex-wrap items-center gap-x-6 px-4 sm:px-7">
+          <Link href="/" className="py-3 font-semibold whitespace-nowrap">
+            OSDC Deploy Audit
+          </Link>
+          <Navigation openFailures={status.openFailures} />
+          <div className="ml-auto flex items-center gap-2">
+            <ThemeSwitch initial={theme} />
+            {account}
+          </div>
+        </div>
+      </header>
+      <Notices status={status} />
+      <main id="main" className="mx-auto flex max-w-[120rem] flex-col gap-4 px-4 py-5 sm:px-7 print:p-0">
+        {children}
+      </main>
+      <ConnectionNotice />
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { isKnownCommit, shortCommit } from '@/lib/domain/commit';
+import { clusterPath, commitPath, modulePath } from '@/lib/domain/links';
+import type { CommitInfo } from '@/lib/domain/repo-facts';
+import { CopyButton } from './copy-button';
+import { Link } from './link';
+
+export function ClusterName({ id }: { id: string }): ReactNode {
+  return (
+    <Link href={clusterPath(id)} className="name">
+      {id}
+    </Link>
+  );
+}
+
+export function ModuleName({ name }: { name: string }): ReactNode {
+  return (
+    <Link href={modulePath(name)} className="name">
+      {name}
+    </Link>
+  );
+}
+
+interface CommitProps {
+  commit: string;
+  info?: CommitInfo | null;
+  /** False in running text, where a button would break the line. */
+  copy?: boolean;
+}
+
+/** A hash that leads to its page. */
+export function Commit({ commit, info, copy = true }: CommitProps): ReactNode {
+  if (!isKnownCommit(commit)) return <span className="font-mono text-[0.95em]">{commit}</span>;
+  const title = info ? `${info.subject}\n${info.author}` : undefined;
+  return (
+    <span className="whitespace-nowrap">
+      <Link href={commitPath(commit)} title={title} className="name font-mono text-[0.95em]">
+        {shortCommit(commit)}
+      </Link>
+      {copy && <CopyButton text={info?.sha ?? commit} label={`Copy ${shortCommit(commit)}`} />}
+    </span>
+  );
+}
+
+/** The forge's pages for a commit. Its checks are the way to a CI deploy's logs. */
+export function ForgeLinks({ info: { links, pullRequest } }: { info: CommitInfo }): ReactNode {
+  if (!links) return null;
+  const pages = [
+    ['Commit', links.commit],
+    [`Pull request #${pullRequest}`, links.pullRequest],
+    ['Checks and CI logs', links.checks],
+  ] as const;
+  return (
+    <span className="inline-flex flex-wrap gap-x-3">
+      {pages.map(
+        ([label, href]) =>
+          href && (
+            <a key={label} href={href} rel="noreferrer" className="link py-0.5">
+              {label} ↗
+            </a>
+          ),
+      )}
+    </span>
+  );
+}

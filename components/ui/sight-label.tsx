@@ -1,0 +1,17 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import type { SightLook } from '@/lib/domain/matrix/sight-words';
+
+const DOTS = { current: 'bg-ok', dated: 'border-2 border-warn', lost: 'border-2 border-warn', unread: 'hidden' };
+
+/** How well we see a cluster, and since when not. */
+export function SightLabel({ sight: { word, since, tone }, suffix }: { sight: SightLook; suffix?: string }): ReactNode {
+  return (
+    <span className={tone === 'lost' || tone === 'dated' ? 'font-medium text-warn' : 'text-muted'}>
+      <span aria-hidden className={clsx('mr-1 size-2 rounded-full', DOTS[tone], tone !== 'unread' && 'inline-block')} />
+      {word}
+      {suffix}
+      {since && <span className="block">{since}</span>}
+    </span>
+  );
+}
