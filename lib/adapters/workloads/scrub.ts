@@ -11,6 +11,7 @@ export function scrub(message: string, values: readonly string[] = []): string {
     .sort((a, b) => b.length - a.length)
     .reduce((rest, value) => rest.replaceAll(value, HIDDEN), message)
     .slice(0, 4 * LONGEST)
+    .replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ')
     .replace(/\/\/[^\s/@"]+@/g, `//${HIDDEN}@`)
     .replace(/(https?:\/\/[^\s?"]+)\?[^\s"]+/g, `$1?${HIDDEN}`)
     .replace(/\b([A-Z][A-Z\d_]{2,})=[^\s"]+/g, `$1=${HIDDEN}`)

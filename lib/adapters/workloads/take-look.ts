@@ -48,17 +48,26 @@ export async function takeLook(client: Pick<KubeClient, 'get'>, target: Target, 
     for (let pages = 0; pages < MOST_PAGES; pages++) {
       try {
         signal.throwIfAborted();
-        const asked = client.get(pathOf(list), { query: { ...query, limit: PAGE_SIZE, continue: next }, accept, signal });
+        const asked = client.get(pathOf(list), {
+          query: { ...query, limit: PAGE_SIZE, continue: next },
+          accept,
+          signal,
+        });
         const { metadata, items } = page.parse(await Promise.race([asked, stopped]));
         builder.add(list, items ?? []);
         next = metadata.continue;
         if (!next) return null;
       } catch (error) {
         const gap = gapOf(error, signal);
-        return pages > 0 && gap.why === 'failed' ? { why: 'cut-short', detail: `read only in part: ${gap.detail}` } : gap;
+        return pages > 0 && gap.why === 'failed'
+          ? { why: 'cut-short', detail: `read only in part: ${gap.detail}` }
+          : gap;
       }
     }
-    return { why: 'cut-short', detail: `only the first ${(MOST_PAGES * PAGE_SIZE).toLocaleString('en-US')} were read.` };
+    return {
+      why: 'cut-short',
+      detail: `only the first ${(MOST_PAGES * PAGE_SIZE).toLocaleString('en-US')} were read.`,
+    };
   };
   const readAll = async (lists: List[]): Promise<void> => {
     const gaps = await Promise.all(lists.map(read));

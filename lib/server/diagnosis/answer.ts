@@ -45,7 +45,16 @@ export const diagnosisSchema = z.object({
 
 export type DiagnosisBody = z.output<typeof diagnosisSchema>;
 
-function causeBody({ kind, object, summary, namespace, count, evidence, message, advice }: Cause): DiagnosisBody['causes'][number] {
+function causeBody({
+  kind,
+  object,
+  summary,
+  namespace,
+  count,
+  evidence,
+  message,
+  advice,
+}: Cause): DiagnosisBody['causes'][number] {
   return { kind, object, summary, namespace, count, evidence, message, advice };
 }
 

@@ -46,7 +46,9 @@ export class Diagnoser {
     const key = JSON.stringify([cluster.id, module, helm, attempt?.status, attempt && timeOf(attempt)]);
     let look = this.looks.get(key);
     if (!look) {
-      look = this.limit(() => this.look(target, helm)).finally(() => setTimeout(() => this.looks.delete(key), SHARED_FOR_MS).unref());
+      look = this.limit(() => this.look(target, helm)).finally(() =>
+        setTimeout(() => this.looks.delete(key), SHARED_FOR_MS).unref(),
+      );
       this.looks.set(key, look);
     }
     return look;
@@ -96,7 +98,9 @@ export class Diagnoser {
     for (const [key, { failedAt }] of this.tries) if (failedAt < since) this.tries.delete(key);
     for (const { id, failures } of this.dashboard.fleet().clusters) {
       for (const { step, at } of failures.filter((failure) => failure.at >= since)) {
-        this.lookAtFailure(id, step, at).catch((error: unknown) => log.warn(`Diagnosing ${step} on ${id} failed: ${messageOf(error)}`));
+        this.lookAtFailure(id, step, at).catch((error: unknown) =>
+          log.warn(`Diagnosing ${step} on ${id} failed: ${messageOf(error)}`),
+        );
       }
     }
   }

@@ -15,7 +15,9 @@ export function targetFor(dashboard: Dashboard, clusterName: string, module: str
   const history = moment.history(cluster.id);
   const known = [...new Set([...(cluster.modules ?? []), ...(history?.modules ?? [])])];
   if (module !== DEPLOY && !known.includes(module) && !isCatalogued(module, overrides)) {
-    throw notFound(`There is no module named ${module.slice(0, 80)} on ${cluster.id}. It has ${listed(known, 20) || 'none so far'}.`);
+    throw notFound(
+      `There is no module named ${module.slice(0, 80)} on ${cluster.id}. It has ${listed(known, 20) || 'none so far'}.`,
+    );
   }
   const latest = history?.latest(module);
   return targetOf({

@@ -1,0 +1,84 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { ClusterName, Commit, ModuleName } from '@/components/ui/names';
+import { PageHeader } from '@/components/ui/page-header';
+import { Section } from '@/components/ui/section';
+import { Time } from '@/components/ui/time';
+import { useView } from '@/lib/client/use-view';
+import type { Diagnosis } from '@/lib/domain/diagnosis/diagnosis';
+import { runPath } from '@/lib/domain/links';
+import type { Live } from '@/lib/domain/live';
+import { type AttemptStatus, timeOf } from '@/lib/domain/run';
+import type { HealthData } from '@/lib/server/diagnosis/views';
+import { BesideCommands } from './beside-commands';
+import { Findings } from './findings';
+import { LookButton } from './look-button';
+import { useLook } from './use-look';
+
+const OUTCOMES: Record<AttemptStatus, string> = {
+  completed: 'completed at',
+  failed: 'failed at',
+  running: 'has been running since',
+  stale: 'has shown no sign of life since',
+  abandoned: 'never finished; it began at',
+};
+
+function headingOf({ module, attempt }: HealthData, diagnosis: Diagnosis | null): string {
+  if (!diagnosis) return `Is ${module} healthy?`;
+  if (diagnosis.verdict !== 'broken') return diagnosis.headline;
+  return attempt?.status === 'completed' ? `${module} completed, but it isn't healthy.` : `${module} isn't healthy.`;
+}
+
+/** It says completed, but is it healthy? */
+export function HealthPage({ initial }: { initial: Live<HealthData> }): ReactNode {
+  const data = useView(initial);
+  const { asOf, cluster, module, attempt, commands } = data;
+  const look = useLook(data.look, true);
+  const diagnosis = data.unseen ?? look.diagnosis;
+  const seen = diagnosis?.takenAt && (
+    <>
+      Seen at <Time at={diagnosis.takenAt} />
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        title={`Health of ${module} on ${cluster}`}
+        heading={headingOf(data, diagnosis)}
+        asOf={diagnosis?.takenAt ?? asOf}
+      >
+        <ModuleName name={module} /> on <ClusterName id={cluster} />
+        {attempt ? (
+          <>
+            : its{' '}
+            <Link href={runPath(attempt.runId)} className="name">
+              newest deploy
+            </Link>
+            , of <Commit commit={attempt.commit} copy={false} />, {OUTCOMES[attempt.status]}{' '}
+            <Time at={timeOf(attempt)} now={asOf} />.
+          </>
+        ) : (
+          ': no deploy of it is on record.'
+        )}
+      </PageHeader>
+      <BesideCommands commands={[...(diagnosis?.commands ?? []), ...commands]}>
+        <Section title="In the cluster now" aside={seen}>
+          <div aria-live="polite">
+            {diagnosis ? (
+              <Findings diagnosis={diagnosis} headline={false} />
+            ) : (
+              !look.error && <p className="text-muted">Looking at {module}…</p>
+            )}
+          </div>
+          {data.look && (diagnosis || look.error) && (
+            <div className="mt-3 flex flex-wrap items-center gap-3">
+              <LookButton look={look} label="Look again" />
+            </div>
+          )}
+        </Section>
+      </BesideCommands>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { Section } from '@/components/ui/section';
+import { Time } from '@/components/ui/time';
+import { useView } from '@/lib/client/use-view';
+import type { Diagnosis } from '@/lib/domain/diagnosis/diagnosis';
+import type { Live } from '@/lib/domain/live';
+import { type Seconds, formatDuration } from '@/lib/domain/time';
+import type { RunDiagnosisData } from '@/lib/server/diagnosis/views';
+import { BesideCommands } from './beside-commands';
+import { Findings } from './findings';
+import { LookButton } from './look-button';
+import { NextCommands } from './next-commands';
+import { useLook } from './use-look';
+
+function Seen({ diagnosis: { takenAt }, failedAt }: { diagnosis: Diagnosis; failedAt: Seconds | null }): ReactNode {
+  if (takenAt === null) return null;
+  const after =
+    failedAt === null
+      ? ''
+      : takenAt > failedAt
+        ? `, ${formatDuration(takenAt - failedAt)} after the failure`
+        : ', as it failed';
+  return (
+    <>
+      Seen at <Time at={takenAt} />
+      {after}
+    </>
+  );
+}
+
+function Actions({ children }: { children: ReactNode }): ReactNode {
+  return <div className="mt-3 flex flex-wrap items-center gap-x-3 gap-y-2 empty:hidden print:hidden">{children}</div>;
+}
+
+/** Why a run failed or hangs, and what to type next. What was seen then and what is there now never share a card. */
+export function RunDiagnosis({ initial }: { initial: Live<RunDiagnosisData> }): ReactNode {
+  const { step, failedAt, kept, look: offer, explanation, healthHref, commands } = useView(initial);
+  const look = useLook(offer, kept === null);
+  // The page's own first look may be the very one that was then kept.
+  const fresh = offer && (!kept || look.asked) ? look.diagnosis : null;
+  if (!kept && !offer && explanation.length === 0) return <NextCommands commands={commands} />;
+
+  const health = !offer && healthHref && (
+    <Link href={healthHref} className="link text-sm">
+      Is {step} healthy now?
+    </Link>
+  );
+  return (
+    <BesideCommands commands={[...((fresh ?? (offer && kept))?.commands ?? []), ...commands]}>
+      {kept && (
+        <Section title="Likely cause" aside={<Seen diagnosis={kept} failedAt={failedAt} />}>
+          <Findings diagnosis={kept} />
+          <Actions>
+            {offer && !fresh && <LookButton look={look} label="Look at the cluster now" />}
+            {health}
+          </Actions>
+        </Section>
+      )}
+      {offer && (fresh || !kept) && (
+        <Section title="In the cluster now" aside={fresh && <Seen diagnosis={fresh} failedAt={failedAt} />}>
+          {!kept && failedAt !== null && fresh?.takenAt && (
+            <p className="mb-3 text-sm text-muted">
+              Nothing is kept from when it failed. What is there now need not be the cause.
+            </p>
+          )}
+          <div aria-live="polite">
+            {fresh ? <Findings diagnosis={fresh} /> : !look.error && <p className="text-muted">Looking at {step}…</p>}
+          </div>
+          <Actions>{(fresh || look.error) && <LookButton look={look} label="Look again" />}</Actions>
+        </Section>
+      )}
+      {explanation.length > 0 && (
+        <Section title="No diagnosis">
+          <div className="flex flex-col gap-2 wrap-anywhere">
+            {explanation.map((line) => (
+              <p key={line}>{line}</p>
+            ))}
+          </div>
+          <Actions>{health}</Actions>
+        </Section>
+      )}
+    </BesideCommands>
+  );
+}

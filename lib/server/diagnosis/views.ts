@@ -1,0 +1,116 @@
+import { standingCommands } from '@/lib/domain/diagnosis/commands';
+import { unseen } from '@/lib/domain/diagnosis/diagnose';
+import type { Command, Diagnosis } from '@/lib/domain/diagnosis/diagnosis';
+import type { Target } from '@/lib/domain/diagnosis/target';
+import { SEE_CI_LOGS } from '@/lib/domain/diagnosis/verdict';
+import { DEPLOY } from '@/lib/domain/event';
+import { healthPath, withQuery } from '@/lib/domain/links';
+import { type Attempt, attemptInQuestion, isInFlight, stepOf, timeOf } from '@/lib/domain/run';
+import type { Seconds } from '@/lib/domain/time';
+import { requireRun } from '@/lib/server/api/answers';
+import { fleetQuery, readQuery } from '@/lib/server/api/query';
+import type { Dashboard } from '@/lib/server/dashboard';
+import type { View } from '@/lib/server/views/live-view';
+import { targetIn } from './answer';
+import { obstacleTo, targetFor } from './targets';
+
+// No view here contacts a cluster. Each says where the browser may ask for a look, and the browser asks once.
+
+export interface LookOffer {
+  url: string;
+  /** Changes when the step does, which is when an earlier look stops counting. */
+  occasion: string;
+  /** The step is running, so the look is worth repeating. */
+  moving: boolean;
+}
+
+export interface RunDiagnosisData {
+  asOf: Seconds;
+  step: string;
+  failedAt: Seconds | null;
+  /** What was seen soon after the failure. */
+  kept: Diagnosis | null;
+  /** Only while the step's newest attempt is this run's: after that, the cluster shows another deploy. */
+  look: LookOffer | null;
+  /** Why there is neither, and what to do instead. */
+  explanation: string[];
+  healthHref: string | null;
+  commands: Command[];
+}
+
+export interface HealthData {
+  asOf: Seconds;
+  cluster: string;
+  module: string;
+  attempt: Attempt | null;
+  look: LookOffer | null;
+  /** The whole answer, where there can be no look. */
+  unseen: Diagnosis | null;
+  commands: Command[];
+}
+
+function offerOf({ cluster, module, attempt }: Target): LookOffer {
+  return {
+    url: withQuery('/api/view/look', { cluster: cluster.id, module }),
+    occasion: attempt ? `${attempt.status} ${timeOf(attempt)}` : '',
+    moving: attempt?.status === 'running',
+  };
+}
+
+export const runDiagnosisView: View<RunDiagnosisData> = {
+  name: 'run-diagnosis',
+  answer(dashboard, params) {
+    const moment = dashboard.moment(readQuery(fleetQuery, params).at);
+    const run = requireRun(moment, params.get('id') ?? '');
+    const [step, attempt] = [stepOf(run), attemptInQuestion(run)];
+    const target = targetFor(dashboard, run.cluster, step);
+    const failed = run.status === 'failed';
+    const seen = failed ? dashboard.diagnoser.keptFor(run) : null;
+    const kept = seen && (!moment.past || (seen.takenAt ?? 0) <= moment.asOf) ? seen : null;
+    const overtaken =
+      attempt !== null && (target.attempt?.runId !== attempt.runId || target.attempt.startedAt !== attempt.startedAt);
+    const obstacle = moment.past
+      ? "This page shows the past, so the cluster isn't looked at."
+      : overtaken
+        ? `${step} has been deployed there since, so the cluster no longer shows this run.`
+        : obstacleTo(dashboard, target);
+    const troubled = failed || isInFlight(run.status);
+    return {
+      asOf: moment.asOf,
+      step,
+      failedAt: failed && attempt ? timeOf(attempt) : null,
+      kept,
+      look: troubled && obstacle === null ? offerOf(target) : null,
+      explanation:
+        troubled && !kept && obstacle !== null
+          ? [
+              `${failed && attempt ? 'Nothing is kept of how the cluster looked when it failed. ' : ''}${obstacle}`,
+              SEE_CI_LOGS,
+            ]
+          : [],
+      healthHref: step === DEPLOY || obstacleTo(dashboard, target) ? null : healthPath(run.cluster, step),
+      commands: standingCommands(target),
+    };
+  },
+};
+
+export const healthView: View<HealthData> = {
+  name: 'health',
+  answer(dashboard, params) {
+    const target = targetFor(dashboard, params.get('id') ?? '', params.get('module') ?? '');
+    const obstacle = obstacleTo(dashboard, target);
+    return {
+      asOf: dashboard.now(),
+      cluster: target.cluster.id,
+      module: target.module,
+      attempt: target.attempt,
+      look: obstacle === null ? offerOf(target) : null,
+      unseen: obstacle === null ? null : unseen(target, [obstacle]),
+      commands: standingCommands(target),
+    };
+  },
+};
+
+export function lookAnswer(dashboard: Dashboard, params: URLSearchParams): Promise<Diagnosis> {
+  return dashboard.diagnoser.diagnose(targetIn(dashboard, params));
+}
