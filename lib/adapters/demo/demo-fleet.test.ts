@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { CELL_STATES } from '@/lib/domain/fleet';
+import { DAY, HOUR, isoTime, MINUTE } from '@/lib/domain/time';
+import { openDashboard } from '@/lib/server/open-dashboard';
+import { createDemoFleet, type DemoOptions } from './demo-fleet';
+import { FAILURE_CAUSES } from './failure-causes';
+
+const NOW = Date.parse('2026-08-21T23:00:00Z') / 1000;
+const open = (now = NOW, demoSize?: number) => openDashboard({ demo: true, demoSize, now: isoTime(now) }, { serving: false });
+const distinct = (values) => [...new Set(values)].sort();
+
+function played(options: Partial<DemoOptions>, steps: number[]) {
+  const reports = [];
+  const fleet = createDemoFleet({ now: NOW, ...options });
+  const report = (id) => (value) => void reports.push(`${id} ${JSON.stringify(value)}`);
+  fleet.replay((id) => ({ listed: report(id), changed: report(id), deleted: report(id), lost: report(id), confirmed() {} }));
+  steps.forEach((step) => fleet.advance(NOW + step));
+  return { reports: reports.sort(), commits: fleet.repository.commits.map(({ sha }) => sha) };
+}
+
+test('the same seed gives the same fleet, however the time passes', () => {
+  const minutes = Array.from({ length: 120 }, (_, n) => (n + 1) * MINUTE);
+  expect(played({}, minutes)).toEqual(played({}, [2 * HOUR]));
+  expect(played({ seed: 2 }, []).reports).not.toEqual(played({}, []).reports);
+  expect(played({}, [HOUR]).commits.length).toBeGreaterThan(played({}, []).commits.length);
+});
+
+test.each([NOW, NOW + 5 * HOUR + 7, NOW + 100 * DAY])('it shows every state when started at %i', async (now) => {
+  const dashboard = await open(now);
+  const cells = () => dashboard.fleet().clusters.flatMap((cluster) => cluster.cells);
+  await expect
+    .poll(() => distinct(cells().map(({ drift }) => String(drift))), { timeout: 30_000 })
+    .toEqual(['ahead', 'baseline', 'behind', 'equivalent', 'null', 'same', 'unknown']);
+  const { clusters } = dashboard.fleet();
+  expect(distinct(cells().map(({ state }) => state))).toEqual(distinct(CELL_STATES));
+  expect(distinct(cells().flatMap(({ flags }) => flags))).toEqual(['off-main', 'rollback', 'unknown-commit']);
+  expect(distinct(clusters.map(({ access }) => access))).toEqual(['demo', 'no-access', 'unauthorized']);
+  expect(clusters.flatMap(({ failures }) => failures)).toMatchObject([{ step: 'monitoring', notReached: ['logging'] }]);
+  expect(clusters.flatMap(({ inFlight }) => inFlight.map(({ state }) => state))).toEqual(['stale', 'running']);
+  expect(distinct(clusters.flatMap(({ findings }) => findings.map(({ kind }) => kind)))).toEqual(['misfiled', 'other-name', 'unreadable-record', 'wrong-cluster']);
+  expect(dashboard.moment().gaps().filter(({ kind }) => kind === 'dropped')).toMatchObject([{ step: 'arc-runners' }]);
+  expect(dashboard.moment().cluster(clusters[0].id).memory.runnerImages).toHaveLength(5);
+  const failed = dashboard.runs({ status: 'failed', limit: 1000 }).runs.map(({ attempts }) => attempts.at(-1).module);
+  expect([...FAILURE_CAUSES.keys()]).toEqual(expect.arrayContaining(failed));
+  await dashboard.close();
+});
+
+test('a deploy is always in flight, and the failure and the stale deploy stay', async () => {
+  const dashboard = await open();
+  for (let now = NOW; now < NOW + 6 * HOUR; now += 97) {
+    dashboard.now = () => now;
+    dashboard.demo.advance(now);
+    const { clusters } = dashboard.fleet();
+    const states = clusters.flatMap(({ inFlight }) => inFlight.map(({ state }) => state));
+    expect(states, isoTime(now)).toContain('running');
+    expect(states.filter((state) => state === 'stale')).toHaveLength(1);
+    expect(clusters.flatMap(({ failures }) => failures)).toHaveLength(1);
+  }
+  await dashboard.close();
+});
+
+test.each([1, 2, 25])('it has %i clusters when asked to', async (size) => {
+  const dashboard = await open(NOW, size);
+  const { clusters } = dashboard.fleet();
+  expect(clusters).toHaveLength(size);
+  if (size > 20) expect(clusters.at(-1).spec.modules).toHaveLength(40);
+  await dashboard.close();
+});
