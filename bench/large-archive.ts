@@ -1,0 +1,51 @@
+import { openArchive } from '@/lib/adapters/archive/archive';
+import { AuditLog } from '@/lib/adapters/demo/audit-log';
+import { CAST } from '@/lib/adapters/demo/clusters';
+import { createDemoFleet } from '@/lib/adapters/demo/demo-fleet';
+import { randomFor } from '@/lib/adapters/demo/random';
+import { deployStep, fromCi } from '@/lib/adapters/demo/recipes';
+import { HOUR, MINUTE } from '@/lib/domain/time';
+import { loadConfiguration } from '@/lib/server/config/configuration';
+import { Dashboard } from '@/lib/server/dashboard';
+import { median } from './measure';
+
+export interface Size {
+  clusters: number;
+  days: number;
+}
+
+/** From the ConfigMap until it is archived and its cluster's runs are derived again; the median, in ms. */
+function costOfOneEvent(dashboard: Dashboard, from: number): number {
+  const [id, log] = [CAST.baseline, new AuditLog()];
+  const sink = dashboard.collector.sinkFor(id, 'demo');
+  const { history } = dashboard.moment().cluster(id).log;
+  const deploys = Array.from({ length: 100 }, (_, n) => deployStep(fromCi(id, 'abcdef1'), 'keda', from + n * 10 * MINUTE, randomFor(n)));
+  const times = deploys.flat().map((event) => {
+    log.write(event);
+    const [configMap] = log.readChanged(event);
+    const start = performance.now();
+    sink.changed(configMap);
+    history.current();
+    return performance.now() - start;
+  });
+  return median(times.slice(times.length / 2));
+}
+
+/** Plays the demo through the real collector into a real archive. It ends two hours ago. */
+export async function buildArchive(dir: string, { clusters: size, days }: Size) {
+  const end = Math.floor(Date.now() / 1000) - 2 * HOUR;
+  const origin = end - 18 * HOUR;
+  const demo = createDemoFleet({ size, days, now: origin });
+  const archive = openArchive(dir);
+  const configuration = await loadConfiguration([]);
+  const dashboard = new Dashboard({ flags: {}, configuration, archive, demo: null, frozenAt: end, localUrl: null });
+  dashboard.collector.configure(demo.clusters);
+  demo.replay((id) => dashboard.collector.sinkFor(id, 'demo'));
+  dashboard.fleet();
+  const oneEvent = costOfOneEvent(dashboard, origin + HOUR);
+  const { events } = archive.database.get<{ events: number }>('SELECT count(*) AS events FROM events');
+  dashboard.collector.saveAll();
+  await dashboard.close();
+  archive.close();
+  return { document: demo.document, origin, events, oneEvent };
+}

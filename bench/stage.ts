@@ -1,0 +1,71 @@
+import { chromium } from '@playwright/test';
+import { mkdtempSync, readdirSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
+import { projectRoot, startProduct } from '@/e2e/harness/product';
+import { stringify } from 'yaml';
+import playwright from '@/playwright.config';
+import { need } from './measure';
+
+const CAPTURED = join(projectRoot, '../shared/fleet');
+
+/** Starts what a benchmark needs, and stops it all afterwards. */
+export class Stage {
+  #closers: (() => unknown)[] = [];
+
+  /** With `profiles`, each server leaves a CPU profile in that folder. */
+  constructor(readonly profiles?: string) {}
+
+  onClose(closer: () => unknown): void {
+    this.#closers.unshift(closer);
+  }
+
+  async close(): Promise<void> {
+    for (const closer of this.#closers.splice(0)) await closer();
+  }
+
+  folder(): string {
+    const dir = mkdtempSync(join(tmpdir(), 'deploy-audit-bench-'));
+    this.onClose(() => rmSync(dir, { recursive: true, force: true }));
+    return dir;
+  }
+
+  clustersFile(document: object): string {
+    const file = join(this.folder(), 'clusters.yaml');
+    writeFileSync(file, stringify(document, { aliasDuplicateObjects: false }));
+    return file;
+  }
+
+  async clusters(names: string[], flags: string[] = []) {
+    need(hasKubernetes(), 'kube-apiserver and etcd');
+    const clusters = await startClusters(names, flags);
+    this.onClose(clusters.stop);
+    return clusters;
+  }
+
+  /** The captured fleet, each readable cluster in an API server of its own. */
+  async capturedFleet(flags: string[] = []) {
+    need(existsSync(CAPTURED), 'the captured fleet');
+    const dumps = readdirSync(join(CAPTURED, 'dumps'));
+    const clusters = await this.clusters(dumps.map((file) => basename(file, '.json')), flags);
+    await Promise.all(clusters.servers.map((server, index) => server.loadDump(join(CAPTURED, 'dumps', dumps[index]))));
+    return { ...clusters, clustersFile: join(CAPTURED, 'clusters.yaml') };
+  }
+
+  async serve(name: string, args: string[], { ready = true } = {}) {
+    const profiling = this.profiles ? ['--cpu-prof', `--cpu-prof-dir=${this.profiles}`, `--cpu-prof-name=${name}.cpuprofile`] : [];
+    const command = [process.execPath, ...profiling, join(projectRoot, 'bin/deploy-audit.mjs')];
+    const product = await startProduct(args, {}, { command, ready });
+    this.onClose(product.stop);
+    return product;
+  }
+
+  async page() {
+    const { launchOptions, viewport } = playwright.use;
+    need(launchOptions.executablePath, 'Chromium');
+    const browser = await chromium.launch(launchOptions);
+    this.onClose(() => browser.close());
+    return browser.newPage({ viewport });
+  }
+}
