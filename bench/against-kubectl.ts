@@ -43,11 +43,21 @@ async function served(stage: Stage, path: string, work: string, times: number): 
   const fleet = await stage.capturedFleet();
   const { url } = await stage.serve('captured', ['--clusters', fleet.clustersFile, '--kubeconfig', fleet.kubeconfig]);
   assertAllLive((await get(`${url}/api/v1/fleet`)).json(), fleet.servers.length);
-  return [await race(work, times, { rounds: 7, perRound: 30 }, () => kubectlInTurn(fleet), () => get(url + path))];
+  return [
+    await race(
+      work,
+      times,
+      { rounds: 7, perRound: 30 },
+      () => kubectlInTurn(fleet),
+      () => get(url + path),
+    ),
+  ];
 }
 
-export const benchApi = (stage: Stage) => served(stage, '/api/v1/fleet', 'Six clusters: `/api/v1/fleet`, against `kubectl`', 100);
-export const benchPage = (stage: Stage) => served(stage, '/', "Six clusters: the matrix page's HTML, against `kubectl`", 20);
+export const benchApi = (stage: Stage) =>
+  served(stage, '/api/v1/fleet', 'Six clusters: `/api/v1/fleet`, against `kubectl`', 100);
+export const benchPage = (stage: Stage) =>
+  served(stage, '/', "Six clusters: the matrix page's HTML, against `kubectl`", 20);
 
 export async function benchStatus(stage: Stage): Promise<Figure[]> {
   const command = need(findTool('aws'), 'the AWS CLI');
@@ -59,7 +69,8 @@ export async function benchStatus(stage: Stage): Promise<Figure[]> {
   const contexts = fleet.servers.map((server) => ({ ...server.context(), user }));
   const kubeconfig = writeKubeconfig(join(fleet.dir, 'with-aws'), contexts);
   const env = keysAsEnvironment(aws.issueKeys('reader'));
-  const status = (...flags: string[]) => runCli(['status', '--clusters', fleet.clustersFile, '--kubeconfig', kubeconfig, ...flags], env);
+  const status = (...flags: string[]) =>
+    runCli(['status', '--clusters', fleet.clustersFile, '--kubeconfig', kubeconfig, ...flags], env);
   assertAllLive(JSON.parse((await status('--json')).stdout), fleet.servers.length);
   const work = 'Six clusters with `aws eks get-token`: a cold `deploy-audit status`, against `kubectl`';
   const theirs = () => kubectlInTurn({ ...fleet, kubeconfig }, env);

@@ -19,7 +19,9 @@ function costOfOneEvent(dashboard: Dashboard, from: number): number {
   const [id, log] = [CAST.baseline, new AuditLog()];
   const sink = dashboard.collector.sinkFor(id, 'demo');
   const { history } = dashboard.moment().cluster(id).log;
-  const deploys = Array.from({ length: 100 }, (_, n) => deployStep(fromCi(id, 'abcdef1'), 'keda', from + n * 10 * MINUTE, randomFor(n)));
+  const deploys = Array.from({ length: 100 }, (_, n) =>
+    deployStep(fromCi(id, 'abcdef1'), 'keda', from + n * 10 * MINUTE, randomFor(n)),
+  );
   const times = deploys.flat().map((event) => {
     log.write(event);
     const [configMap] = log.readChanged(event);

@@ -17,7 +17,8 @@ export function nextDeploy(server: ApiServer, module = 'arc') {
   // Each is a second later than the last, so that it is the newest however quickly they come.
   const timestamp = isoTime(Math.floor(performance.timeOrigin / 1000) - 3600 + writes);
   const data = { commit, branch: 'main', user: 'runner', cluster: server.name, module, timestamp };
-  const write = () => server.putConfigMap(`osdc-deploy-module-finish-${module}`, { ...data, status: 'completed', duration: '0' });
+  const write = () =>
+    server.putConfigMap(`osdc-deploy-module-finish-${module}`, { ...data, status: 'completed', duration: '0' });
   return { commit, write };
 }
 
@@ -33,7 +34,7 @@ export function simulatePage(url: string, viewUrl: string) {
   const page = { text: '', at: 0, close: () => void stream.destroy() };
   async function catchUp() {
     if (fetching) return;
-    for (fetching = true; announced > shown; ) {
+    for (fetching = true; announced > shown;) {
       const asked = announced;
       const answer = await get(viewUrl).catch(() => null);
       if (!answer) break;
@@ -43,10 +44,12 @@ export function simulatePage(url: string, viewUrl: string) {
     fetching = false;
   }
   const stream = httpGet(`${url}/api/v1/stream`, { agent: false }, (response) => {
-    response.on('error', () => {}).on('data', (chunk) => {
-      for (const [, version] of String(chunk).matchAll(/"version":(\d+)/g)) announced = Number(version);
-      void catchUp();
-    });
+    response
+      .on('error', () => {})
+      .on('data', (chunk) => {
+        for (const [, version] of String(chunk).matchAll(/"version":(\d+)/g)) announced = Number(version);
+        void catchUp();
+      });
   }).on('error', () => {});
   return page;
 }
@@ -59,7 +62,10 @@ export async function benchLatency(stage: Stage): Promise<Figure[]> {
   const [server] = fleet.servers;
   let [commit, byKubectl, byPage] = ['', 0, 0];
 
-  const kubectl = spawn(need(findTool('kubectl'), 'kubectl'), [...kubectlGet(fleet.kubeconfig, server.name, fleet.dir), '--watch']);
+  const kubectl = spawn(need(findTool('kubectl'), 'kubectl'), [
+    ...kubectlGet(fleet.kubeconfig, server.name, fleet.dir),
+    '--watch',
+  ]);
   stage.onClose(() => kubectl.kill());
   kubectl.stdout.on('data', (chunk) => (byKubectl ||= chunk.includes(commit) ? Date.now() : 0));
 
@@ -82,9 +88,9 @@ export async function benchLatency(stage: Stage): Promise<Figure[]> {
     await deploy.write();
     await until('kubectl and the page show the write', () => byKubectl && byPage);
     if (n >= 0) {
- watch.push(byKubectl - start);
- shown.push(byPage - start);
-}
+      watch.push(byKubectl - start);
+      shown.push(byPage - start);
+    }
     await sleep(200);
   }
   const more = p95(shown.map((time, n) => time - watch[n]));
@@ -95,12 +101,23 @@ export async function benchLatency(stage: Stage): Promise<Figure[]> {
 
 export async function benchViewers(stage: Stage): Promise<Figure[]> {
   const fleet = await stage.capturedFleet();
-  const requests = () => new Set(fleet.servers.flatMap((server) => server.auditLog()).filter(({ user }) => user.username === 'reader').map(({ auditID }) => auditID)).size;
+  const requests = () =>
+    new Set(
+      fleet.servers
+        .flatMap((server) => server.auditLog())
+        .filter(({ user }) => user.username === 'reader')
+        .map(({ auditID }) => auditID),
+    ).size;
 
   /** A server's first twelve seconds, with five deploys. */
   async function withPages(count: number) {
     const before = requests();
-    const product = await stage.serve(`viewers-${count}`, ['--clusters', fleet.clustersFile, '--kubeconfig', fleet.kubeconfig]);
+    const product = await stage.serve(`viewers-${count}`, [
+      '--clusters',
+      fleet.clustersFile,
+      '--kubeconfig',
+      fleet.kubeconfig,
+    ]);
     const window = sleep(12_000);
     const pages = Array.from({ length: count }, () => simulatePage(product.url, product.url + MATRIX_VIEW));
     await until('every page has loaded', () => pages.every(({ text }) => text));
@@ -112,7 +129,8 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
       await write();
       await until('every page shows the write', () => {
         for (const page of waiting) {
-          if (page.at > start && page.text.includes(commit) && waiting.delete(page)) slowest = Math.max(slowest, page.at - start);
+          if (page.at > start && page.text.includes(commit) && waiting.delete(page))
+            slowest = Math.max(slowest, page.at - start);
         }
         return !waiting.size;
       });
@@ -125,8 +143,17 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
 
   const [none, many] = [await withPages(0), await withPages(PAGES)];
   return [
-    { work: `${PAGES} open pages: requests to the clusters`, measured: `${many.requests}, against ${none.requests} with none`, target: 'no more', met: many.requests <= none.requests },
-    { work: `${PAGES} open pages: until the last is updated`, measured: ms(many.slowest), target: 'within 1 s', met: many.slowest <= 1000 },
+    {
+      work: `${PAGES} open pages: requests to the clusters`,
+      measured: `${many.requests}, against ${none.requests} with none`,
+      target: 'no more',
+      met: many.requests <= none.requests,
+    },
+    {
+      work: `${PAGES} open pages: until the last is updated`,
+      measured: ms(many.slowest),
+      target: 'within 1 s',
+      met: many.slowest <= 1000,
+    },
   ];
 }
-

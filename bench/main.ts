@@ -36,7 +36,9 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[names...]', 'default: all but soak').choices([...NAMES, 'all']))
   .option('--profile <dir>', 'leave a CPU profile of each server there; it slows them')
   .parse();
-const chosen = NAMES.filter((name) => (program.args.length ? program.args.some((arg) => arg === name || arg === 'all') : name !== 'soak'));
+const chosen = NAMES.filter((name) =>
+  program.args.length ? program.args.some((arg) => arg === name || arg === 'all') : name !== 'soak',
+);
 const { profile } = program.opts();
 
 const built = await runCli(['--version']);

@@ -8,7 +8,10 @@ export async function benchWeight(stage: Stage): Promise<Figure[]> {
   page.on('requestfinished', (request) => {
     if (request.resourceType() !== 'script') return;
     const text = request.response().then((response) => response.text());
-    const weigh = async () => ({ size: (await request.sizes()).responseBodySize, hasCharts: (await text).includes('recharts-wrapper') });
+    const weigh = async () => ({
+      size: (await request.sizes()).responseBodySize,
+      hasCharts: (await text).includes('recharts-wrapper'),
+    });
     scripts.push(weigh());
   });
   await page.addInitScript(`window.shift = 0;

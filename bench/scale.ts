@@ -21,7 +21,16 @@ async function measure(stage: Stage, size: Size) {
   for (const id of Object.keys(document.clusters).filter((id) => id !== CAST.baseline)) {
     writeFileSync(join(dumps, `${id}.json`), '{"apiVersion":"v1","kind":"List","items":[]}');
   }
-  const args = ['--clusters', stage.clustersFile(document), '--dumps', dumps, '--data', data, '--kubeconfig', live.kubeconfig];
+  const args = [
+    '--clusters',
+    stage.clustersFile(document),
+    '--dumps',
+    dumps,
+    '--data',
+    data,
+    '--kubeconfig',
+    live.kubeconfig,
+  ];
 
   const start = performance.now();
   const { url, pid, stop } = await stage.serve(`scale-${size.clusters}-${size.days}d`, args, { ready: false });
@@ -62,9 +71,16 @@ const describe = ({ size, events }: Result) => `${size.clusters} clusters, ${eve
 
 function figuresOf(large: Result): Figure[] {
   const { times, restart, memory } = large;
-  const figure = (what: string, measured: string, target: string, met: boolean): Figure => ({ work: `${describe(large)}: ${what}`, measured, target, met });
+  const figure = (what: string, measured: string, target: string, met: boolean): Figure => ({
+    work: `${describe(large)}: ${what}`,
+    measured,
+    target,
+    met,
+  });
   return [
-    ...[...times].map(([name, samples]) => figure(`${name}, p95`, `${ms(p95(samples))} (median ${ms(median(samples))})`, 'under 200 ms', p95(samples) < 200)),
+    ...[...times].map(([name, samples]) =>
+      figure(`${name}, p95`, `${ms(p95(samples))} (median ${ms(median(samples))})`, 'under 200 ms', p95(samples) < 200),
+    ),
     figure('restart to first page', ms(restart), 'within 5 s', restart <= 5000),
     figure('most resident memory', `${rounded(memory)} MB`, 'under 1 GB', memory < 1000),
   ];
@@ -75,7 +91,10 @@ function growth(small: Result, large: Result): Figure[] {
   const factors: [string, number][] = [
     ['restart', large.restart / small.restart],
     ['memory', large.memory / small.memory],
-    ...[...large.times].map(([name, samples]): [string, number] => [name, median(samples) / median(small.times.get(name))]),
+    ...[...large.times].map(([name, samples]): [string, number] => [
+      name,
+      median(samples) / median(small.times.get(name)),
+    ]),
   ];
   const work = `Growth from ${describe(small)}`;
   return [

@@ -14,7 +14,12 @@ function levelling(what: string, unit: string, samples: number[]): Figure {
   const third = Math.floor(samples.length / 3);
   const [first, middle, last] = [0, 1, 2].map((n) => median(samples.slice(n * third, (n + 1) * third)));
   const measured = `${[first, middle, last].map(rounded).join(', ')}${unit} by thirds`;
-  return { work: `Ten minutes of deploys and reconnects: ${what}`, measured, target: 'levels off (within a tenth)', met: last <= middle * 1.1 };
+  return {
+    work: `Ten minutes of deploys and reconnects: ${what}`,
+    measured,
+    target: 'levels off (within a tenth)',
+    met: last <= middle * 1.1,
+  };
 }
 
 export async function benchSoak(stage: Stage): Promise<Figure[]> {

@@ -48,13 +48,18 @@ export class Stage {
   async capturedFleet(flags: string[] = []) {
     need(existsSync(CAPTURED), 'the captured fleet');
     const dumps = readdirSync(join(CAPTURED, 'dumps'));
-    const clusters = await this.clusters(dumps.map((file) => basename(file, '.json')), flags);
+    const clusters = await this.clusters(
+      dumps.map((file) => basename(file, '.json')),
+      flags,
+    );
     await Promise.all(clusters.servers.map((server, index) => server.loadDump(join(CAPTURED, 'dumps', dumps[index]))));
     return { ...clusters, clustersFile: join(CAPTURED, 'clusters.yaml') };
   }
 
   async serve(name: string, args: string[], { ready = true } = {}) {
-    const profiling = this.profiles ? ['--cpu-prof', `--cpu-prof-dir=${this.profiles}`, `--cpu-prof-name=${name}.cpuprofile`] : [];
+    const profiling = this.profiles
+      ? ['--cpu-prof', `--cpu-prof-dir=${this.profiles}`, `--cpu-prof-name=${name}.cpuprofile`]
+      : [];
     const command = [process.execPath, ...profiling, join(projectRoot, 'bin/deploy-audit.mjs')];
     const product = await startProduct(args, {}, { command, ready });
     this.onClose(product.stop);

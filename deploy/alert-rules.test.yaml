@@ -27,8 +27,14 @@ tests:
 
   - name: trouble that lasts a quarter of an hour
     input_series:
-      - { series: 'deploy_audit_cluster_access{cluster="p1", environment="prod", access="unreachable"}', values: 1x5 stale }
-      - { series: 'deploy_audit_cluster_access{cluster="p1", environment="prod", access="unauthorized"}', values: _x6 1x20 }
+      - {
+          series: 'deploy_audit_cluster_access{cluster="p1", environment="prod", access="unreachable"}',
+          values: 1x5 stale,
+        }
+      - {
+          series: 'deploy_audit_cluster_access{cluster="p1", environment="prod", access="unauthorized"}',
+          values: _x6 1x20,
+        }
       - { series: 'deploy_audit_cluster_access{cluster="p2", environment="prod", access="no-access"}', values: 1x20 }
       - { series: 'deploy_audit_urgent_findings{cluster="p1", environment="prod", kind="not-reached"}', values: 1x20 }
       - { series: 'deploy_audit_urgent_findings{cluster="p1", environment="prod", kind="wrong-cluster"}', values: 0x20 }
@@ -55,8 +61,14 @@ tests:
     interval: 4m
     input_series:
       - { series: 'deploy_audit_cluster_data_age_seconds{cluster="p1", environment="prod"}', values: 0+240x1100 }
-      - { series: 'deploy_audit_cell_drift{cluster="p1", environment="prod", module="arc", drift="behind"}', values: 1x1100 }
-      - { series: 'deploy_audit_cell_drift{cluster="p1", environment="prod", module="keda", drift="equivalent"}', values: 1x1100 }
+      - {
+          series: 'deploy_audit_cell_drift{cluster="p1", environment="prod", module="arc", drift="behind"}',
+          values: 1x1100,
+        }
+      - {
+          series: 'deploy_audit_cell_drift{cluster="p1", environment="prod", module="keda", drift="equivalent"}',
+          values: 1x1100,
+        }
     alert_rule_test:
       - { alertname: DeployAuditDataOld, eval_time: 47h }
       - alertname: DeployAuditDataOld

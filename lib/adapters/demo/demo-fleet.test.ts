@@ -6,14 +6,21 @@ import { createDemoFleet, type DemoOptions } from './demo-fleet';
 import { FAILURE_CAUSES } from './failure-causes';
 
 const NOW = Date.parse('2026-08-21T23:00:00Z') / 1000;
-const open = (now = NOW, demoSize?: number) => openDashboard({ demo: true, demoSize, now: isoTime(now) }, { serving: false });
+const open = (now = NOW, demoSize?: number) =>
+  openDashboard({ demo: true, demoSize, now: isoTime(now) }, { serving: false });
 const distinct = (values) => [...new Set(values)].sort();
 
 function played(options: Partial<DemoOptions>, steps: number[]) {
   const reports = [];
   const fleet = createDemoFleet({ now: NOW, ...options });
   const report = (id) => (value) => void reports.push(`${id} ${JSON.stringify(value)}`);
-  fleet.replay((id) => ({ listed: report(id), changed: report(id), deleted: report(id), lost: report(id), confirmed() {} }));
+  fleet.replay((id) => ({
+    listed: report(id),
+    changed: report(id),
+    deleted: report(id),
+    lost: report(id),
+    confirmed() {},
+  }));
   steps.forEach((step) => fleet.advance(NOW + step));
   return { reports: reports.sort(), commits: fleet.repository.commits.map(({ sha }) => sha) };
 }
@@ -37,8 +44,18 @@ test.each([NOW, NOW + 5 * HOUR + 7, NOW + 100 * DAY])('it shows every state when
   expect(distinct(clusters.map(({ access }) => access))).toEqual(['demo', 'no-access', 'unauthorized']);
   expect(clusters.flatMap(({ failures }) => failures)).toMatchObject([{ step: 'monitoring', notReached: ['logging'] }]);
   expect(clusters.flatMap(({ inFlight }) => inFlight.map(({ state }) => state))).toEqual(['stale', 'running']);
-  expect(distinct(clusters.flatMap(({ findings }) => findings.map(({ kind }) => kind)))).toEqual(['misfiled', 'other-name', 'unreadable-record', 'wrong-cluster']);
-  expect(dashboard.moment().gaps().filter(({ kind }) => kind === 'dropped')).toMatchObject([{ step: 'arc-runners' }]);
+  expect(distinct(clusters.flatMap(({ findings }) => findings.map(({ kind }) => kind)))).toEqual([
+    'misfiled',
+    'other-name',
+    'unreadable-record',
+    'wrong-cluster',
+  ]);
+  expect(
+    dashboard
+      .moment()
+      .gaps()
+      .filter(({ kind }) => kind === 'dropped'),
+  ).toMatchObject([{ step: 'arc-runners' }]);
   expect(dashboard.moment().cluster(clusters[0].id).memory.runnerImages).toHaveLength(5);
   const failed = dashboard.runs({ status: 'failed', limit: 1000 }).runs.map(({ attempts }) => attempts.at(-1).module);
   expect([...FAILURE_CAUSES.keys()]).toEqual(expect.arrayContaining(failed));

@@ -3,7 +3,11 @@ import { startReceiver } from '@/e2e/harness/receiver';
 import { post } from './post';
 
 const send = (url: string) =>
-  post({ url: new URL(url), secret: null }, { id: 'id', event: 'failed', body: '{"a":"é"}' }, new AbortController().signal);
+  post(
+    { url: new URL(url), secret: null },
+    { id: 'id', event: 'failed', body: '{"a":"é"}' },
+    new AbortController().signal,
+  );
 
 async function receiver(status = 200, headers = {}) {
   const started = Object.assign(await startReceiver(), { status, headers });
@@ -14,7 +18,10 @@ async function receiver(status = 200, headers = {}) {
 test('a login in the URL is sent, and with no secret there is no signature', async () => {
   const hook = await receiver(204);
   expect(await send(hook.url.replace('//', '//ops:pass@'))).toBeNull();
-  expect(hook.requests[0].headers).toMatchObject({ authorization: `Basic ${btoa('ops:pass')}`, 'content-length': '10' });
+  expect(hook.requests[0].headers).toMatchObject({
+    authorization: `Basic ${btoa('ops:pass')}`,
+    'content-length': '10',
+  });
   expect(hook.requests[0].headers).not.toHaveProperty('x-deploy-audit-signature-256');
 });
 

@@ -50,16 +50,21 @@ describe('failures', () => {
 
   test('it stays one alert in any order of arrival, and with any one record lost', () => {
     fc.assert(
-      fc.property(fc.constantFrom('base', 'arc', 'logging'), fc.nat(), fc.infiniteStream(fc.nat()), (failAt, lost, ranks) => {
-        const { early, events } = full(START + 10, failAt);
-        const all = [...early, ...events];
-        const arriving = all
-          .filter((_, index) => index !== lost % all.length)
-          .map((event) => ({ event, rank: ranks.next().value }))
-          .sort((a, b) => a.rank - b.rank);
-        const alerts = watching().feed(arriving.map(({ event }) => event));
-        expect(kinds(alerts)).toEqual(['failed']);
-      }),
+      fc.property(
+        fc.constantFrom('base', 'arc', 'logging'),
+        fc.nat(),
+        fc.infiniteStream(fc.nat()),
+        (failAt, lost, ranks) => {
+          const { early, events } = full(START + 10, failAt);
+          const all = [...early, ...events];
+          const arriving = all
+            .filter((_, index) => index !== lost % all.length)
+            .map((event) => ({ event, rank: ranks.next().value }))
+            .sort((a, b) => a.rank - b.rank);
+          const alerts = watching().feed(arriving.map(({ event }) => event));
+          expect(kinds(alerts)).toEqual(['failed']);
+        },
+      ),
       { seed: 7, numRuns: 300 },
     );
   });
@@ -177,7 +182,8 @@ describe('an unreadable cluster', () => {
 test('a receiver gets its environments and events, and recoveries of those alone', () => {
   const { feed } = watching();
   const [failed, recovered] = feed([...step('arc', START + 10, true), ...step('arc', START + 2000)]);
-  const gets = (events, environments = null) => [failed, recovered].map((alert) => isWanted({ events, environments }, alert));
+  const gets = (events, environments = null) =>
+    [failed, recovered].map((alert) => isWanted({ events, environments }, alert));
   expect(gets(['failed', 'recovered'], ['prod'])).toEqual([true, true]);
   expect(gets(['failed', 'recovered'], ['staging'])).toEqual([false, false]);
   expect(gets(['stale', 'recovered'])).toEqual([false, false]);

@@ -19,6 +19,11 @@ test('a message that the receiver refuses is given up, and one that it misses ne
     done: (_, setback) => outcomes.push([queue.shift().id, setback ? 'given up' : 'delivered']),
     setBack: () => {},
   }).wake();
-  await expect.poll(() => outcomes).toEqual([['refused', 'given up'], ['missed', 'delivered']]);
+  await expect
+    .poll(() => outcomes)
+    .toEqual([
+      ['refused', 'given up'],
+      ['missed', 'delivered'],
+    ]);
   expect(tries).toEqual({ refused: MOST_REFUSALS, missed: 101 });
 });

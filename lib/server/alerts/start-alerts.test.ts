@@ -33,7 +33,11 @@ async function serve(webhooks, { history = [], now = START } = {}) {
   fleet.write(history);
   const alerts = startAlerts(fleet.dashboard);
   let stopping;
-  const stop = () => (stopping ??= fleet.dashboard.close().then(() => alerts.close()).then(() => archive.close()));
+  const stop = () =>
+    (stopping ??= fleet.dashboard
+      .close()
+      .then(() => alerts.close())
+      .then(() => archive.close()));
   onTestFinished(stop);
   return { ...fleet, archive, alerts, stop, warnings: () => fleet.dashboard.warnings.join('\n') };
 }
@@ -75,7 +79,11 @@ test('what a dead receiver missed arrives after a restart, in order and once', a
 
   const third = await serve(webhooks, { now: START + 4000, history: step('logging', START + 3100, true) });
   await until(() => third.alerts.waiting().get('ops')).toBe(0);
-  expect(hook.accepted().map(({ event, step }) => `${event} ${step}`)).toEqual(['failed arc', 'recovered arc', 'failed logging']);
+  expect(hook.accepted().map(({ event, step }) => `${event} ${step}`)).toEqual([
+    'failed arc',
+    'recovered arc',
+    'failed logging',
+  ]);
   expect(hook.requests[0].body).toBe(hook.requests.find(({ status }) => status === 200).body);
 });
 
@@ -133,7 +141,13 @@ test.each([
   [[{ name: 'a', urlEnv: 'https://example.org/s3cret' }], 'and not its value'],
   [[{ name: 'a', url: 'file:///s3cret' }], 'write a whole URL'],
   [[{ name: 'a', urlEnv: 'A', events: ['failure'] }], 'write one of failed, stale'],
-  [[{ name: 'a', urlEnv: 'A' }, { name: 'a', urlEnv: 'B' }], 'a name of its own'],
+  [
+    [
+      { name: 'a', urlEnv: 'A' },
+      { name: 'a', urlEnv: 'B' },
+    ],
+    'a name of its own',
+  ],
   [['https://example.org/s3cret'], 'a webhook holds name'],
 ])('%j is refused with a mend', (webhooks, mend) => {
   const { message } = settingsSchema.safeParse({ webhooks }).error.issues[0];
