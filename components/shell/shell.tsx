@@ -2,6 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, useState, type ReactNode } from 'react';
+import { Search } from '@/components/search/search';
 import { Link } from '@/components/ui/link';
 import { openStream, useStream } from '@/lib/client/stream';
 import type { Theme } from '@/lib/client/theme';
@@ -39,6 +40,7 @@ export function Shell({ initialStatus, theme, account, children }: Props): React
           </Link>
           <Navigation openFailures={status.openFailures} />
           <div className="ml-auto flex items-center gap-2">
+            <Search />
             <ThemeSwitch initial={theme} />
             {account}
           </div>

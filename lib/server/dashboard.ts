@@ -14,6 +14,8 @@ import { Collector } from './collector/collector';
 import type { Configuration } from './config/configuration';
 import type { Diagnoser } from './diagnosis/diagnoser';
 import type { SourceFlags } from './flags';
+import { importUpload } from './import/importer';
+import type { ImportBody } from './import/schemas';
 import type { LiveSource } from './live-source';
 import type { Repository } from './repo/repository';
 
@@ -128,6 +130,11 @@ export class Dashboard {
 
   importDump(clusterId: string, configMaps: readonly ConfigMap[], takenAt: Seconds = this.now()): void {
     this.collector.importDump(clusterId, configMaps, takenAt);
+  }
+
+  /** Here, so that the dump parser stays out of the pages' bundle. */
+  importUpload(params: URLSearchParams, body: ReadableStream<Uint8Array> | null): Promise<ImportBody> {
+    return importUpload(this, params, body);
   }
 
   /** Grows with each change. */
