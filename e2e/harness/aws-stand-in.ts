@@ -185,16 +185,3 @@ export class AwsStandIn {
     return [200, tag(`${action}Response`, tag(`${action}Result`, tag('Credentials', fields)))];
   }
 }
-
-export function keysAsEnvironment(keys: Keys): Record<string, string> {
-  return {
-    AWS_ACCESS_KEY_ID: keys.accessKeyId,
-    AWS_SECRET_ACCESS_KEY: keys.secretAccessKey,
-    AWS_SESSION_TOKEN: keys.sessionToken,
-  };
-}
-
-export function keysAsProfile(name: string, keys: Keys): string {
-  const lines = Object.entries(keysAsEnvironment(keys)).map(([key, value]) => `${key.toLowerCase()} = ${value}\n`);
-  return `[${name}]\n${lines.join('')}`;
-}

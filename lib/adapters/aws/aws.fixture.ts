@@ -4,17 +4,6 @@ import { onTestFinished, vi } from 'vitest';
 import type { AwsStandIn } from '@/e2e/harness/aws-stand-in';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 
-export const roleArn = (name: string) => `arn:aws:iam::111122223333:role/${name}`;
-
-export const ssoProfile = (name: string) => `[profile ${name}]
-sso_session = corp
-sso_account_id = 111122223333
-sso_role_name = reader
-[sso-session corp]
-sso_start_url = https://corp.test/start
-sso_region = us-west-2
-`;
-
 /** A home folder with these AWS files, in which every AWS endpoint is the stand-in. */
 export function awsHome(aws: AwsStandIn, { config = '', credentials = '', env = {} }): string {
   const home = scratchFolder();

@@ -2,12 +2,13 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { AwsStandIn, keysAsProfile } from '@/e2e/harness/aws-stand-in';
+import { keysAsProfile, roleArn, ssoProfile } from '@/e2e/harness/aws-files';
+import { AwsStandIn } from '@/e2e/harness/aws-stand-in';
 import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
 import { freePort } from '@/e2e/harness/daemon';
 import { clientFor, eventually, plugin, printCredential, watching } from '@/lib/adapters/kube/kube.fixture';
 import { listRecords } from '@/lib/adapters/kube/records';
-import { awsHome, roleArn, ssoProfile } from './aws.fixture';
+import { awsHome } from './aws.fixture';
 
 // Each test has a profile of its own, since keys are kept per login for the life of a process.
 describe.skipIf(!hasKubernetes())('a real API server that takes EKS tokens', () => {

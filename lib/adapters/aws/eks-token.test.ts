@@ -3,11 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { AwsStandIn, keysAsEnvironment, keysAsProfile, urlInToken } from '@/e2e/harness/aws-stand-in';
+import { keysAsEnvironment, keysAsProfile, roleArn, ssoProfile } from '@/e2e/harness/aws-files';
+import { AwsStandIn, urlInToken } from '@/e2e/harness/aws-stand-in';
 import { startHttpProxy } from '@/e2e/harness/corporate-proxy';
 import { findTool } from '@/e2e/harness/tools';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
-import { awsHome, roleArn, ssoProfile } from './aws.fixture';
+import { awsHome } from './aws.fixture';
 import { signEksToken } from './eks-token';
 import { readGetTokenCommand } from './get-token-command';
 

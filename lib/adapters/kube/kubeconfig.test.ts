@@ -48,7 +48,7 @@ contexts: [{name: b, context: {cluster: empty}}, {name: d, context: {cluster: c,
   const kubeconfig = await loadKubeconfig(files(config(['a']), bad));
   expect(kubeconfig.problems).toEqual([
     expect.stringMatching(/The cluster empty in .*k1 has no valid `server`. .*`just kubeconfig b`/),
-    expect.stringMatching(/The context d names a user that no kubeconfig defines/),
+    expect.stringMatching(/The context d names the user "gone", which no kubeconfig defines/),
   ]);
   expect(connect(clusterNamed('a'), kubeconfig, SETTINGS).context).toBe('a');
   expect(connect(clusterNamed('b'), kubeconfig, SETTINGS)).toMatchObject({

@@ -80,9 +80,9 @@ function joinEntries(files: KubeconfigFile[]): Map<string, Entry<ContextEntry>> 
       entries.set(name, context);
       continue;
     }
-    const lacks = (what: string): string => `The context ${name} names ${what} that no kubeconfig defines.`;
-    const cluster = clusters.get(context.cluster ?? '') ?? lacks('a cluster');
-    const user = context.user ? (users.get(context.user) ?? lacks('a user')) : null;
+    const lacks = (what: string): string => `The context ${name} names ${what}, which no kubeconfig defines.`;
+    const cluster = clusters.get(context.cluster ?? '') ?? lacks(`the cluster "${context.cluster ?? ''}"`);
+    const user = context.user ? (users.get(context.user) ?? lacks(`the user "${context.user}"`)) : null;
     entries.set(name, typeof cluster === 'string' ? cluster : typeof user === 'string' ? user : { cluster, user });
   }
   return entries;

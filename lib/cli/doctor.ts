@@ -1,0 +1,41 @@
+import { STEP_LABELS } from '@/lib/domain/access-check';
+import { counted } from '@/lib/domain/words';
+import { examineAccess, type Examination } from '@/lib/server/examine-access';
+import type { SourceFlags } from '@/lib/server/flags';
+import { log } from '@/lib/server/log';
+import { openDashboard } from '@/lib/server/open-dashboard';
+
+const SIGNS = { ok: '✓', failed: '✗', skipped: '-' };
+const LABEL_WIDTH = Math.max(...Object.values(STEP_LABELS).map(({ length }) => length));
+
+/** Exits with 1 if a cluster that should be readable isn't, or if none is. */
+export async function doctor(flags: SourceFlags): Promise<number> {
+  const dashboard = await openDashboard(flags, { serving: false });
+  try {
+    const examinations = await examineAccess(dashboard);
+    const count = (verdict: Examination['verdict']): number =>
+      examinations.filter((one) => one.verdict === verdict).length;
+    const summary = [
+      `${count('readable')} of ${counted(examinations.length, 'cluster')} can be read`,
+      count('failed') > 0 && `${count('failed')} failed`,
+      count('no-access') > 0 && `${count('no-access')} with no access`,
+    ];
+    const lines = [...examinations.flatMap(linesOf), `${summary.filter(Boolean).join('; ')}.`];
+    for (const warning of dashboard.warnings) log.warn(warning);
+    // Names and messages come from outside, and must not steer the terminal.
+    process.stdout.write(lines.map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\n`).join(''));
+    return count('failed') > 0 || count('readable') === 0 ? 1 : 0;
+  } finally {
+    await dashboard.close();
+  }
+}
+
+function linesOf({ cluster, checks, doubts }: Examination): string[] {
+  const steps = checks
+    .filter(({ step, outcome }) => outcome !== 'skipped' || step === 'context')
+    .flatMap(({ step, outcome, detail, mend }) => [
+      `  ${SIGNS[outcome]} ${STEP_LABELS[step].padEnd(LABEL_WIDTH)}  ${detail}`,
+      ...(mend ? [`    → ${mend}`] : []),
+    ]);
+  return [cluster, ...steps, ...doubts.map((doubt) => `  ! ${doubt}`), ''];
+}
