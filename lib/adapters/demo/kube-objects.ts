@@ -10,6 +10,10 @@ export interface KubeObject extends Fields {
   metadata: { name: string; namespace?: string; labels?: Record<string, string> } & Fields;
 }
 
+export function times<T>(count: number, make: (index: number) => T): T[] {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
 function ownedBy(owner: string | undefined): Fields {
   const [kind, name] = owner?.split('/') ?? [];
   return owner

@@ -12,6 +12,7 @@ import {
   lastExit,
   node,
   pod,
+  times,
   waiting,
   warning,
   workload,
@@ -29,8 +30,6 @@ interface Stage {
 }
 
 const nodeName = (index: number): string => `ip-10-4-${16 + (index % 200)}-${31 + ((index * 37) % 200)}.ec2.internal`;
-const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
 
 const NODES = times(187, (index) => {
   const role = index < 6 ? 'base-infrastructure' : 'runner';

@@ -7,8 +7,6 @@ import { type TargetSources, targetOf } from './target';
 
 export const NOW = Date.parse('2026-08-21T22:00:00Z') / 1000;
 export const ago = (minutes: number) => NOW - minutes * 60;
-export const times = <T>(count: number, make: (index: number) => T) =>
-  Array.from({ length: count }, (_, index) => make(index));
 
 export function attempt(status: Attempt['status'], startedMinutesAgo = 11, commit = 'd746ff3'): Attempt {
   const startedAt = ago(startedMinutesAgo);

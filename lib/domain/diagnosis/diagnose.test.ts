@@ -72,6 +72,7 @@ test("in a shared namespace, one module isn't blamed for another", () => {
 test("what the deploy doesn't wait for ranks below what failed it", () => {
   const objects = [crashing('monitoring', 'dcgm-exporter'), helmRevision('monitoring', 'alloy', 2, 'failed', ago(1))];
   expect(kinds(diagnosed('monitoring', objects))).toEqual(['helm-failed', 'crash-loop']);
+  expect(diagnosed('monitoring', objects.slice(0, 1)).advice).toContain('leave no trace');
 });
 
 test("base answers for its own nodes, and node pools for Karpenter's verdict", () => {

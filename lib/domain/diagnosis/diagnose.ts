@@ -18,7 +18,7 @@ const MOST_CAUSES = 20;
 const MOST_NEARBY = 5;
 
 function ranked(causes: Cause[], target: Target): Cause[] {
-  const ignored = ({ object }: Cause): boolean => isNotAwaited(target, object.replace(/^.*\//, ''));
+  const ignored = ({ object }: Cause): boolean => isNotAwaited(target, object);
   // What the deploy doesn't wait for may well be broken, but it can't be why the deploy failed.
   const failed = target.attempt?.status === 'failed';
   const rank = (found: Cause): number =>

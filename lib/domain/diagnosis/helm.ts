@@ -19,6 +19,7 @@ function failedCause(
   { attempt, previous }: Target,
 ): Partial<Cause> & { summary: string } {
   const evidence = [`Revision ${number} failed at ${formatUtc(at)}, and nothing rolled it back.`];
+  if (attempt?.status === 'failed' && at < attempt.startedAt) evidence.push('That was before this deploy began.');
   const advice =
     'A retry skips the upgrade when it sees no difference. Deploy with HELM_FORCE_UPGRADE=1 to make it run.';
   if (attempt?.status !== 'completed') return { summary: `The helm release ${release} failed.`, evidence, advice };
@@ -48,6 +49,6 @@ export function releaseState(revision: Revision, look: Look, target: Target): Ca
       `Revision ${number} began at ${formatUtc(at)}.`,
       ...(lastGood ? [`Revision ${lastGood} is the last that was deployed.`] : []),
     ],
-    advice: `The helm that began it is gone, and every later upgrade is refused until the release is ${lastGood ? `rolled back to revision ${lastGood}` : 'uninstalled'}.`,
+    advice: `Unless a helm is still at work on it, every later upgrade is refused until the release is ${lastGood ? `rolled back to revision ${lastGood}` : 'uninstalled'}.`,
   });
 }

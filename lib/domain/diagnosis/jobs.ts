@@ -3,12 +3,12 @@ import { type Cause, cause } from './diagnosis';
 import { greatest, groupBy } from './groups';
 import { type Job, keyOf } from './look';
 
-/** A CronJob keeps its old failures, which say nothing once a later Job has finished. */
+/** Failed tries say nothing once their Job has completed, nor a CronJob's old Jobs once a later one has finished. */
 export function supersededJobs(jobs: readonly Job[]): Set<string> {
   const series = groupBy(jobs, (job) => keyOf(job.namespace, job.owner ?? { kind: 'Job', name: job.name }));
   const superseded = [...series.values()].flatMap((group) => {
     const last = greatest(group, ({ outcome, createdAt }) => (outcome === 'active' ? 0 : createdAt));
-    return group.filter((job) => job !== last && job.outcome !== 'active');
+    return group.filter((job) => job.outcome === 'complete' || (job !== last && job.outcome === 'failed'));
   });
   return new Set(superseded.map(({ namespace, name }) => keyOf(namespace, { kind: 'Job', name })));
 }

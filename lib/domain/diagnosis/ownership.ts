@@ -77,6 +77,7 @@ export function ownership(target: Target, look: Look): Belongs {
     if (!facts.namespaces.includes(object.namespace)) return false;
     if (!SHARED_NAMESPACES.includes(object.namespace) && target.tenants.size === 1) return true;
     const claim = claimOf(object);
-    return claim === null || !target.tenants.has(claim) ? takesUnclaimed : claim === module;
+    const known = claim !== null && (target.tenants.has(claim) || target.cluster.modules?.includes(claim));
+    return known ? claim === module : takesUnclaimed;
   };
 }

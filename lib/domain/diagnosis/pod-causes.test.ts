@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { lastExit, node, pod, waiting, warning, workload } from '@/lib/adapters/demo/kube-objects';
-import { ago, attempt, diagnosed, kinds, times } from './diagnose.fixture';
+import { lastExit, node, pod, times, waiting, warning, workload } from '@/lib/adapters/demo/kube-objects';
+import { ago, attempt, diagnosed, kinds } from './diagnose.fixture';
 
 const startedAt = ago(10);
 const crashing = { ...waiting('CrashLoopBackOff'), ...lastExit('Error', 2, ago(1), 5) };
@@ -103,6 +103,8 @@ test('a pod that its scheduler never looks at names that scheduler', () => {
     status: {},
   };
   expect(diagnosed('keda', [ignored]).headline).toContain("the scheduler bin-pack-scheduler hasn't looked at it");
+  const event = warning('keda', 'Pod/a', 'FailedScheduling', '0/1 nodes are available: 1 Insufficient memory.');
+  expect(diagnosed('keda', [ignored, event]).headline).toContain('1 node had too little free memory');
 });
 
 test("placeholders, new runners and CI jobs' own pods are noise; a runner that waits for long is not", () => {

@@ -4,7 +4,7 @@ import { type Cause, type Example, type Tally, cause } from './diagnosis';
 import { type Group, greatest, groupBy, sumOf } from './groups';
 import { type Exit, type Look, type Owner, type Pod, type Warning, keyOf, sawAll } from './look';
 import { arcRoleOf, controllerOf } from './ownership';
-import { START_FAILURES, type Surroundings, type Symptom, memoryKillOf, symptomOf } from './symptoms';
+import { START_FAILURES, type Surroundings, type Symptom, memoryKillOf, refusalOf, symptomOf } from './symptoms';
 import type { Target } from './target';
 import { explainUnschedulable } from './unschedulable';
 
@@ -59,7 +59,7 @@ function explain(
   const restarted = restarts > 0 ? [`${counted(restarts, 'restart')}${group.length > 1 ? ' in all' : ''}.`] : [];
   switch (kind) {
     case 'unschedulable': {
-      const { why, ...rest } = explainUnschedulable(pod, look);
+      const { why, ...rest } = explainUnschedulable(pod, refusalOf(pod, warnings), look);
       return { says: `can't be scheduled: ${why}`, ...rest };
     }
     case 'image-pull': {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { helmRevision, node, pod, waiting, warning, workload } from '@/lib/adapters/demo/kube-objects';
-import { NOW, ago, attempt, diagnosed, kinds, times } from './diagnose.fixture';
+import { helmRevision, node, pod, times, waiting, warning, workload } from '@/lib/adapters/demo/kube-objects';
+import { NOW, ago, attempt, diagnosed, kinds } from './diagnose.fixture';
 
 const oneAtATime = { updateStrategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: 1 } } };
 const alloy = (counts: { desired: number; updated?: number; available?: number }, spec: object = oneAtATime) =>
@@ -51,6 +51,14 @@ test('a running deploy is slow only if its pace overruns the wait', () => {
     underWay: [expect.stringContaining('about 4 min more')],
   });
   expect(kinds(at(6))).toEqual(['slow-rollout']);
+});
+
+test('a deploy that failed before any wait ran out is not called a timeout', () => {
+  const quick = { ...attempt('failed'), durationSeconds: 40 };
+  expect(diagnosed('logging', [alloy({ desired: 187, updated: 60 }), ...rolled(60, 15)], [quick])).toMatchObject({
+    headline: 'A slow rollout, with nothing broken.',
+    advice: expect.stringContaining('leave no trace'),
+  });
 });
 
 test('a rollout that has stopped is not called slow', () => {

@@ -3,7 +3,7 @@ import { type Cause, cause } from './diagnosis';
 import type { Pod, Warning, Workload } from './look';
 import { roughly } from './roughly';
 import type { Target } from './target';
-import { type Patience, patienceFor } from './waits';
+import { type Patience, mayHaveTimedOut, patienceFor } from './waits';
 
 interface Pace {
   secondsPerPod: number;
@@ -73,7 +73,7 @@ function rollingState(workload: Workload, { target, now, pods }: Scene): Cause |
       ],
     });
   }
-  if (updated >= desired) return `${name} has its new pods, and its old ones are leaving.`;
+  if (updated >= desired) return `${name} has ${progressOf(workload)}, and still has old pods.`;
 
   const remaining = pace && (desired - updated) * pace.secondsPerPod;
   const estimate = remaining === null ? 'too little to tell its pace' : `about ${roughly(remaining)} more`;
@@ -83,7 +83,7 @@ function rollingState(workload: Workload, { target, now, pods }: Scene): Cause |
     : attempt?.status === 'running'
       ? now - attempt.startedAt
       : Infinity;
-  if (!patience || (whole <= patience.seconds && attempt?.status !== 'failed')) return summary;
+  if (!patience || (whole <= patience.seconds && !mayHaveTimedOut(target, patience))) return summary;
   return cause({
     kind: 'slow-rollout',
     ...subject,

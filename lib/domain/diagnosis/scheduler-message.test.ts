@@ -51,7 +51,7 @@ test('reasons about the pod, and ones that we have never seen, are kept', () => 
     'persistentvolumeclaim "data" not found',
   ]);
   expect(said('0/2 nodes are available: 1 node(s) were on fire, 1 cannot align pod.')).toEqual([
-    '1 node were on fire',
+    '1 node reported "were on fire"',
     '1 node reported "cannot align pod"',
   ]);
   expect(said('no nodes available to schedule pods')).toEqual(['the cluster has no nodes']);

@@ -4,7 +4,7 @@ export interface SchedulerReason {
   /** How many nodes it ruled out; null when it is about the pod, not about nodes. */
   nodes: number | null;
   text: string;
-  /** It only says that those nodes aren't meant for this pod. */
+  /** It may only say that those nodes aren't meant for this pod. */
   byDesign: boolean;
 }
 
@@ -51,8 +51,8 @@ function reasonOf(part: string): SchedulerReason {
   if (count === undefined) return { nodes: null, text: reworded(part, ABOUT_THE_POD) ?? part, byDesign: false };
   const aboutPod = reworded(rest, ABOUT_THE_POD);
   if (aboutPod) return { nodes: null, text: aboutPod, byDesign: false };
-  const words = reworded(rest, PLAIN_WORDS) ?? (part.includes('node(s)') ? rest : `reported "${rest}"`);
-  return { nodes: Number(count), text: words, byDesign: /node selector|made for/.test(words) };
+  const words = reworded(rest, PLAIN_WORDS) ?? `reported "${rest}"`;
+  return { nodes: Number(count), text: words, byDesign: /node selector|made for|taint|cordoned/.test(words) };
 }
 
 /**

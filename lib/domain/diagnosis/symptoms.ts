@@ -42,7 +42,13 @@ export function memoryKillOf({ exit, lastExit }: Container): Exit | null {
   return [exit, lastExit].find((each) => each?.reason === 'OOMKilled') ?? null;
 }
 
-function containerTrouble(container: Container, { now, since }: Surroundings): PodCauseKind | null {
+/** The scheduler's newest message on a pod that has no node. */
+export function refusalOf(pod: Pod, warnings: Warning[]): string | null {
+  const events = warnings.filter(({ reason }) => reason === 'FailedScheduling').sort((a, b) => b.at - a.at);
+  return pod.unschedulable || (events[0]?.message ?? pod.unschedulable);
+}
+
+function containerTrouble(pod: Pod, container: Container, { now, since }: Surroundings): PodCauseKind | null {
   const { waiting, exit, lastExit, ready, restarts } = container;
   const reason = waiting?.reason ?? '';
   if (PULL_FAILURES.includes(reason)) return 'image-pull';
@@ -50,7 +56,7 @@ function containerTrouble(container: Container, { now, since }: Surroundings): P
   if (exit?.code === 0 && exit.reason !== 'OOMKilled' && ready) return null;
   const kill = memoryKillOf(container);
   const longAgo = kill?.at != null && kill.at < Math.min(now - DAY, since ?? now);
-  if (kill && !(ready && longAgo)) return 'out-of-memory';
+  if (kill && !(longAgo && (ready || pod.phase === 'Failed'))) return 'out-of-memory';
   if (reason === 'CrashLoopBackOff') return 'crash-loop';
   // Between two back-offs a looping container is running or terminated, and says nothing of a loop.
   const latest = exit ?? lastExit;
@@ -72,7 +78,7 @@ function waitingTrouble(pod: Pod, around: Surroundings): PodCauseKind | null {
   const waited = around.now - (pod.readySince ?? pod.startedAt);
   if (pod.ready || pod.gated) return null;
   if (pod.node === null && pod.phase === 'Pending') {
-    return pod.unschedulable !== null || waited > PATIENCE ? 'unschedulable' : null;
+    return refusalOf(pod, around.warningsOf(pod)) !== null || waited > PATIENCE ? 'unschedulable' : null;
   }
   const warned = (reasons: string[]): boolean =>
     waited > MINUTE && around.warningsOf(pod).some(({ reason }) => reasons.includes(reason));
@@ -86,7 +92,7 @@ function waitingTrouble(pod: Pod, around: Surroundings): PodCauseKind | null {
 export function symptomOf(pod: Pod, around: Surroundings): Symptom | string | null {
   if (pod.deleting || pod.phase === 'Succeeded') return null;
   const [troubled] = pod.containers.flatMap((container) => {
-    const kind = containerTrouble(container, around);
+    const kind = containerTrouble(pod, container, around);
     return kind ? [{ kind, pod, container }] : [];
   });
   const role = arcRoleOf(pod);

@@ -26,9 +26,8 @@ function taintsOn(nodes: Node[]): string[] {
 }
 
 /** Why no node takes the pod: `why` ends the summary. */
-export function explainUnschedulable(pod: Pod, look: Look): Partial<Cause> & { why: string } {
+export function explainUnschedulable(pod: Pod, message: string | null, look: Look): Partial<Cause> & { why: string } {
   const selector = [...pod.nodeSelector].map(([key, value]) => `${key}=${value}`);
-  const message = pod.unschedulable;
   if (message === null) {
     return {
       why: `the scheduler ${pod.scheduler} hasn't looked at it`,

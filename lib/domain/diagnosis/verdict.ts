@@ -2,6 +2,7 @@ import { listed } from '@/lib/domain/words';
 import type { Cause, Diagnosis } from './diagnosis';
 import type { Look } from './look';
 import type { Target } from './target';
+import { isNotAwaited, mayHaveTimedOut } from './waits';
 
 export const SEE_CI_LOGS =
   'Read the log of the CI job or the terminal that ran the deploy: tofu and tooling failures leave no trace in the cluster.';
@@ -25,13 +26,21 @@ export function verdictOn(
 
   if (first?.kind === 'slow-rollout' && causes.every(({ kind }) => kind === 'slow-rollout' || kind === 'helm-failed')) {
     const sawPods = look.listings.every(({ resource, gap }) => resource !== 'pods' || gap === null);
-    const what = attempt?.status === 'failed' ? 'A timeout' : 'A slow rollout';
+    const waits = [...facts.helm.map((release) => ({ ...release, fatal: true })), ...facts.waits];
+    const timedOut = waits.some(({ timeoutSeconds, fatal }) =>
+      mayHaveTimedOut(target, { seconds: timeoutSeconds, fatal }),
+    );
+    const what = timedOut ? 'A timeout' : 'A slow rollout';
     const headline = sawPods
       ? `${what}, with nothing broken.`
       : `${what}; whether its pods are healthy couldn't be checked.`;
-    return { verdict: 'slow', headline, advice: null };
+    return { verdict: 'slow', headline, advice: timedOut ? null : unexplained };
   }
-  if (first) return { verdict: 'broken', headline: first.summary, advice: null };
+  if (first) {
+    // A failed release says that helm gave up, not why.
+    const explains = first.kind !== 'helm-failed' && !isNotAwaited(target, first.object);
+    return { verdict: 'broken', headline: first.summary, advice: explains ? null : unexplained };
+  }
   if (!whole) {
     const headline = `Only part of ${module} could be checked, so its health is unknown.`;
     return { verdict: 'unknown', headline, advice: unexplained };

@@ -8,8 +8,14 @@ export interface Patience {
   fatal: boolean;
 }
 
-export function isNotAwaited({ facts }: Target, name: string): boolean {
-  return facts.notAwaited.some((stem) => isNamedAfter(name, stem));
+/** `object` is a name, with or without its `Kind/`. */
+export function isNotAwaited({ facts }: Target, object: string): boolean {
+  return facts.notAwaited.some((stem) => isNamedAfter(object.replace(/^.*\//, ''), stem));
+}
+
+/** A deploy that failed sooner than a wait runs out failed of something else. */
+export function mayHaveTimedOut({ attempt }: Target, { seconds, fatal }: Omit<Patience, 'who'>): boolean {
+  return fatal && attempt?.status === 'failed' && (attempt.durationSeconds ?? Infinity) >= seconds;
 }
 
 /** How long the deploy waits for a workload; null when it isn't known to wait. */
