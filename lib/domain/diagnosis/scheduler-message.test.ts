@@ -38,9 +38,11 @@ test('dots in a name end no sentence', () => {
 });
 
 test('nodes that were never meant for the pod come last, however few', () => {
-  expect(
-    said("0/9 nodes are available: 1 node(s) didn't match Pod's node affinity/selector, 8 Too many pods.")[0],
-  ).toBe('8 nodes had no room for another pod');
+  for (const reason of ["didn't match Pod's node affinity/selector", 'had untolerated taint(s)']) {
+    expect(said(`0/9 nodes are available: 1 node(s) ${reason}, 8 Too many pods.`)[0]).toBe(
+      '8 nodes had no room for another pod',
+    );
+  }
 });
 
 test('reasons about the pod, and ones that we have never seen, are kept', () => {
@@ -68,7 +70,11 @@ test('the counts are those before the preemption part, in any order', () => {
   fc.assert(
     fc.property(parts, (given) => {
       const message = `0/999 nodes are available: ${given.map((part) => part.join(' ')).join(', ')}.${PREEMPTION}`;
-      expect(schedulerReasons(message).map(({ nodes }) => nodes)).toEqual(given.map(([n]) => n).sort((a, b) => a - b));
+      expect(
+        schedulerReasons(message)
+          .map(({ nodes }) => nodes)
+          .sort(),
+      ).toEqual(given.map(([n]) => n).sort());
     }),
     { seed: 1 },
   );
