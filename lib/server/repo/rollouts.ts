@@ -1,0 +1,74 @@
+import { isKnownCommit } from '@/lib/domain/commit';
+import type { FleetMoment } from '@/lib/domain/fleet-moment';
+import type { CommitInfo } from '@/lib/domain/repo-facts';
+import { type CommitNode, divergence } from '@/lib/domain/repo/commit-graph';
+import { type Rollout, type RolloutCluster, rolloutsOf } from '@/lib/domain/repo/rollout';
+import { listed } from '@/lib/domain/words';
+import { notFound } from '@/lib/server/request-error';
+import { clusterRuns } from './cluster-runs';
+import type { History } from './history';
+import type { Repository } from './repository';
+
+/** Of main's commits since the last deploy, no more than this many are looked into. */
+const MOST_UNDEPLOYED = 200;
+
+export function environmentsOf(moment: FleetMoment, wanted: string | undefined): string[] {
+  const environments = [...new Set(moment.known.map(({ memory }) => memory.spec.environment))];
+  if (wanted === undefined || environments.includes(wanted)) return environments;
+  throw notFound(`There is no environment named ${wanted}. There are: ${listed(environments) || 'none so far'}.`);
+}
+
+export function findRollouts(
+  repository: Repository,
+  moment: FleetMoment,
+  { environment, limit }: { environment?: string; limit: number },
+): Rollout[] {
+  environmentsOf(moment, environment);
+  const { clusters } = moment.fleet();
+  const inputs = clusters.flatMap((state): RolloutCluster[] => {
+    const [known, history] = [moment.cluster(state.id), moment.history(state.id)];
+    if (!known || !history) return [];
+    const release = history.index.fullDeploys.findLast(({ status }) => status === 'completed') ?? null;
+    return [{ state, runs: clusterRuns(moment, known).byCommit, settle: (run) => history.settle(run), release }];
+  });
+  // The commits are the whole fleet's, so that prod alone still shows what staging has and it hasn't.
+  const shown = new Set(clusters.filter((one) => !environment || one.environment === environment).map(({ id }) => id));
+  return rolloutsOf(inputs, limit, repository).map((rollout) => ({
+    ...rollout,
+    stops: rollout.stops.filter(({ cluster }) => shown.has(cluster)),
+  }));
+}
+
+/** Main's commits that change a deployed module and that no cluster's version of it reaches, newest first. */
+export function undeployedCommits({ history }: Repository, moment: FleetMoment): CommitInfo[] {
+  const tips = history?.reader.refs.main.flatMap((sha) => history.graph.get(sha) ?? []) ?? [];
+  const [tip] = tips.sort((a, b) => b.generation - a.generation);
+  if (!history || !tip || moment.past) return [];
+  const cells = moment.fleet().clusters.flatMap((cluster) => cluster.cells.filter(({ state }) => state !== 'removed'));
+  const hashes = new Set(cells.flatMap(({ good, latest }) => [good?.commit ?? '', latest?.commit ?? '']));
+  const answers = [...hashes].filter(isKnownCommit).map((hash) => history.commit(hash));
+  const deployed = answers.flatMap((answer) => (answer.state === 'known' ? [answer.value] : []));
+  if (deployed.length === 0 || answers.some(({ state }) => state === 'pending')) return [];
+
+  return beyond(history, tip, deployed)
+    .slice(0, MOST_UNDEPLOYED)
+    .filter((commit) => {
+      const answer = history.change(commit.sha);
+      const [change] = answer.state === 'known' ? answer.value.differences : [];
+      if (!change?.files.length) return false;
+      return cells.some(({ cluster, module }) => history.inputs.names(change, module, history.namesOf(cluster)).length);
+    })
+    .map((commit) => history.info(commit));
+}
+
+/** What `tip` reaches and none of `deployed` does. A merge queue's commit stands for the one that was merged. */
+function beyond(history: History, tip: CommitNode, deployed: CommitNode[]): CommitNode[] {
+  const everything = { ...tip, sha: '', parentNodes: deployed };
+  everything.generation = 1 + Math.max(...deployed.map(({ generation }) => generation));
+  const { onlyFrom, onlyTo } = divergence(everything, tip);
+  const tried = new Set(onlyFrom.slice(1).map((commit) => history.info(commit).pullRequest));
+  return onlyTo.filter((commit) => {
+    const { pullRequest } = history.info(commit);
+    return commit.parents.length === 1 && (pullRequest === null || !tried.has(pullRequest));
+  });
+}
