@@ -4,6 +4,7 @@ import { DAY, type Seconds } from '@/lib/domain/time';
 import { type ClusterRuns, durationsOf, lagsOf, recoveriesOf, type Wait } from './samples';
 
 export const WEEK = 7 * DAY;
+export const DEFAULT_WEEKS = 12;
 /** 1970-01-05 was the first Monday. */
 const FIRST_MONDAY = 4 * DAY;
 const LONGEST_SHOWN = 3;

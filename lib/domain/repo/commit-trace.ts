@@ -54,7 +54,7 @@ export interface CommitTrace {
   reach: Answer<Reach>;
 }
 
-export function traceHeadline({ commit, info, running, unread, reach }: CommitTrace): {
+export function traceHeadline({ commit, info, running, unread, runs, reach }: CommitTrace): {
   headline: string;
   detail: string;
 } {
@@ -74,6 +74,7 @@ export function traceHeadline({ commit, info, running, unread, reach }: CommitTr
       };
     }
     if (reach.state !== 'unknown') return { headline: `Looking for ${name} in the repository…`, detail: '' };
+    if (runs.length === 0) return { headline: `Nothing is known of ${hash}.`, detail: '' };
     const headline = `No cluster${unseen && ' that can be read'} is running ${hash}.`;
     return { headline, detail: `A later commit may hold its change.${unseen}` };
   }

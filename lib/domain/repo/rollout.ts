@@ -1,3 +1,4 @@
+import { isSideBranch } from '@/lib/domain/cells';
 import { isSameCommit } from '@/lib/domain/commit';
 import { BASE } from '@/lib/domain/event';
 import type { ClusterState } from '@/lib/domain/fleet';
@@ -33,6 +34,9 @@ export interface RolloutStop {
 export interface Rollout {
   commit: string;
   branch: string;
+  offMain: boolean;
+  /** From main, and the subject of a full deploy somewhere. */
+  isRelease: boolean;
   firstDeployedAt: Seconds;
   /** In promotion order. */
   stops: RolloutStop[];
@@ -75,7 +79,12 @@ export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, r
       if (isCovered(state, commit, repo)) return absent('covered');
       return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
     });
-    return { commit, branch: first.branch, firstDeployedAt: first.startedAt, stops };
+    const offMain = !(repo?.isOnMain(commit) ?? !isSideBranch(first.branch));
+    const isWhole = clusters.some(({ runs }) =>
+      hashes.some((hash) => runs.get(hash)?.some(({ kind }) => kind === 'deploy')),
+    );
+    const isRelease = isWhole && !(offMain && isSideBranch(first.branch));
+    return { commit, branch: first.branch, offMain, isRelease, firstDeployedAt: first.startedAt, stops };
   });
 }
 

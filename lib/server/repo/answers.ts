@@ -5,21 +5,17 @@ import { isoTime, type Seconds } from '@/lib/domain/time';
 import { isoOrNull } from '@/lib/server/api/bodies';
 import { readQuery } from '@/lib/server/api/query';
 import type { Dashboard } from '@/lib/server/dashboard';
-import { notFound } from '@/lib/server/request-error';
+import { badRequest, notFound } from '@/lib/server/request-error';
 import { compareClusters, type Comparison } from './compare-clusters';
 import { findInsights } from './find-insights';
-import { whenAnswered } from './repository';
+import { progressOf, whenAnswered } from './repository';
 import { findRollouts, undeployedCommits } from './rollouts';
-import type { CommitBody, CommitInfoBody, CompareBody, InsightsBody, RepositoryBody, RolloutBody } from './schemas';
+import type { CommitBody, CommitInfoBody, CompareBody, InsightsBody, RolloutBody } from './schemas';
 import { commitQuery, compareQuery, insightsQuery, rolloutQuery } from './schemas';
-import { traceCommit } from './trace-commit';
+import { isTraceable, NOT_TRACEABLE, traceCommit } from './trace-commit';
 
 /** A page fills in by itself, but a script asks once, so these answers wait for git. */
 const PATIENCE_MS = 20_000;
-
-function repositoryBody({ repository }: Dashboard): RepositoryBody {
-  return { ...repository.status, pending: repository.busy };
-}
 
 function infoBody(info: CommitInfo): CommitInfoBody {
   return { ...info, committedAt: isoTime(info.committedAt) };
@@ -30,7 +26,7 @@ export function compareBody(dashboard: Dashboard, { from, to, headline, modules 
     from: from.id,
     to: to.id,
     summary: headline,
-    repository: repositoryBody(dashboard),
+    repository: progressOf(dashboard.repository),
     modules: modules.map((one) => ({
       module: one.module,
       drift: one.drift,
@@ -60,13 +56,17 @@ export async function compareAnswer(dashboard: Dashboard, params: URLSearchParam
 
 export function commitAnswer(dashboard: Dashboard, params: URLSearchParams): Promise<CommitBody> {
   const { commit: asked, at } = readQuery(commitQuery, params);
+  if (!isTraceable(asked)) throw badRequest(NOT_TRACEABLE);
   const ask = (): CommitBody => {
     const trace = traceCommit(dashboard.repository, dashboard.moment(at), asked);
     const { commit, info, onMain, running, reach } = trace;
+    if (!info && reach.state === 'unknown' && trace.runs.length === 0) {
+      throw notFound(`${traceHeadline(trace).headline} ${reach.why}`);
+    }
     return {
       commit,
       summary: traceHeadline(trace).headline,
-      repository: repositoryBody(dashboard),
+      repository: progressOf(dashboard.repository),
       info: info && infoBody(info),
       onMain,
       running: running.flatMap(({ cluster, modules }) =>
@@ -101,7 +101,7 @@ export function rolloutAnswer(dashboard: Dashboard, params: URLSearchParams): Pr
       };
     });
     const undeployed = undeployedCommits(repository, moment).map(infoBody);
-    return { asOf: isoTime(moment.asOf), repository: repositoryBody(dashboard), rollouts, undeployed };
+    return { asOf: isoTime(moment.asOf), repository: progressOf(dashboard.repository), rollouts, undeployed };
   };
   return whenAnswered(repository, ask, PATIENCE_MS);
 }

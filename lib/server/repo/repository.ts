@@ -28,6 +28,13 @@ export interface Repository extends RepoFacts {
   close(): void;
 }
 
+export type RepositoryProgress = RepositoryStatus & { pending: boolean };
+
+/** Call it after the questions, so that it tells whether they were answered. */
+export function progressOf({ status, busy }: Repository): RepositoryProgress {
+  return { ...status, pending: busy };
+}
+
 /** The result of `ask` once git has nothing to add, or whatever is known after `patienceMs`. */
 export async function whenAnswered<T>(repository: Repository, ask: () => T, patienceMs = Infinity): Promise<T> {
   const deadline = Date.now() + patienceMs;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { DEFAULT_WEEKS } from '@/lib/domain/insights/insights';
 import { ROLLOUT_STATES } from '@/lib/domain/repo/rollout';
 import { atParam } from '@/lib/server/api/query';
 import { driftSchema, timeSchema } from '@/lib/server/api/schemas';
 
 // Public queries and bodies. They only ever grow: add fields, and never rename or remove one.
 
-export const DEFAULT_WEEKS = 12;
 const PERIOD_RULE = 'is no period. Use a number of weeks from 1w to 520w';
 const LIMIT_RULE = 'is no limit. Use a whole number from 1 to 50';
 
@@ -147,7 +147,6 @@ export const insightsSchema = z.object({
 });
 
 export type CommitInfoBody = z.infer<typeof commit>;
-export type RepositoryBody = z.infer<typeof repository>;
 export type CompareBody = z.infer<typeof compareSchema>;
 export type CommitBody = z.infer<typeof commitSchema>;
 export type RolloutBody = z.infer<typeof rolloutSchema>;

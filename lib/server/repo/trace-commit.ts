@@ -8,34 +8,32 @@ import type { CommitTrace, Presence, Reach, ReachCell } from '@/lib/domain/repo/
 import { goodSince } from '@/lib/domain/repo/deployed-commits';
 import { isHeld } from '@/lib/domain/repo/holding';
 import { type Attempt, timeOf } from '@/lib/domain/run';
-import { badRequest, notFound } from '@/lib/server/request-error';
 import { FixTracer } from './fix-tracer';
 import type { History } from './history';
 import type { Repository } from './repository';
+
+export const NOT_TRACEABLE =
+  "That is neither a commit's hash nor a pull request's number. Write it like d746ff3 or 812.";
 
 const RUNS_SHOWN = 20;
 /** Git's short hashes have at least seven digits, and pull requests have fewer. */
 const PULL_REQUEST = /^(?:#(\d{1,9})|(\d{1,6}))$/;
 
+export function isTraceable(asked: string): boolean {
+  return PULL_REQUEST.test(asked) || isKnownCommit(asked);
+}
+
 /** Where a commit or a pull request runs, and which clusters hold its change. */
 export function traceCommit(repository: Repository, moment: FleetMoment, asked: string): CommitTrace {
   const digits = PULL_REQUEST.exec(asked)?.slice(1).find(Boolean);
-  if (digits === undefined && !isKnownCommit(asked)) {
-    throw badRequest(
-      `${asked.slice(0, 80)} is neither a commit nor a pull request. Use a hash of four or more digits, or a number.`,
-    );
-  }
   const pullRequest = digits === undefined ? null : Number(digits);
   const { history } = repository;
   const found = find(repository, asked, pullRequest);
   const node = found.state === 'known' ? found.value : null;
-  const hash = node?.sha ?? (pullRequest === null ? asked.toLowerCase() : null);
+  const hash = node?.sha ?? (pullRequest === null && isKnownCommit(asked) ? asked.toLowerCase() : null);
   const { runs, next } = hash ? moment.runs({ commit: hash, limit: RUNS_SHOWN }) : { runs: [], next: null };
-  if (found.state === 'unknown' && runs.length === 0) {
-    throw notFound(pullRequest === null ? `No deploy of commit ${asked} is on record. ${found.why}` : found.why);
-  }
   return {
-    commit: hash ?? `#${pullRequest}`,
+    commit: hash ?? (pullRequest === null ? asked.slice(0, 80) : `#${pullRequest}`),
     info: history && node && history.info(node),
     onMain: history && node && history.isOnMain(node),
     running: hash ? moment.fleet().clusters.flatMap((cluster) => presenceOf(moment, cluster, hash)) : [],
@@ -47,6 +45,7 @@ export function traceCommit(repository: Repository, moment: FleetMoment, asked: 
 }
 
 function find({ history, status }: Repository, asked: string, pullRequest: number | null): Answer<CommitNode> {
+  if (!isTraceable(asked)) return unknown(NOT_TRACEABLE);
   if (status.state === 'opening') return PENDING;
   if (!history) {
     const need = pullRequest === null ? '' : `Only the repository knows the commit of pull request #${pullRequest}. `;

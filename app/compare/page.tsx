@@ -1,0 +1,5 @@
+import { livePage } from '@/app/live-page';
+import { ComparePage } from '@/components/compare/compare-page';
+import { compareView } from '@/lib/server/views/compare';
+
+export default livePage(compareView, (live) => <ComparePage live={live} />);

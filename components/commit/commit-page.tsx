@@ -1,0 +1,79 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CommitFinder } from '@/components/repo/commit-finder';
+import { Note, WithCode } from '@/components/repo/repository-note';
+import { CopyButton } from '@/components/ui/copy-button';
+import { FilterBar } from '@/components/ui/filters';
+import { ForgeLinks } from '@/components/ui/names';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Time } from '@/components/ui/time';
+import { useView } from '@/lib/client/use-view';
+import { shortCommit } from '@/lib/domain/commit';
+import type { Live } from '@/lib/domain/live';
+import { listed } from '@/lib/domain/words';
+import type { CommitData } from '@/lib/server/views/commit';
+import { ReachTable } from './reach-table';
+import { Deploys, Running } from './records';
+
+function About({ data: { info, onMain, reach } }: { data: CommitData }): ReactNode {
+  if (!info) return null;
+  const change = reach.state === 'known' ? reach.value : null;
+  return (
+    <section aria-label="The commit" className="card flex flex-col gap-1 px-4 py-3">
+      <h2 className="font-semibold wrap-anywhere">{info.subject}</h2>
+      <p className="flex flex-wrap items-center gap-x-3 text-sm">
+        <span className="font-mono whitespace-nowrap">
+          {shortCommit(info.sha)}
+          <CopyButton text={info.sha} label={`Copy ${shortCommit(info.sha)}`} />
+        </span>
+        <span className="text-muted">
+          by {info.author}, committed <Time at={info.committedAt} />
+        </span>
+        {onMain === false && <span className="font-medium text-diff">off main</span>}
+        <ForgeLinks info={info} />
+      </p>
+      {change && (
+        <p className="text-sm wrap-anywhere text-muted">
+          {change.files.length > 0 ? `Files: ${listed(change.files, 8)}.` : 'It changes no file in the OSDC folder.'}
+          {change.tooling.length > 0 && ` Every deploy uses ${listed(change.tooling)}; a change there isn't drift.`}
+        </p>
+      )}
+    </section>
+  );
+}
+
+export function CommitPage({ live }: { live: Live<CommitData> }): ReactNode {
+  const data = useView(live);
+  const { commit, info, headline, detail, reach, runs, dated, asOf, past } = data;
+  return (
+    <>
+      {past && <PastNotice asOf={asOf} />}
+      <PageHeader title={`${shortCommit(commit)}${info ? ` ${info.subject}` : ''}`} heading={headline} asOf={asOf}>
+        {detail}
+      </PageHeader>
+      <About data={data} />
+      {reach.state === 'unknown' && (
+        <Note>
+          {runs.length > 0 && "We can't tell which modules it changes, or which later commits hold it. "}
+          <WithCode text={reach.why} />
+        </Note>
+      )}
+      {reach.state === 'known' && reach.value.clusters.length > 0 && (
+        <ReachTable reach={reach.value} dated={dated} now={asOf} />
+      )}
+      {runs.length > 0 ? (
+        <div className="grid items-start gap-4 xl:grid-cols-2">
+          <Running data={data} />
+          <Deploys data={data} />
+        </div>
+      ) : (
+        info && <p className="text-sm text-muted">No deploy of this very commit is on record.</p>
+      )}
+      <FilterBar>
+        <CommitFinder />
+      </FilterBar>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Legend, type Mark } from '@/components/repo/legend';
+import { WithCode } from '@/components/repo/repository-note';
+import { Glyph } from '@/components/ui/glyph';
+import { Link } from '@/components/ui/link';
+import { ClusterName, Commit } from '@/components/ui/names';
+import { Section, Table } from '@/components/ui/section';
+import { Status } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
+import { runPath } from '@/lib/domain/links';
+import type { Reach, ReachCell } from '@/lib/domain/repo/commit-trace';
+import type { Seconds } from '@/lib/domain/time';
+import type { CommitData } from '@/lib/server/views/commit';
+
+const MARKS: Record<ReachCell['verdict'], Mark> = {
+  holds: { glyph: 'ok', word: 'has it', meaning: 'its last good version descends from the commit', fill: '' },
+  'same-change': { glyph: 'ok', word: 'has the same change', meaning: 'through another commit', fill: '' },
+  lacks: { glyph: 'differs', word: 'lacks it', meaning: 'the module needs a deploy there', fill: 'bg-diff-fill' },
+  reverted: { glyph: 'abandoned', word: 'reverted', meaning: 'a later commit undid it', fill: 'bg-diff-fill' },
+  unknown: { glyph: 'unknown', word: 'unknown', meaning: "the cluster or its commit can't be read", fill: 'hatched' },
+  pending: { glyph: 'never', word: 'asking git…', meaning: 'the answer fills in by itself', fill: '' },
+};
+
+function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
+  const { verdict, since, orEarlier, commit, runId, attempt, why } = cell;
+  const { glyph, word, fill } = MARKS[verdict];
+  return (
+    <td className={fill}>
+      <div className="flex flex-wrap items-center gap-x-2">
+        <span
+          className={clsx(
+            'flex items-center gap-1.5 whitespace-nowrap',
+            fill === 'bg-diff-fill' && 'font-semibold text-diff',
+          )}
+        >
+          <Glyph name={glyph} />
+          {word}
+        </span>
+        {since !== null && runId ? (
+          <Link href={runPath(runId)} className="name whitespace-nowrap text-muted">
+            since <Time at={since} now={now} />
+            {orEarlier && ' or earlier'}
+          </Link>
+        ) : (
+          verdict !== 'unknown' && (
+            <span className="whitespace-nowrap text-muted">
+              {commit ? (
+                <>
+                  at <Commit commit={commit} copy={false} />
+                </>
+              ) : (
+                'no good deploy on record'
+              )}
+            </span>
+          )
+        )}
+        {attempt && (
+          <Link href={runPath(attempt.runId)} className="flex items-center gap-1.5 whitespace-nowrap hover:underline">
+            <span className="text-muted">a deploy {since === null ? 'with' : 'without'} it:</span>
+            <Status status={attempt.status} />
+          </Link>
+        )}
+        {why && (
+          <span className="min-w-40 flex-1 text-muted">
+            <WithCode text={why} />
+          </span>
+        )}
+      </div>
+    </td>
+  );
+}
+
+export function ReachTable({
+  reach,
+  dated,
+  now,
+}: {
+  reach: Reach;
+  dated: CommitData['dated'];
+  now: Seconds;
+}): ReactNode {
+  const { modules, clusters } = reach;
+  const verdicts = new Set(clusters.flatMap(({ cells }) => cells.map(({ verdict }) => verdict)));
+  const seenAt = new Map(dated.map(({ cluster, observedAt }) => [cluster, observedAt]));
+  return (
+    <>
+      <Section
+        title="Which clusters have its change"
+        aside="Per module that it changes. Blank: it changes nothing there"
+        flush
+      >
+        <Table label="Clusters and the modules that the commit changes" columns={['Cluster', ...modules]}>
+          {clusters.map(({ cluster, cells }) => (
+            <tr key={cluster}>
+              <th scope="row" className="w-px pr-8! whitespace-nowrap">
+                <ClusterName id={cluster} />
+                {seenAt.has(cluster) && (
+                  <div className="text-xs font-normal text-warn">
+                    as of <Time at={seenAt.get(cluster) ?? 0} now={now} />
+                  </div>
+                )}
+              </th>
+              {modules.map((module) => {
+                const cell = cells.find((one) => one.module === module);
+                return cell ? <Verdict key={module} cell={cell} now={now} /> : <td key={module} />;
+              })}
+            </tr>
+          ))}
+        </Table>
+      </Section>
+      <Legend marks={[...verdicts].map((verdict) => MARKS[verdict])} />
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { ClusterName } from '@/components/ui/names';
+import { Empty, Section, Table } from '@/components/ui/section';
+import { Status } from '@/components/ui/status';
+import { Time, TimeAndAge } from '@/components/ui/time';
+import { shortCommit } from '@/lib/domain/commit';
+import { runPath, withQuery } from '@/lib/domain/links';
+import { isoTime } from '@/lib/domain/time';
+import { listed } from '@/lib/domain/words';
+import type { CommitData } from '@/lib/server/views/commit';
+
+/** Where the very commit is the last good version. */
+export function Running({ data: { running, dated, asOf } }: { data: CommitData }): ReactNode {
+  return (
+    <Section title="Where this very commit is running" flush>
+      {running.length === 0 ? (
+        <Empty>It is not the last good version of any module.</Empty>
+      ) : (
+        <Table label="Clusters that run the commit" columns={['Cluster', 'Modules', 'Since']}>
+          {running.map(({ cluster, modules, of }) => {
+            const first = modules.reduce((a, b) => (b.since < a.since ? b : a));
+            const names = modules.map(({ module }) => module);
+            const seen = dated.find((one) => one.cluster === cluster);
+            return (
+              <tr key={cluster}>
+                <th scope="row" className="whitespace-nowrap">
+                  <ClusterName id={cluster} />
+                  {seen && (
+                    <div className="text-xs font-normal text-warn">
+                      as of <Time at={seen.observedAt} now={asOf} />
+                    </div>
+                  )}
+                </th>
+                <td className="min-w-40">
+                  {names.length === of && of > 1 ? `all ${of}` : `${names.length} of ${of}`}
+                  {(names.length < of || of === 1) && <span className="text-muted">: {listed(names)}</span>}
+                </td>
+                <td>
+                  <Link href={runPath(first.runId)} className="name">
+                    <TimeAndAge at={first.since} now={asOf} />
+                  </Link>
+                </td>
+              </tr>
+            );
+          })}
+        </Table>
+      )}
+    </Section>
+  );
+}
+
+export function Deploys({ data: { commit, runs, hasMoreRuns, asOf, past } }: { data: CommitData }): ReactNode {
+  const timeline = (
+    <Link
+      href={withQuery('/timeline', { commit: shortCommit(commit), at: past ? isoTime(asOf) : null })}
+      className="link"
+    >
+      {hasMoreRuns ? 'All of them on the timeline' : 'On the timeline'}
+    </Link>
+  );
+  return (
+    <Section title={hasMoreRuns ? 'Its newest deploys' : 'Its deploys'} aside={timeline} flush>
+      <Table label="Deploys of the commit" columns={['Started', 'Cluster', 'What', 'Status', 'By']}>
+        {runs.map(({ id, cluster, subject, status, user, startedAt }) => (
+          <tr key={id} className="whitespace-nowrap">
+            <td>
+              <Link href={runPath(id)} className="name">
+                <Time at={startedAt} now={asOf} />
+              </Link>
+            </td>
+            <td>
+              <ClusterName id={cluster} />
+            </td>
+            <td>{subject}</td>
+            <td>
+              <Status status={status} />
+            </td>
+            <td className="text-muted">{user}</td>
+          </tr>
+        ))}
+      </Table>
+    </Section>
+  );
+}

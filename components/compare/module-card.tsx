@@ -1,0 +1,124 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { CommitList } from '@/components/repo/commit-list';
+import { WithCode } from '@/components/repo/repository-note';
+import { Command } from '@/components/ui/command';
+import { ModuleName } from '@/components/ui/names';
+import { formatDuration, type Seconds } from '@/lib/domain/time';
+import { counted, listed } from '@/lib/domain/words';
+import type { ComparedModule } from '@/lib/server/views/compare';
+import { Standing } from './standing';
+import { Version } from './version';
+
+interface Props {
+  module: ComparedModule;
+  from: string;
+  to: string;
+  now: Seconds;
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <h3 className="mb-1.5 text-xs font-semibold text-muted">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+/** One module that needs a look: what differs, and how to check it. */
+export function ModuleCard({ module, from, to, now }: Props): ReactNode {
+  const { commits, extraCommits, keys, files, fileCount, tooling, waitingSince, why, command } = module;
+  const waited =
+    waitingSince === null ? '' : `${commits.length > 1 ? 'the oldest ' : ''}for ${formatDuration(now - waitingSince)}`;
+  return (
+    <section aria-label={module.module} className="card overflow-clip">
+      <div
+        className={clsx(
+          'flex flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-2.5',
+          module.standing === 'differs' ? 'bg-diff-fill' : 'bg-subtle',
+        )}
+      >
+        <h2 className="font-semibold">
+          <ModuleName name={module.module} />
+        </h2>
+        <Standing module={module} />
+        <dl className="flex flex-wrap gap-x-6 gap-y-1 text-sm lg:ml-auto">
+          {(
+            [
+              [from, module.from],
+              [to, module.to],
+            ] as const
+          ).map(([id, side], index) => (
+            <div key={index} className="flex flex-wrap items-center gap-x-2">
+              <dt className="font-medium">{id}</dt>
+              <dd>
+                <Version side={side} now={now} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+      <div className="flex flex-col gap-3 px-4 py-3">
+        {why && (
+          <p className="text-sm">
+            <WithCode text={why} />
+          </p>
+        )}
+        {module.drift === 'same' && !why && <p className="text-sm">Both run the same commit.</p>}
+        {module.drift === 'equivalent' && (
+          <p className="text-sm">None of its files differ between the two commits, and none of its keys for {from}.</p>
+        )}
+        {keys.length + fileCount > 0 && (
+          <div className="grid gap-x-10 gap-y-3 lg:grid-cols-[3fr_2fr]">
+            <div className="flex min-w-0 flex-col gap-3">
+              {commits.length > 0 && (
+                <Part title={`Waiting to be promoted, ${waited}`}>
+                  <CommitList commits={commits} count={module.behind} now={now} />
+                </Part>
+              )}
+              {extraCommits.length > 0 && (
+                <Part title={`Only on ${from}`}>
+                  <CommitList commits={extraCommits} count={module.ahead} now={now} />
+                </Part>
+              )}
+            </div>
+            <div className="flex min-w-0 flex-col gap-3">
+              {keys.length > 0 && (
+                <Part title={`Keys that would change on ${from}`}>
+                  <ul className="font-mono text-xs/5 wrap-anywhere">
+                    {keys.map(({ key, before, after }) => (
+                      <li key={key}>
+                        {key}: <span className="text-muted">{before ?? 'not set'}</span> → {after ?? 'not set'}
+                      </li>
+                    ))}
+                  </ul>
+                </Part>
+              )}
+              {fileCount > 0 && (
+                <Part title={counted(fileCount, 'file differs', 'files differ')}>
+                  <ul className="font-mono text-xs/5 wrap-anywhere">
+                    {files.map((file) => (
+                      <li key={file}>{file}</li>
+                    ))}
+                    {fileCount > files.length && <li className="text-muted">and {fileCount - files.length} more</li>}
+                  </ul>
+                </Part>
+              )}
+            </div>
+          </div>
+        )}
+        {tooling.length > 0 && (
+          <p className="text-sm text-muted">
+            The deploy tooling differs too, which isn&apos;t drift: {listed(tooling)}.
+          </p>
+        )}
+        {command && (
+          <Part title="To check it, at the top of a clone">
+            <Command command={command} />
+          </Part>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { Commit } from '@/components/ui/names';
+import { Status } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
+import { runPath } from '@/lib/domain/links';
+import { timeOf } from '@/lib/domain/run';
+import type { Seconds } from '@/lib/domain/time';
+import type { Side } from '@/lib/server/views/compare';
+
+/** One cluster's last good version of a module, and any later attempt that hasn't completed. */
+export function Version({ side, now }: { side: Side | null; now: Seconds }): ReactNode {
+  if (!side) return <span className="text-muted">not part of it</span>;
+  const { state, good, latest, flags } = side;
+  return (
+    <span className="inline-flex flex-wrap items-center gap-x-2">
+      {good && (
+        <span className="whitespace-nowrap">
+          <Commit commit={good.commit} copy={false} />{' '}
+          <Link href={runPath(good.runId)} className="ml-1 text-muted hover:text-link hover:underline">
+            <Time at={timeOf(good)} now={now} />
+          </Link>
+        </span>
+      )}
+      {flags.includes('rollback') && <span className="font-medium text-diff">rollback</span>}
+      {flags.includes('off-main') && <span className="font-medium whitespace-nowrap text-diff">off main</span>}
+      {state !== 'ok' &&
+        (latest && state !== 'unknown' ? (
+          <Link href={runPath(latest.runId)} className="flex hover:underline">
+            <Status status={state} />
+          </Link>
+        ) : (
+          <Status status={state} />
+        ))}
+    </span>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { Glyph, type GlyphName } from '@/components/ui/glyph';
+import type { RepositoryProgress } from '@/lib/server/repo/repository';
+
+/** Text in which `backticks` mark a command. */
+export function WithCode({ text }: { text: string }): ReactNode {
+  return text.split('`').map((part, index) =>
+    index % 2 ? (
+      <code key={index} className="text-[0.95em]">
+        {part}
+      </code>
+    ) : (
+      part
+    ),
+  );
+}
+
+export function Note({ glyph = 'unknown', children }: { glyph?: GlyphName; children: ReactNode }): ReactNode {
+  return (
+    <p className="card flex gap-2 px-3 py-2 text-sm">
+      <Glyph name={glyph} className="mt-0.5" />
+      <span className="min-w-0 wrap-anywhere">{children}</span>
+    </p>
+  );
+}
+
+/** What the repository can't tell, and the mend. `without` says what the page lacks when there is none. */
+export function RepositoryNote({
+  repository,
+  without,
+}: {
+  repository: RepositoryProgress;
+  without: string;
+}): ReactNode {
+  const { state, note } = repository;
+  if (note === null) return null;
+  return (
+    <Note glyph={state === 'none' ? 'unknown' : 'stale'}>
+      {state !== 'ready' && `${without} `}
+      <WithCode text={note} />
+    </Note>
+  );
+}
+
+/** For the line under a page's time, where it moves nothing when it goes. */
+export function progressWords({ state, pending }: RepositoryProgress): string {
+  return pending ? 'Asking git…' : state === 'ready' ? 'From the records and git' : 'From the records alone';
+}

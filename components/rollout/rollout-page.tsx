@@ -1,0 +1,54 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CommitFinder } from '@/components/repo/commit-finder';
+import { CommitList } from '@/components/repo/commit-list';
+import { Legend } from '@/components/repo/legend';
+import { progressWords, RepositoryNote } from '@/components/repo/repository-note';
+import { FilterBar, SelectFilter } from '@/components/ui/filters';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Empty, Section } from '@/components/ui/section';
+import { useView } from '@/lib/client/use-view';
+import type { Live } from '@/lib/domain/live';
+import type { RolloutData } from '@/lib/server/views/rollout';
+import { MARKS } from './rollout-cell';
+import { RolloutTable } from './rollout-table';
+
+export function RolloutPage({ live }: { live: Live<RolloutData> }): ReactNode {
+  const data = useView(live);
+  const { asOf, past, headline, detail, environments, repository, rows, undeployed } = data;
+  return (
+    <>
+      {past && <PastNotice asOf={asOf} />}
+      <PageHeader title="Rollout" heading={headline} asOf={asOf} note={progressWords(repository)}>
+        {detail}
+      </PageHeader>
+      <FilterBar end={<CommitFinder />}>
+        <SelectFilter name="environment" label="Environment" options={environments} />
+        <SelectFilter name="limit" label="Commits" options={['25', '50']} none="10" />
+      </FilterBar>
+      <RepositoryNote
+        repository={repository}
+        without="A cluster may have a commit's changes through another, and only git can tell."
+      />
+      {rows.length > 0 ? (
+        <>
+          <RolloutTable data={data} />
+          <Legend marks={Object.values(MARKS)} />
+        </>
+      ) : (
+        <div className="card">
+          <Empty>
+            A commit shows here once a cluster that can be read has a record of it. The matrix says which can.
+          </Empty>
+        </div>
+      )}
+      {undeployed.count > 0 && (
+        <Section title="Merged, and not deployed anywhere yet" aside="Commits on main that change a module">
+          <CommitList commits={undeployed.commits} count={undeployed.count} now={asOf} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { Subject } from '@/components/repo/commit-list';
+import { ClusterName, Commit } from '@/components/ui/names';
+import { Time } from '@/components/ui/time';
+import { counted } from '@/lib/domain/words';
+import type { RolloutData } from '@/lib/server/views/rollout';
+import { ClusterCell, FoldedCell } from './rollout-cell';
+
+export function RolloutTable({ data: { columns, rows, asOf } }: { data: RolloutData }): ReactNode {
+  return (
+    <div
+      role="group"
+      aria-label="Commits by cluster"
+      tabIndex={0}
+      className="card relative overflow-x-auto -outline-offset-2"
+    >
+      <table className="data-table">
+        <thead>
+          <tr>
+            <th scope="col" className="sticky left-0 align-bottom">
+              Commit, and its first deploy
+            </th>
+            {columns.map(({ environment, cluster, size }, index) => (
+              <th key={cluster ?? environment} scope="col" className="border-l align-bottom">
+                {environment !== columns[index - 1]?.environment && (
+                  <span className="block tracking-wide uppercase">{environment}</span>
+                )}
+                <span className="text-ink">{cluster ? <ClusterName id={cluster} /> : counted(size, 'cluster')}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ commit, branch, info, firstDeployedAt, cells }) => (
+            <tr key={commit}>
+              <th scope="row" className="sticky left-0 z-10 w-80 min-w-36 bg-card align-top font-normal! sm:min-w-56">
+                <span className="flex flex-wrap items-center gap-x-1">
+                  <span className="font-semibold">
+                    <Commit commit={commit} info={info} />
+                  </span>
+                  <Time at={firstDeployedAt} now={asOf} className="text-xs text-muted" />
+                </span>
+                {info && (
+                  <span className="line-clamp-2 wrap-anywhere">
+                    <Subject info={info} /> <span className="text-muted">· {info.author}</span>
+                  </span>
+                )}
+                {branch && (
+                  <span className="block text-xs font-medium wrap-anywhere text-diff">off main: {branch}</span>
+                )}
+              </th>
+              {cells.map((groups, index) => {
+                const stop = columns[index]?.cluster ? groups[0]?.stops[0] : undefined;
+                return stop ? (
+                  <ClusterCell key={index} stop={stop} now={asOf} />
+                ) : (
+                  <FoldedCell key={index} groups={groups} />
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import { shortCommit } from '@/lib/domain/commit';
+import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
+import type { Rollout, RolloutState } from './rollout';
+
+const TROUBLES: [RolloutState, string][] = [
+  ['failed', 'failed on'],
+  ['stale', 'has gone silent on'],
+  ['running', 'is being deployed to'],
+  ['partial', 'is only partly on'],
+  ['not-yet', 'has yet to reach'],
+];
+
+/** About the newest commit from main that a cluster took whole, or tried to: a lone module is no release. */
+export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: string; detail: string } {
+  const newest = rollouts.find(({ isRelease }) => isRelease) ?? rollouts[0];
+  if (!newest) return { headline: 'No deploy of a known commit is on record.', detail: '' };
+  const where = (...states: RolloutState[]): string[] =>
+    newest.stops.filter(({ state }) => states.includes(state)).map(({ cluster }) => cluster);
+  const [done, covered, unseen] = [where('done').length, where('covered').length, where('unknown').length];
+  const [name, seen] = [shortCommit(newest.commit), newest.stops.length - unseen];
+  const troubles = TROUBLES.filter(([state]) => where(state).length > 0).map(
+    ([state, words]) => `It ${words} ${listed(where(state), 2)}.`,
+  );
+  const detail = [
+    ...troubles,
+    covered > 0 &&
+      `${capitalized(spelled(covered, 'cluster has', 'clusters have'))} its changes through other commits.`,
+    unseen > 0 && `${capitalized(spelled(unseen, 'cluster'))} can't be seen.`,
+  ];
+  const reached = done + covered;
+  const headline =
+    seen === 0
+      ? `We can't see how far ${name} has come.`
+      : reached === seen
+        ? `${name} has reached every cluster${unseen > 0 ? ' that we can see' : ''}.`
+        : `${name} has reached ${reached > 0 ? numberWord(reached) : 'none'} of ${spelled(seen, 'cluster')}.`;
+  return { headline, detail: detail.filter(Boolean).join(' ') };
+}
