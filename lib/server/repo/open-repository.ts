@@ -118,12 +118,20 @@ class LiveRepository implements Repository, Background {
   }
 
   track(work: Promise<unknown>): void {
-    const tracked = work.finally(() => this.work.delete(tracked));
+    const tracked = work.finally(() => {
+      this.work.delete(tracked);
+      // A page may be saying that git is still at work.
+      if (!this.busy) this.announce();
+    });
     this.work.add(tracked);
   }
 
   answered(): void {
     this.answers++;
+    this.announce();
+  }
+
+  private announce(): void {
     if (this.closing.signal.aborted) return;
     this.gatherTimer ??= setTimeout(() => {
       this.gatherTimer = undefined;
