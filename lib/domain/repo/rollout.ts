@@ -1,4 +1,3 @@
-import { isSideBranch } from '@/lib/domain/cells';
 import { isSameCommit } from '@/lib/domain/commit';
 import { BASE } from '@/lib/domain/event';
 import type { ClusterState } from '@/lib/domain/fleet';
@@ -79,11 +78,11 @@ export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, r
       if (isCovered(state, commit, repo)) return absent('covered');
       return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
     });
-    const offMain = !(repo?.isOnMain(commit) ?? !isSideBranch(first.branch));
+    const offMain = repo?.isOnMain(commit) === false;
     const isWhole = clusters.some(({ runs }) =>
       hashes.some((hash) => runs.get(hash)?.some(({ kind }) => kind === 'deploy')),
     );
-    const isRelease = isWhole && !(offMain && isSideBranch(first.branch));
+    const isRelease = isWhole;
     return { commit, branch: first.branch, offMain, isRelease, firstDeployedAt: first.startedAt, stops };
   });
 }
