@@ -3,6 +3,7 @@ import { jsonMessage } from '@/lib/adapters/webhook/json-message';
 import { post, type Setback } from '@/lib/adapters/webhook/post';
 import { slackMessage } from '@/lib/adapters/webhook/slack-message';
 import type { Alert } from '@/lib/domain/alerts/alert';
+import { clusterPath, runPath } from '@/lib/domain/links';
 import { messageOf } from '@/lib/domain/usage-error';
 import { counted, listed } from '@/lib/domain/words';
 import type { Dashboard } from '@/lib/server/dashboard';
@@ -14,7 +15,7 @@ import type { WebhookSettings } from './settings';
 const MESSAGES = { json: jsonMessage, slack: slackMessage };
 
 function pathOf({ deploy, cluster }: Alert): string {
-  return deploy ? `/runs/${deploy.runId}` : `/clusters/${encodeURIComponent(cluster)}`;
+  return deploy ? runPath(deploy.runId) : clusterPath(cluster);
 }
 
 /** One configured webhook: it sends what waits for it in the outbox, and shows on the page when it can't. */

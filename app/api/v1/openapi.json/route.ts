@@ -1,0 +1,4 @@
+import { jsonRoute } from '@/lib/server/json-route';
+import { openApiDocument } from '@/lib/server/openapi/document';
+
+export const GET = jsonRoute(openApiDocument);
