@@ -2,6 +2,7 @@
 rule_files: [alert-rules.yaml]
 tests:
   - name: two replicas raise one alert for a failure, until it is mended
+    interval: 1m
     input_series:
       - { series: 'deploy_audit_open_failures{cluster="p1", environment="prod", pod="a"}', values: 0 1 1 0 }
       - { series: 'deploy_audit_open_failures{cluster="p1", environment="prod", pod="b"}', values: 0 1 1 0 }
@@ -15,6 +16,7 @@ tests:
       - { alertname: DeployFailed, eval_time: 3m }
 
   - name: a stale deploy raises one, and a running one doesn't
+    interval: 1m
     input_series:
       - { series: 'deploy_audit_deploys_in_flight{cluster="p1", environment="prod", state="stale"}', values: '1' }
       - { series: 'deploy_audit_deploys_in_flight{cluster="p2", environment="prod", state="running"}', values: '1' }
@@ -26,6 +28,7 @@ tests:
             exp_annotations: { summary: A deploy to p1 shows no sign of life }
 
   - name: trouble that lasts a quarter of an hour
+    interval: 1m
     input_series:
       - {
           series: 'deploy_audit_cluster_access{cluster="p1", environment="prod", access="unreachable"}',
@@ -84,6 +87,7 @@ tests:
             exp_annotations: { summary: arc on p1 has differed from its baseline for three days }
 
   - name: a dashboard that falls back to its demo is as good as down
+    interval: 1m
     input_series:
       - { series: deploy_audit_demo, values: 0x20 1x20 }
     alert_rule_test:

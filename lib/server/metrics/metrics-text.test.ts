@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '@/e2e/harness/tools';
+import { clusterNamed } from '@/lib/domain/cluster';
 import { HOUR } from '@/lib/domain/time';
 import { full, START, step, testFleet } from '@/lib/server/alerts/fleet.fixture';
 import { metricsText } from './metrics-text';
@@ -67,7 +68,7 @@ describe.skipIf(!promtool)('promtool', () => {
 
   test('accepts the metrics, whatever a module is called', async () => {
     const fleet = failedFleet();
-    fleet.write(step('a"b\\c\n} 1 日本', START + 2 * HOUR));
+    fleet.dashboard.collector.configure([{ ...clusterNamed('prod'), modules: ['a"b\\c\n} 1 日本'] }]);
     const text = await scrape(fleet);
     expect(text).toContain('日本');
     expectToPass(['check', 'metrics'], text);
