@@ -52,7 +52,7 @@ function comparisonText(comparison: Comparison, now: Seconds): string {
     detail,
     ...open.flatMap((one) => moduleLines(one, comparison, now)),
     ...named('Matching', 'matches'),
-    ...named('On one side only', 'apart'),
+    ...named('Not on both', 'apart'),
   ];
   // Recorded text must not be able to steer the terminal.
   return lines.map((line) => line.replace(/\p{Cc}/gu, '\uFFFD')).join('\n');

@@ -3,7 +3,7 @@ import type { Cell, ClusterState } from '@/lib/domain/fleet';
 import type { Drift, RepoFacts } from '@/lib/domain/repo-facts';
 import { capitalized, listed, spelled } from '@/lib/domain/words';
 
-/** `apart`: only one of the two clusters has the module. */
+/** `apart`: there is nothing to compare, since it is part of only one cluster, or deployed on neither. */
 export type Standing = 'differs' | 'unknown' | 'matches' | 'apart';
 
 export interface CellPair {
@@ -42,7 +42,7 @@ export function pairCells(from: ClusterState, to: ClusterState, repo: RepoFacts 
     const doubted = [a, b].find(({ state }) => state === 'unknown');
     const drift = !a.good || !b.good ? null : b.drift === 'baseline' ? a.drift : 'unknown';
     if (doubted) return pair('unknown', `${doubted.cluster}: ${doubted.why}`, drift);
-    if (!a.good && !b.good) return pair('matches', 'Neither has a good deploy of it on record.');
+    if (!a.good && !b.good) return pair('apart', 'Neither has a good deploy of it on record.');
     if (drift === null) return pair('differs', `${a.good ? to.id : from.id} has no good deploy of it on record.`);
     if (drift === 'unknown') return pair('unknown', b.drift === 'baseline' ? a.why : `${to.id}: ${b.why}`, drift);
     return pair(drift === 'same' || drift === 'equivalent' ? 'matches' : 'differs', null, drift);

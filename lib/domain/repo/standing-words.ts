@@ -2,9 +2,9 @@ import type { CellPair } from './comparison';
 
 /** How a module compares, in a few words. */
 export function standingWords({ standing, drift, behind, ahead }: Omit<CellPair, 'from' | 'to'>): string {
-  if (standing === 'apart') return 'on one side only';
+  if (standing === 'apart') return 'not on both';
   if (standing === 'unknown') return 'unknown';
-  if (drift === null) return standing === 'matches' ? 'deployed on neither' : 'deployed on one side only';
+  if (drift === null) return 'deployed on one side only';
   if (drift === 'same') return 'same commit';
   if (drift === 'equivalent') return 'another commit, same module';
   if (drift === 'different') return 'another commit';

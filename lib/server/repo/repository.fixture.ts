@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { loadConfiguration } from '@/lib/server/config/configuration';
@@ -41,4 +43,12 @@ export async function open(files: string[], { repo, settings }: { repo?: string;
     subjects: (module: string, from: string, to: string, cluster = 'prod-a') =>
       ask(() => repository.changesBetween(cluster, module, from, to)?.map(({ subject }) => subject)),
   };
+}
+
+/** A clusters file that no clone tracks. */
+export function looseClustersFile() {
+  const { git } = startedRepository();
+  const file = join(git.home, 'clusters.yaml');
+  writeFileSync(file, clustersYaml());
+  return file;
 }
