@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**', '*.config.ts'];
+const tests = ['**/*.test.{ts,tsx}', '**/*.fixture.ts', 'e2e/**', 'bench/**', '*.config.ts'];
 
 /** Imports run one way; see docs/architecture.md. `typesOf` may be imported as types only. */
 function room(files, { never, typesOf = [] }) {

@@ -19,19 +19,6 @@ async function buildCommandLine() {
     target: 'node20',
     packages: 'external',
     logLevel: 'warning',
-    plugins: [
-      {
-        name: 'absent-commands',
-        setup: (bundler) =>
-          bundler.onResolve(
-            { filter: /(^\.\/(status|doctor|compare|diagnose|backup)|-dashboard)$/ },
-            ({ path, resolveDir }) =>
-              existsSync(`${path.startsWith('@/') ? join(root, path.slice(2)) : join(resolveDir, path)}.ts`)
-                ? null
-                : { external: true },
-          ),
-      },
-    ],
   }).catch(() => fail('The command line could not be built.'));
 }
 

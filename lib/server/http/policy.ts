@@ -21,9 +21,8 @@ function contentSecurityPolicy(nonce: string): string {
 export function applyPolicy(request: IncomingMessage, response: ServerResponse): string {
   const nonce = randomBytes(16).toString('base64');
   const policy = contentSecurityPolicy(nonce);
-  // Next finds the nonce for its own scripts in the request's policy; the layout reads x-nonce.
+  // Next finds the nonce for its own scripts in the request's policy.
   request.headers['content-security-policy'] = policy;
-  request.headers['x-nonce'] = nonce;
   response.setHeader('content-security-policy', policy);
   response.setHeader('x-content-type-options', 'nosniff');
   response.setHeader('referrer-policy', 'same-origin');
