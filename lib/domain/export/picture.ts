@@ -1,0 +1,58 @@
+import type { AttentionCard } from '@/lib/domain/matrix/attention-cards';
+import type { Snapshot } from './snapshot';
+
+// What a picture shows, as plain data that can be sent to another thread. The painter decides where it goes.
+
+/** The names of the pages' colours. */
+export type Ink = 'ink' | 'muted' | 'link' | 'ok' | 'fail' | 'warn' | 'run' | 'diff' | 'past' | 'done';
+export type Fill = 'fail-fill' | 'warn-fill' | 'run-fill' | 'diff-fill';
+export type Glyph =
+  'ok' | 'differs' | 'running' | 'stale' | 'failed' | 'never' | 'abandoned' | 'removed' | 'unknown' | 'equivalent';
+
+export interface Words {
+  text: string;
+  ink?: Ink;
+  strong?: boolean;
+  mono?: boolean;
+}
+
+export type Span = Words | { glyph: Glyph | 'hatched'; ink?: Ink };
+
+export interface TableCell {
+  line: Span[];
+  /** At the right edge of the line. */
+  aside?: Span[];
+  /** Small lines below. */
+  notes?: Span[][];
+  centred?: boolean;
+  fill?: Fill;
+  hatched?: boolean;
+  /** A stretch of the cell's width, from 0 to 1. */
+  bar?: { from: number; to: number; ink: Ink };
+}
+
+export interface TableColumn {
+  head: TableCell;
+  /** Written above the first of the columns that share it. */
+  group?: string;
+  /** Its share of the width that is left over. */
+  grow: number;
+}
+
+/** A `band` runs across all columns. */
+export type TableRow = { cells: (TableCell | null)[] } | { band: Span[]; hatched?: boolean };
+
+export type Panel =
+  | { kind: 'cards'; cards: AttentionCard[] }
+  | { kind: 'table'; columns: TableColumn[]; rows: TableRow[] }
+  | { kind: 'text'; title: string; paragraphs: Span[][] };
+
+export interface Picture {
+  snapshot: Snapshot;
+  /** Under the time. */
+  aside: string;
+  panels: Panel[];
+  legend: Span[][];
+  /** Small print: what was left out, and what can't be told. */
+  notes: string[];
+}
