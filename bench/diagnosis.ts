@@ -14,7 +14,7 @@ const LOOKS = 5;
 /** Longer than a look is shared for, so that each one reads the cluster anew. */
 const BETWEEN_LOOKS_MS = 11_000;
 
-/** About 7 kB as served, like a real runner with its environment, mounts and field managers. */
+/** About 16 kB as served, like a real runner with its environment, mounts and field managers. */
 function runner(index: number): KubeObject {
   const name = `mt-l-x86-${index % 40}-runner-${index}`;
   const volumes = ['work', 'hooks', 'git-cache', 'hf-cache'].map((volume) => ({ name: volume, emptyDir: {} }));

@@ -1,21 +1,21 @@
 import { z } from 'zod';
 import type { Labels, Named, Owner } from '@/lib/domain/diagnosis/look';
-import { parseTime } from '@/lib/domain/time';
 
 // The API server leaves out what is empty or zero, and writes null for a time that isn't set.
-export const text = z.string().catch('');
-export const count = z.number().catch(0);
-export const time = z.string().transform(parseTime).catch(null);
+export const text = z.string().default('');
+export const count = z.number().default(0);
+export const time = z
+  .string()
+  .nullable()
+  .transform((iso) => Math.floor(Date.parse(iso ?? '') / 1000) || null)
+  .default(null);
 export const labels = z
   .custom<Record<string, string>>((value) => typeof value === 'object' && value !== null)
   .transform((value): Labels => new Map(Object.entries(value)))
-  .catch(new Map());
+  .default(new Map());
 
 export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
+  return z.array(item).default([]);
 }
 
 export const conditions = listOf(
@@ -29,7 +29,7 @@ export const metadata = z.object({
   generation: count,
   creationTimestamp: time,
   deletionTimestamp: time,
-  ownerReferences: listOf(z.object({ kind: text, name: text, controller: z.boolean().catch(false) })),
+  ownerReferences: listOf(z.object({ kind: text, name: text, controller: z.boolean().default(false) })),
 });
 
 export function namedBy({ namespace, name, labels }: z.output<typeof metadata>): Named {

@@ -36,7 +36,7 @@ const rawNode = z.object({
   metadata,
   spec: z
     .object({
-      unschedulable: z.boolean().catch(false),
+      unschedulable: z.boolean().default(false),
       taints: listOf(z.object({ key: text, value: text, effect: text })),
     })
     .optional(),

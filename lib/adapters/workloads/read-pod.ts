@@ -19,7 +19,7 @@ const containers = listOf(
   }),
 );
 const statuses = listOf(
-  z.object({ name: text, ready: z.boolean().catch(false), restartCount: count, state, lastState: state }),
+  z.object({ name: text, ready: z.boolean().default(false), restartCount: count, state, lastState: state }),
 );
 
 const nodeTerms = listOf(z.object({ matchFields: listOf(z.object({ values: listOf(z.string()) })) }));

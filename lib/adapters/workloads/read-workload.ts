@@ -14,8 +14,8 @@ const strategy = z
 const rawWorkload = z.object({
   metadata: metadata.extend({ annotations: z.object({ 'meta.helm.sh/release-name': text }).optional() }),
   spec: z.object({
-    replicas: z.number().catch(1),
-    paused: z.boolean().catch(false),
+    replicas: z.number().default(1),
+    paused: z.boolean().default(false),
     strategy,
     updateStrategy: strategy,
   }),

@@ -34,7 +34,7 @@ test('a list with no end is cut off, and said to be', async () => {
 });
 
 test('a list that never comes costs only its own part', async () => {
-  vi.useFakeTimers();
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const answer = withPods(() => new Promise(() => {}));
   await vi.advanceTimersByTimeAsync(15_000);
   expect(await answer).toMatchObject({

@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { KubeClient } from '@/lib/adapters/kube/client';
 import { AccessError } from '@/lib/domain/access-check';
@@ -17,6 +19,14 @@ const page = z.object({
   items: z.array(z.unknown()).nullable(),
 });
 
+type Page = z.output<typeof page>;
+type Gap = NonNullable<Listing['gap']>;
+
+const TOO_MANY: Gap = {
+  why: 'cut-short',
+  detail: `only the first ${(MOST_PAGES * PAGE_SIZE).toLocaleString('en-US')} were read.`,
+};
+
 export interface LookOptions {
   now: Seconds;
   helm: boolean;
@@ -24,7 +34,7 @@ export interface LookOptions {
   signal?: AbortSignal;
 }
 
-function gapOf(error: unknown, signal: AbortSignal): NonNullable<Listing['gap']> {
+function gapOf(error: unknown, signal: AbortSignal): Gap {
   if (signal.aborted) return { why: 'failed', detail: `no whole answer within ${DEADLINE_SECONDS} s.` };
   if (!(error instanceof AccessError)) return { why: 'failed', detail: "the answer wasn't a Kubernetes list." };
   if (error.status === 403) return { why: 'forbidden', detail: '' };
@@ -36,38 +46,39 @@ export async function takeLook(client: Pick<KubeClient, 'get'>, target: Target, 
   const builder = new LookBuilder(options.now);
   const stop = new AbortController();
   const { signal } = stop;
+  setMaxListeners(0, signal);
   const abort = (): void => stop.abort();
   const timer = setTimeout(abort, DEADLINE_SECONDS * 1000);
   options.signal?.addEventListener('abort', abort);
   // A login that hangs doesn't heed the signal.
   const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)));
 
-  const read = async (list: List): Promise<Listing['gap']> => {
+  const fetchPage = async (list: List, next?: string): Promise<Page | Gap> => {
     const { query, accept } = requestFor(list, target.module);
-    let next: string | undefined;
-    for (let pages = 0; pages < MOST_PAGES; pages++) {
-      try {
-        signal.throwIfAborted();
-        const asked = client.get(pathOf(list), {
-          query: { ...query, limit: PAGE_SIZE, continue: next },
-          accept,
-          signal,
-        });
-        const { metadata, items } = page.parse(await Promise.race([asked, stopped]));
-        builder.add(list, items ?? []);
-        next = metadata.continue;
-        if (!next) return null;
-      } catch (error) {
-        const gap = gapOf(error, signal);
-        return pages > 0 && gap.why === 'failed'
-          ? { why: 'cut-short', detail: `read only in part: ${gap.detail}` }
-          : gap;
-      }
+    try {
+      signal.throwIfAborted();
+      const asked = client.get(pathOf(list), { query: { ...query, limit: PAGE_SIZE, continue: next }, accept, signal });
+      return page.parse(await Promise.race([asked, stopped]));
+    } catch (error) {
+      return gapOf(error, signal);
     }
-    return {
-      why: 'cut-short',
-      detail: `only the first ${(MOST_PAGES * PAGE_SIZE).toLocaleString('en-US')} were read.`,
-    };
+  };
+  const read = async (list: List): Promise<Gap | null> => {
+    let coming: Promise<Page | Gap> | null = fetchPage(list);
+    for (let pages = 1; ; pages++) {
+      const answer: Page | Gap = await coming;
+      if ('why' in answer) {
+        return pages > 1 && answer.why === 'failed'
+          ? { why: 'cut-short', detail: `read in part: ${answer.detail}` }
+          : answer;
+      }
+      const next = answer.metadata.continue;
+      // The server works on the next page while this one is read.
+      coming = next && pages < MOST_PAGES ? fetchPage(list, next) : null;
+      await setImmediate();
+      builder.add(list, answer.items ?? []);
+      if (!coming) return next ? TOO_MANY : null;
+    }
   };
   const readAll = async (lists: List[]): Promise<void> => {
     const gaps = await Promise.all(lists.map(read));
