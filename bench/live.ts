@@ -109,8 +109,8 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
         .map(({ auditID }) => auditID),
     ).size;
 
-  /** A server's first twelve seconds, with five deploys. */
-  async function withPages(count: number) {
+  /** A server's first moments, with five deploys. It stays up for `atLeast` ms. */
+  async function withPages(count: number, atLeast: number) {
     const before = requests();
     const product = await stage.serve(`viewers-${count}`, [
       '--clusters',
@@ -118,7 +118,7 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
       '--kubeconfig',
       fleet.kubeconfig,
     ]);
-    const window = sleep(12_000);
+    const [started, window] = [performance.now(), sleep(atLeast)];
     const pages = Array.from({ length: count }, () => simulatePage(product.url, product.url + MATRIX_VIEW));
     await until('every page has loaded', () => pages.every(({ text }) => text));
     let slowest = 0;
@@ -136,12 +136,14 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
       });
     }
     await window;
+    const lasted = performance.now() - started;
     pages.forEach((page) => page.close());
     await product.stop();
-    return { requests: requests() - before, slowest };
+    return { requests: requests() - before, slowest, lasted };
   }
 
-  const [none, many] = [await withPages(0), await withPages(PAGES)];
+  const many = await withPages(PAGES, 12_000);
+  const none = await withPages(0, many.lasted);
   return [
     {
       work: `${PAGES} open pages: requests to the clusters`,

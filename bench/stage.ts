@@ -1,14 +1,13 @@
 import { chromium } from '@playwright/test';
-import { mkdtempSync, readdirSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { CAPTURED, hasCapturedFleet } from '@/e2e/harness/captured-fleet';
 import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
 import { projectRoot, startProduct } from '@/e2e/harness/product';
 import { stringify } from 'yaml';
 import playwright from '@/playwright.config';
 import { need } from './measure';
-
-const CAPTURED = join(projectRoot, '../shared/fleet');
 
 /** Starts what a benchmark needs, and stops it all afterwards. */
 export class Stage {
@@ -46,7 +45,7 @@ export class Stage {
 
   /** The captured fleet, each readable cluster in an API server of its own. */
   async capturedFleet(flags: string[] = []) {
-    need(existsSync(CAPTURED), 'the captured fleet');
+    need(hasCapturedFleet, 'the captured fleet');
     const dumps = readdirSync(join(CAPTURED, 'dumps'));
     const clusters = await this.clusters(
       dumps.map((file) => basename(file, '.json')),
