@@ -22,12 +22,12 @@ export async function paramsOf({ params, searchParams }: PageProps): Promise<URL
 /** A page that renders one view, or says what is wrong with the link. */
 export function livePage<Data>(
   view: View<Data>,
-  render: (live: Live<Data>) => ReactNode,
+  render: (live: Live<Data>, params: URLSearchParams) => ReactNode,
 ): (props: PageProps) => Promise<ReactNode> {
   return async function Page(props) {
     const params = await paramsOf(props);
     try {
-      return render(liveView(view, params));
+      return render(liveView(view, params), params);
     } catch (error) {
       if (!isRequestError(error)) throw error;
       const named = Object.keys(await props.params).length > 0;

@@ -19,7 +19,7 @@ function Card({ card: { kind, title, lines, link, steps } }: { card: AttentionCa
     <li
       className={clsx(
         'card flex min-w-0 break-inside-avoid flex-col gap-1.5 px-3.5 py-3',
-        kind === 'failed' && 'border-fail/40 bg-fail-fill/45',
+        kind === 'failed' && 'card-failed',
       )}
     >
       <div className="flex items-baseline gap-2">
@@ -52,7 +52,7 @@ export function AttentionCards({ cards }: { cards: AttentionCard[] }): ReactNode
   return (
     <ul
       aria-label="Needs attention"
-      className={clsx('grid gap-3 md:grid-cols-2', cards.length === 4 ? '2xl:grid-cols-4' : 'xl:grid-cols-3')}
+      className={clsx('grid gap-3 md:grid-cols-2', cards.length === 4 ? 'xl:grid-cols-4' : 'xl:grid-cols-3')}
     >
       {cards.map((card) => (
         <Card key={card.key} card={card} />

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
 import { Commit, ForgeLinks } from '@/components/ui/names';
+import { Message } from '@/components/ui/phrase-text';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { fetchJson } from '@/lib/client/fetch-json';
@@ -71,7 +72,7 @@ export function CellDetails({ cluster, module }: { cluster: string; module: stri
           {module} on {cluster}
         </p>
         <p className="text-muted">
-          {why ?? driftSentence(view.cell) ?? STATUS_MEANINGS[view.cell.state]} {view.reason}
+          {why ?? driftSentence(view.cell) ?? STATUS_MEANINGS[view.cell.state]} <Message text={view.reason ?? ''} />
         </p>
       </div>
       {latest && latest.status !== 'completed' && <Version label="Latest" attempt={latest} view={view} />}

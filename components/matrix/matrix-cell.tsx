@@ -20,14 +20,16 @@ function SecondLine({ cell, cluster, module }: { cell: Of<'cell'>; cluster: stri
   }
   const marks = cell.marks.join(' · ');
   if (!cell.baseline || cell.isBaseline) return <div className="cell-note cell-marks">{marks}</div>;
-  const href = withQuery('/compare', { from: cluster, to: cell.baseline, module });
-  return (
-    <div className="cell-note cell-marks">
-      <a href={href} aria-label={`${marks}: compare with ${cell.baseline}`}>
-        {marks}
-      </a>
-    </div>
+  const link = (text: string, className?: string): ReactNode => (
+    <a
+      href={withQuery('/compare', { from: cluster, to: cell.baseline, module })}
+      aria-label={`${marks || 'Another commit'}: compare with ${cell.baseline}`}
+      className={className}
+    >
+      {text}
+    </a>
   );
+  return marks ? <div className="cell-note cell-marks">{link(marks)}</div> : link('≠', 'cell-sign');
 }
 
 export function CellContent({

@@ -13,7 +13,7 @@ import './matrix.css';
 const CellDetails = dynamic(() => import('./cell-details').then((loaded) => loaded.CellDetails), { ssr: false });
 
 /** In pixels. */
-const WIDTHS = { module: 184, read: 136, unread: 92, summary: 170, most: 260 };
+const WIDTHS = { module: 180, read: 136, unread: 96, summary: 170, most: 260 };
 /** What a 1440 px window holds without scrolling sideways. */
 const FITS = 1366;
 

@@ -16,7 +16,7 @@ const PAGES = [
 export function Navigation({ openFailures }: { openFailures: number }): ReactNode {
   const path = usePathname();
   return (
-    <nav aria-label="Pages" className="flex gap-x-5 overflow-x-auto max-lg:order-last max-lg:w-full">
+    <nav aria-label="Pages" className="flex gap-x-4 lg:gap-x-5 overflow-x-auto max-lg:order-last max-lg:w-full">
       {PAGES.map(([href, label]) => (
         <Link
           key={href}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Glyph } from '@/components/ui/glyph';
+import { Message } from '@/components/ui/phrase-text';
 import { useStream } from '@/lib/client/stream';
 import type { ShellStatus } from '@/lib/domain/live';
 import { formatUtc } from '@/lib/domain/time';
@@ -27,7 +28,9 @@ export function Notices({ status }: { status: ShellStatus }): ReactNode {
           <div key={warning} className="border-b bg-warn-fill">
             <p className={LINE}>
               <Glyph name="stale" className="translate-y-0.5" />
-              <span className="min-w-0 wrap-anywhere">{warning}</span>
+              <span className="min-w-0 wrap-anywhere">
+                <Message text={warning} />
+              </span>
             </p>
           </div>
         ))}

@@ -11,7 +11,7 @@ export function SightLabel({ sight: { word, since, tone }, suffix }: { sight: Si
       <span aria-hidden className={clsx('mr-1 size-2 rounded-full', DOTS[tone], tone !== 'unread' && 'inline-block')} />
       {word}
       {suffix}
-      {since && <span className="block">{since}</span>}
+      {since && <span className="block text-[0.6875rem] tracking-tight">{since}</span>}
     </span>
   );
 }

@@ -29,8 +29,7 @@ function cellText(cell: Cell | null, asOf: Seconds): string {
   const { tone, commit, equivalent, word, age, lastGood, marks } = lookOf(cell, asOf);
   if (tone === 'unknown') return SIGNS.unknown;
   const sign = SIGNS[tone === 'ok' && equivalent ? 'equivalent' : tone];
-  const notes =
-    tone === 'differs' ? marks.filter((mark) => mark !== 'differs').join(', ') : lastGood && `good ${lastGood}`;
+  const notes = tone === 'differs' ? marks.join(', ') : lastGood && `good ${lastGood}`;
   return [sign, commit, word ?? age, notes && `(${notes})`].filter(Boolean).join(' ');
 }
 

@@ -134,7 +134,7 @@ export class FleetMoment {
     });
   }
 
-  private matching({ cluster, environment }: Pick<RunFilter, 'cluster' | 'environment'>): KnownCluster[] {
+  matching({ cluster, environment }: Pick<RunFilter, 'cluster' | 'environment'>): KnownCluster[] {
     const named = cluster ? this.cluster(cluster) : undefined;
     return this.known.filter(
       (known) => (!cluster || known === named) && (!environment || known.memory.spec.environment === environment),

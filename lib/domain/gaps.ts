@@ -1,9 +1,10 @@
 import type { ClusterMemory, Span } from './cluster-memory';
-import { compareText } from './event';
+import { compareText, DEPLOY } from './event';
 import { SCOPE_TOLERANCE } from './history/attempts';
 import type { Coverage } from './reading';
 import { groupBy } from './sorted';
-import type { Seconds } from './time';
+import { formatShortUtc, type Seconds } from './time';
+import { listed } from './words';
 
 /** A stretch in which deploys may have happened that we have no record of. */
 export interface Gap {
@@ -58,4 +59,39 @@ export function gapsWithin(
       gap.to >= (from ?? -Infinity) &&
       (gap.from ?? -Infinity) <= (to ?? Infinity),
   );
+}
+
+/** Gaps of one cluster that overlap, told as one. */
+export interface GapNote extends Pick<Gap, 'cluster' | 'kind' | 'from' | 'to'> {
+  text: string;
+}
+
+function gapText({ cluster, kind, from, to }: Omit<GapNote, 'text'>, steps: string[], now: Seconds): string {
+  const time = (at: Seconds): string => formatShortUtc(at, now);
+  if (kind === 'unwatched') {
+    return from === null ? `${cluster} has never been read.` : `${cluster} hasn't been read since ${time(from)}.`;
+  }
+  const what = listed(
+    steps.map((step) => (step === DEPLOY ? 'full deploys' : step)),
+    3,
+  );
+  const when = from === null ? `before ${time(to)}` : `between ${time(from)} and ${time(to)}`;
+  return `The history of ${what} on ${cluster} is incomplete ${when}: the cluster may have dropped records before we read them.`;
+}
+
+/** Newest first. */
+export function gapNotes(gaps: Gap[], now: Seconds): GapNote[] {
+  const notes: { span: Omit<GapNote, 'text'>; steps: string[] }[] = [];
+  for (const alike of groupBy(gaps, ({ cluster, kind, from }) => `${kind} ${from === null} ${cluster}`).values()) {
+    let open: (typeof notes)[number] | undefined;
+    for (const { step, ...span } of alike.toSorted((a, b) => b.to - a.to)) {
+      if (open && span.to >= (open.span.from ?? -Infinity)) {
+        open.span.from = span.from === null ? null : Math.min(span.from, open.span.from ?? span.from);
+      } else {
+        notes.push((open = { span, steps: [] }));
+      }
+      if (step && !open.steps.includes(step)) open.steps.push(step);
+    }
+  }
+  return notes.map(({ span, steps }) => ({ ...span, text: gapText(span, steps, now) })).sort((a, b) => b.to - a.to);
 }

@@ -43,7 +43,10 @@ export function usualDuration(history: HistoryView, { module, startedAt }: Attem
 }
 
 /** The last good version of the attempt's module when the attempt began. */
-export function goodBefore(history: HistoryView, { module, startedAt, runId }: Attempt): Attempt | null {
+export function goodBefore(
+  history: HistoryView,
+  { module, startedAt, runId }: Pick<Attempt, 'module' | 'startedAt' | 'runId'>,
+): Attempt | null {
   const isEarlier = (other: Attempt): boolean => other.runId !== runId && other.startedAt <= startedAt;
   return history.recorded(module).findLast((other) => other.status === 'completed' && isEarlier(other)) ?? null;
 }

@@ -1,6 +1,6 @@
 import { compareText } from './event';
 import type { HistoryView } from './history/history-view';
-import type { Run, RunStatus } from './run';
+import { stepOf, type Run, type RunStatus } from './run';
 import { firstWhere } from './sorted';
 import type { Seconds } from './time';
 
@@ -11,6 +11,8 @@ export interface RunFilter {
   environment?: string;
   /** Runs that hold an attempt at it. */
   module?: string;
+  /** Runs whose step in question is this one. */
+  failedAt?: string;
   user?: string;
   branch?: string;
   /** A hash of any length. */
@@ -34,7 +36,7 @@ export function newestFirst(a: RunPosition, b: RunPosition): number {
   return b.startedAt - a.startedAt || compareText(b.id, a.id);
 }
 
-function matcher({ module, user, branch, commit, after }: RunFilter): (run: Run) => boolean {
+function matcher({ module, failedAt, user, branch, commit, after }: RunFilter): (run: Run) => boolean {
   const hash = commit?.toLowerCase() ?? '';
   const atCommit = (deployed: { commit: string }): boolean =>
     deployed.commit.startsWith(hash) || hash.startsWith(deployed.commit);
@@ -42,6 +44,7 @@ function matcher({ module, user, branch, commit, after }: RunFilter): (run: Run)
     (!user || run.user === user) &&
     (!branch || run.branch === branch) &&
     (!module || run.attempts.some((attempt) => attempt.module === module)) &&
+    (!failedAt || stepOf(run) === failedAt) &&
     (!hash || atCommit(run) || run.attempts.some(atCommit)) &&
     (!after || newestFirst(after, run) < 0);
 }

@@ -38,7 +38,8 @@ export function driftWord({ drift, behind, ahead }: Pick<Cell, 'drift' | 'behind
 
 export function marksOf(cell: Cell): string[] {
   if (cell.state === 'removed') return [];
-  const drift = cell.flags.includes('unknown-commit') ? null : driftWord(cell);
+  // That it is another commit, the tone and the hash already say.
+  const drift = cell.flags.includes('unknown-commit') || cell.drift === 'different' ? null : driftWord(cell);
   return [...cell.flags.map((flag) => FLAG_WORDS[flag]), ...(drift ? [drift] : [])];
 }
 
@@ -70,7 +71,7 @@ export function legendOf(staleAfter: number): { tone: Tone | 'equivalent' | 'bla
   return [
     { tone: 'ok', text: 'completed, matches the baseline' },
     { tone: 'equivalent', text: 'another commit, same module' },
-    { tone: 'differs', text: 'differs, or needs a look' },
+    { tone: 'differs', text: 'differs (≠ by commit), or needs a look' },
     { tone: 'running', text: 'running' },
     { tone: 'stale', text: `stale: silent for over ${formatDuration(staleAfter)}` },
     { tone: 'failed', text: 'failed' },

@@ -26,19 +26,27 @@ export interface Grid {
   removed: number;
 }
 
-/** Every cluster's deploy order, merged: a module stands after the one that comes before it where it is first met. */
+/** After its family (`arc-runners-h100` after `arc-runners`), else after what comes before it where it is first met. */
+function placeOf(module: string, previous: string | null, order: readonly string[]): number {
+  const [parent] = order.filter((other) => module.startsWith(`${other}-`)).sort((a, b) => b.length - a.length);
+  const isKin = (other: string): boolean => other === parent || (other.startsWith(`${parent}-`) && other < module);
+  return (parent ? order.findLastIndex(isKin) : order.indexOf(previous ?? '')) + 1;
+}
+
+/** Every cluster's deploy order, merged. */
 export function moduleOrder(clusters: readonly ClusterState[]): string[] {
   const order: string[] = [];
   const placed = new Set<string>();
   const removed = new Set<string>();
   for (const { cells } of clusters) {
+    const isFirst = !order.length;
     let previous: string | null = null;
     for (const { module, state } of cells) {
       if (state === 'removed') {
         removed.add(module);
         continue;
       }
-      if (!placed.has(module)) order.splice(previous === null ? 0 : order.indexOf(previous) + 1, 0, module);
+      if (!placed.has(module)) order.splice(isFirst ? order.length : placeOf(module, previous, order), 0, module);
       placed.add(module);
       previous = module;
     }

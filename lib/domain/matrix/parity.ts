@@ -6,6 +6,8 @@ import type { RepoFacts } from '@/lib/domain/repo-facts';
 import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
 import { isSeen } from './sight-words';
 
+const MOST_NAMED = 3;
+
 interface Tally {
   matching: number;
   differing: Cell[];
@@ -62,9 +64,12 @@ function verdict({ differing, unclear }: Tally, { subject, plural, reference }: 
   // With no repository to ask, another commit may well hold the same module.
   const how = differing.some(({ drift }) => drift === 'different') ? ' by commit' : '';
   const modules = distinct(differing, 'module');
-  const names: Phrase = modules.length > 1 ? [': ', { strong: listed(modules, 4) }] : [];
-  const lead = `${subject} ${plural ? 'differ' : 'differs'} from ${reference}${how} in ${spread(differing)}`;
-  return [lead, ...names, '.', ...doubt];
+  const shown = modules.length > MOST_NAMED + 1 ? modules.slice(0, MOST_NAMED) : modules;
+  const names: Phrase =
+    shown === modules
+      ? [{ strong: listed(modules) }]
+      : [{ strong: shown.join(', ') }, ` and ${modules.length - shown.length} more modules`];
+  return [`${subject} ${plural ? 'differ' : 'differs'} from ${reference}${how} in `, ...names, '.', ...doubt];
 }
 
 function subjectOf(all: ClusterState[], seen: ClusterState[], kind: string): Pick<Sides, 'subject' | 'plural'> {

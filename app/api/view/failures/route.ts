@@ -1,0 +1,4 @@
+import { viewRoute } from '@/lib/server/views/live-view';
+import { failuresView } from '@/lib/server/views/failures-view';
+
+export const GET = viewRoute(failuresView);

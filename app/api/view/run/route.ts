@@ -1,0 +1,4 @@
+import { viewRoute } from '@/lib/server/views/live-view';
+import { runView } from '@/lib/server/views/run-view';
+
+export const GET = viewRoute(runView);

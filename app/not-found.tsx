@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { NotFound } from '@/components/shell/not-found';
+
+export default function NotFoundPage(): ReactNode {
+  return <NotFound />;
+}

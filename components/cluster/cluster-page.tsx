@@ -1,0 +1,122 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AttentionCards } from '@/components/attention/attention-cards';
+import { ImportDump } from '@/components/import/import-dump';
+import { RunTable } from '@/components/timeline/run-table';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Link } from '@/components/ui/link';
+import { Commit, ModuleName } from '@/components/ui/names';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Empty, Section, Table } from '@/components/ui/section';
+import { SightLabel } from '@/components/ui/sight-label';
+import { Time } from '@/components/ui/time';
+import { useView } from '@/lib/client/use-view';
+import type { Finding } from '@/lib/domain/fleet';
+import { withQuery } from '@/lib/domain/links';
+import type { Live } from '@/lib/domain/live';
+import type { ClusterView } from '@/lib/server/views/cluster-view';
+import { Access } from './access';
+import { CellTable } from './cell-table';
+
+const FINDING_TITLES: Record<Finding['kind'], string> = {
+  'unreadable-record': 'Unreadable records',
+  'other-name': 'Records under another name',
+  misfiled: 'Misfiled records',
+  'wrong-cluster': "Another cluster's records",
+  'not-reached': 'Modules not reached',
+};
+
+function Findings({ view: { findings, gaps } }: { view: ClusterView }): ReactNode {
+  const notes = [
+    ...findings.map(({ kind, message }) => ({ title: FINDING_TITLES[kind], text: message })),
+    ...gaps.map(({ text }) => ({ title: 'A gap', text })),
+  ];
+  if (!notes.length) return null;
+  return (
+    <Section title="Findings" aside="Oddities in this cluster's records">
+      <ul className="flex flex-col gap-2 text-sm">
+        {notes.map(({ title, text }) => (
+          <li key={text} className="wrap-break-word text-muted">
+            <strong className="font-medium text-ink">{title}.</strong> {text}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function RunnerImages({ view: { runnerImages, asOf } }: { view: ClusterView }): ReactNode {
+  return (
+    <Section title="Runner image lock" aside="The image that arc-runners was pinned to, newest first" flush>
+      {!runnerImages.length && <Empty>No lock was found on this cluster. A deploy of arc-runners writes it.</Empty>}
+      {runnerImages.length > 0 && (
+        <Table label="Runner images" columns={['Tag', 'Digest', 'For commit', 'Resolved']}>
+          {runnerImages.map(({ tag, digest, commit, resolvedAt }, n) => (
+            <tr key={n} className="whitespace-nowrap">
+              <th scope="row">{tag}</th>
+              <td>
+                <code title={digest} className="text-xs">
+                  {digest.slice(0, 19)}…
+                </code>
+                <CopyButton text={digest} label={`Copy the digest of ${tag}`} />
+              </td>
+              <td>
+                <Commit commit={commit} />
+              </td>
+              <td>{resolvedAt !== null && <Time at={resolvedAt} now={asOf} />}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Section>
+  );
+}
+
+export function ClusterPage({ live }: { live: Live<ClusterView> }): ReactNode {
+  const view = useView(live);
+  const { id, asOf, sight, rows } = view;
+  const wasRead = view.observedAt !== null;
+  const allRuns = (
+    <Link href={withQuery('/timeline', { cluster: id })} className="link">
+      All runs
+    </Link>
+  );
+  return (
+    <>
+      {view.past && <PastNotice asOf={asOf} />}
+      <PageHeader title={`Cluster ${id}`} heading={view.heading} asOf={asOf} note={<SightLabel sight={sight} />}>
+        {view.summary || 'Nothing is known of what runs there.'}
+      </PageHeader>
+      <AttentionCards cards={view.cards} />
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <Access view={view} />
+        <div className="flex min-w-0 flex-col gap-4">
+          {view.importOffer && <ImportDump offer={view.importOffer} />}
+          <Findings view={view} />
+          {wasRead && <RunnerImages view={view} />}
+        </div>
+      </div>
+      <Section title="Modules" aside="In deploy order" flush>
+        <CellTable
+          heading="Module"
+          name={({ module }) => <ModuleName name={module} />}
+          isDated={() => sight.tone !== 'current'}
+          cells={view.cells}
+          commits={view.commits}
+          asOf={asOf}
+        />
+      </Section>
+      {wasRead && (
+        <Section title="Recent runs" aside={allRuns} flush>
+          {rows.length ? (
+            <RunTable rows={rows} asOf={asOf} showCluster={false} />
+          ) : (
+            <Empty>No deploy is on record here.</Empty>
+          )}
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AttentionCards } from '@/components/attention/attention-cards';
+import { Pager, RunTable } from '@/components/timeline/run-table';
+import { ClearFilters, FilterBar, SelectFilter } from '@/components/ui/filters';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Empty, Section } from '@/components/ui/section';
+import { useView } from '@/lib/client/use-view';
+import type { Live } from '@/lib/domain/live';
+import type { FailuresView } from '@/lib/server/views/failures-view';
+
+export function FailuresPage({ live }: { live: Live<FailuresView> }): ReactNode {
+  const view = useView(live);
+  const { options, rows, asOf } = view;
+  return (
+    <>
+      {view.past && <PastNotice asOf={asOf} />}
+      <PageHeader title={`Failures: ${view.heading}`} heading={view.heading} asOf={asOf}>
+        {view.summary}
+      </PageHeader>
+      <FilterBar>
+        <SelectFilter name="environment" label="Environment" options={options.environments} />
+        <SelectFilter name="cluster" label="Cluster" options={options.clusters} />
+        <SelectFilter name="module" label="Module" options={options.modules} />
+        <ClearFilters names={['environment', 'cluster', 'module']} />
+      </FilterBar>
+      <AttentionCards cards={[...view.open, ...view.others]} />
+      {view.moreCards > 0 && <p className="text-sm text-muted">And {view.moreCards} more. Filter to see them.</p>}
+      <Section title="Every failed run" aside="Newest first" flush>
+        {rows.length ? <RunTable rows={rows} asOf={asOf} /> : <Empty>No failed run is on record here.</Empty>}
+      </Section>
+      <Pager next={view.next} />
+    </>
+  );
+}

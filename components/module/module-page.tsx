@@ -1,0 +1,77 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CellTable } from '@/components/cluster/cell-table';
+import { Pager, RunTable } from '@/components/timeline/run-table';
+import { FilterBar, SelectFilter } from '@/components/ui/filters';
+import { Link } from '@/components/ui/link';
+import { ClusterName } from '@/components/ui/names';
+import { PageHeader } from '@/components/ui/page-header';
+import { PastNotice } from '@/components/ui/past-notice';
+import { Empty, Section } from '@/components/ui/section';
+import { SightLabel } from '@/components/ui/sight-label';
+import { useUrlState } from '@/lib/client/use-url-state';
+import { useView } from '@/lib/client/use-view';
+import { withQuery } from '@/lib/domain/links';
+import type { Live } from '@/lib/domain/live';
+import { counted } from '@/lib/domain/words';
+import type { ModuleView } from '@/lib/server/views/module-view';
+
+function Where({ cell: { cluster, sight } }: { cell: ModuleView['cells'][number] }): ReactNode {
+  return (
+    <>
+      <ClusterName id={cluster} />
+      {sight.since && (
+        <div className="text-xs">
+          <SightLabel sight={sight} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function ModulePage({ live }: { live: Live<ModuleView> }): ReactNode {
+  const view = useView(live);
+  const { name, asOf, cells, rows, moreClusters } = view;
+  const filters = { module: name, environment: useUrlState().get('environment') };
+  const link = (path: string, label: string): ReactNode => (
+    <Link href={withQuery(path, filters)} className="link">
+      {label}
+    </Link>
+  );
+  return (
+    <>
+      {view.past && <PastNotice asOf={asOf} />}
+      <PageHeader title={`Module ${name}`} heading={view.heading} asOf={asOf}>
+        {view.summary}
+      </PageHeader>
+      <FilterBar>
+        <SelectFilter name="environment" label="Environment" options={view.environments} />
+      </FilterBar>
+      <Section
+        title="Where it runs"
+        aside={
+          moreClusters > 0 && <>Problems first. {link('/', `${counted(moreClusters, 'more cluster')} in the matrix`)}</>
+        }
+        flush
+      >
+        {cells.length ? (
+          <CellTable
+            heading="Cluster"
+            name={(cell) => <Where cell={cell} />}
+            isDated={({ sight }) => sight.tone !== 'current'}
+            cells={cells}
+            commits={view.commits}
+            asOf={asOf}
+          />
+        ) : (
+          <Empty>It is not part of any cluster here.</Empty>
+        )}
+      </Section>
+      <Section title="Its history everywhere" aside={link('/timeline', 'On the timeline, with any gaps')} flush>
+        {rows.length ? <RunTable rows={rows} asOf={asOf} /> : <Empty>No deploy of {name} is on record here.</Empty>}
+      </Section>
+      <Pager next={view.next} />
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { failureOf } from './attention';
+import { isSameCommit, shortCommit } from './commit';
+import { DEPLOY } from './event';
+import type { FleetMoment } from './fleet-moment';
+import type { HistoryView } from './history/history-view';
+import type { Phrase } from './phrase';
+import { lengthOf, stepsOf, usualDuration, whatClears } from './progress';
+import { attemptInQuestion, isInFlight, stepOf, timeOf, type Attempt, type AttemptStatus, type Run } from './run';
+import { formatDuration, formatShortUtc, type Seconds } from './time';
+import { listed } from './words';
+
+/** What became of a failed or abandoned run. */
+export type Sequel =
+  | { kind: 'open' | 'removed' }
+  | { kind: 'mended' | 'failed-again' | 'run-again'; runId: string; at: Seconds; commit: string };
+
+export function sequelOf(run: Run, moment: FleetMoment): Sequel | null {
+  const history = moment.history(run.cluster);
+  if (!history || (run.status !== 'failed' && run.status !== 'abandoned')) return null;
+  const attempt = attemptInQuestion(run);
+  const later = attempt
+    ? history.recorded(attempt.module).filter((other) => timeOf(other) >= timeOf(attempt) && other.runId !== run.id)
+    : history.index.fullDeploys
+        .map((deploy) => ({ ...deploy, runId: deploy.id }))
+        .filter((d) => d.startedAt > run.startedAt);
+  const point = (
+    kind: 'mended' | 'failed-again' | 'run-again',
+    found: (typeof later)[number] | undefined,
+  ): Sequel | null => (found ? { kind, runId: found.runId, at: timeOf(found), commit: found.commit } : null);
+  if (run.status === 'abandoned') return point('run-again', later[0]);
+  if (moment.state(run.cluster)?.failures.some((failure) => failure.run.id === run.id)) return { kind: 'open' };
+  return (
+    point(
+      'mended',
+      later.find(({ status }) => status === 'completed'),
+    ) ??
+    point(
+      'failed-again',
+      later.findLast(({ status }) => status === 'failed'),
+    ) ?? { kind: 'removed' }
+  );
+}
+
+export function runHeading(run: Run): string {
+  const step = stepOf(run);
+  const { cluster, status } = run;
+  if (status === 'failed') return `${step === DEPLOY ? 'A full deploy' : step} failed on ${cluster}.`;
+  const subject = run.kind === 'deploy' ? `A full deploy to ${cluster}` : `A deploy of ${step} to ${cluster}`;
+  const at = run.kind === 'deploy' && step !== DEPLOY ? ` at ${step}` : '';
+  const endings = {
+    completed: 'completed',
+    running: at ? `is${at}` : 'is running',
+    stale: `has gone silent${at}`,
+    abandoned: `was abandoned${at}`,
+    unrecorded: 'left no record of its end',
+  };
+  return `${subject} ${endings[status]}.`;
+}
+
+function timing(run: Run, history: HistoryView, moment: FleetMoment): string {
+  const time = (at: Seconds): string => formatShortUtc(at, moment.asOf);
+  const attempt = attemptInQuestion(run);
+  const [length, usual] = [lengthOf(attempt ?? run, history), attempt && usualDuration(history, attempt)];
+  const usually = usual === null ? '' : ` (it usually takes ${formatDuration(usual)})`;
+  const took = length === null ? '' : `, after ${formatDuration(length)}${usually}`;
+  const steps = stepsOf(run, moment.modules(run.cluster));
+  const number = steps.findIndex((step) => step.attempt === (attempt ?? run.attempts.at(-1))) + 1;
+  const place = run.kind === 'deploy' && number ? `Step ${number} of ${steps.length}` : 'It';
+  switch (run.status) {
+    case 'failed':
+      return `${attempt ? place : 'It'} failed at ${time(failureOf(run, null).at)}${took}.`;
+    case 'completed':
+      return `It finished at ${time(run.lastActivityAt)}${took}.`;
+    case 'running':
+      return `${attempt ? place : 'It'} has run for ${formatDuration(length ?? 0)}${usually}.`;
+    default:
+      return `No sign of life since ${time(run.lastActivityAt)}.`;
+  }
+}
+
+/** The sentences under the heading: when, who, which commit, and what it left undone. */
+export function runSummary(run: Run, history: HistoryView, moment: FleetMoment): Phrase {
+  const steps = stepsOf(run, moment.modules(run.cluster));
+  const unreached = steps.filter(({ status }) => status === 'not-reached').map(({ module }) => module);
+  const rest = [
+    timing(run, history, moment),
+    run.status === 'failed' && stepOf(run) === DEPLOY && 'No step recorded a failure.',
+    unreached.length > 0 && `It ${isInFlight(run.status) ? "hasn't" : 'never'} reached ${listed(unreached, 4)}.`,
+    run.status === 'stale' && whatClears(run, stepOf(run)),
+  ];
+  const commit = shortCommit((attemptInQuestion(run) ?? run).commit);
+  return ['Commit ', { hash: commit }, `, deployed by ${run.user}. ${rest.filter(Boolean).join(' ')}`];
+}
+
+/** How a run's commit fared on another cluster. */
+export interface Fate {
+  cluster: string;
+  /** `not-tried` there; `unknown` where the cluster was never read. */
+  status: AttemptStatus | Run['status'] | 'not-tried' | 'unknown';
+  runId: string | null;
+  at: Seconds | null;
+}
+
+const FATE_ORDER = ['failed', 'stale', 'running', 'abandoned', 'unrecorded', 'completed', 'not-tried', 'unknown'];
+
+/** For the step in question, or for the full deploy as a whole; trouble first. */
+export function fatesElsewhere(run: Run, moment: FleetMoment): Fate[] {
+  const attempt = attemptInQuestion(run);
+  const { commit } = attempt ?? run;
+  const atCommit = (other: Attempt | Run): boolean => isSameCommit(other.commit, commit);
+  const fates = moment.fleet().clusters.flatMap(({ id: cluster, cells, observedAt }): Fate[] => {
+    const history = moment.history(cluster);
+    if (cluster === run.cluster || !history) return [];
+    const tried = attempt && history.attempts(attempt.module).findLast(atCommit);
+    if (tried) return [{ cluster, status: tried.status, runId: tried.runId, at: timeOf(tried) }];
+    const deploy = !attempt && history.index.fullDeploys.findLast(atCommit);
+    if (deploy)
+      return [{ cluster, status: history.settle(deploy).status, runId: deploy.id, at: deploy.lastActivityAt }];
+    const applies = !attempt || cells.some(({ module, state }) => module === attempt.module && state !== 'removed');
+    return applies ? [{ cluster, status: observedAt === null ? 'unknown' : 'not-tried', runId: null, at: null }] : [];
+  });
+  return fates.sort((a, b) => FATE_ORDER.indexOf(a.status) - FATE_ORDER.indexOf(b.status));
+}

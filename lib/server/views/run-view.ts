@@ -1,0 +1,109 @@
+import { isDated, type FleetMoment } from '@/lib/domain/fleet-moment';
+import { gapNotes, gapsWithin } from '@/lib/domain/gaps';
+import type { HistoryView } from '@/lib/domain/history/history-view';
+import type { Phrase } from '@/lib/domain/phrase';
+import { goodBefore, lengthOf, stepsOf, usualDuration, type Step } from '@/lib/domain/progress';
+import type { CommitInfo } from '@/lib/domain/repo-facts';
+import { attemptInQuestion, stepOf, subjectOf, type Attempt, type Run } from '@/lib/domain/run';
+import { fatesElsewhere, runHeading, runSummary, sequelOf, type Fate, type Sequel } from '@/lib/domain/run-story';
+import { formatUtc, type Seconds } from '@/lib/domain/time';
+import { requireRun } from '@/lib/server/api/answers';
+import { fleetQuery, readQuery } from '@/lib/server/api/query';
+import { describeAll, type CommitInfos } from './cell-view';
+import type { View } from './live-view';
+
+const MOST_FATES = 9;
+const MOST_CHANGES = 15;
+
+export interface StepView extends Step {
+  length: number | null;
+  usual: number | null;
+  /** The last good version when the run got here, or would have. */
+  before: Attempt | null;
+}
+
+export interface RunView {
+  asOf: Seconds;
+  past: boolean;
+  title: string;
+  heading: string;
+  summary: Phrase;
+  run: Run;
+  /** The attempt that failed or is under way; a lone run's only one. */
+  attempt: Attempt | null;
+  /** Its module's last good version before it, and now. */
+  goodBefore: Attempt | null;
+  goodNow: Attempt | null;
+  sequel: Sequel | null;
+  steps: StepView[];
+  /** The commits since `goodBefore` that change the module, newest first; null while we can't tell. */
+  changes: CommitInfo[] | null;
+  moreChanges: number;
+  elsewhere: Fate[];
+  /** Clusters left out of `elsewhere`. */
+  moreElsewhere: number;
+  commits: CommitInfos;
+  repositoryNote: string | null;
+  /** Why this page may not be the whole story. */
+  caveats: string[];
+}
+
+function stepView(step: Step, run: Run, history: HistoryView): StepView {
+  const { attempt, module } = step;
+  return {
+    ...step,
+    length: attempt && lengthOf(attempt, history),
+    usual: attempt && usualDuration(history, attempt),
+    before: goodBefore(history, attempt ?? { module, runId: run.id, startedAt: run.startedAt }),
+  };
+}
+
+function caveatsOf(run: Run, moment: FleetMoment): string[] {
+  const cluster = moment.state(run.cluster);
+  const during = { from: run.startedAt + 1, to: run.lastActivityAt };
+  const dropped = moment.gaps({ cluster: run.cluster }).filter(({ kind }) => kind === 'dropped');
+  const missing = gapsWithin(dropped, during).filter(({ step }) => !run.attempts.some((a) => a.module === step));
+  const unseen = cluster && cluster.observedAt !== null && run.status !== 'completed' && isDated(cluster, moment);
+  return [
+    ...(unseen
+      ? [`${run.cluster} was last read at ${formatUtc(cluster.observedAt ?? 0)}. More may have happened since.`]
+      : []),
+    ...(run.kind === 'deploy' ? gapNotes(missing, moment.asOf).map(({ text }) => text) : []),
+  ];
+}
+
+export const runView: View<RunView> = {
+  name: 'run',
+  answer(dashboard, params) {
+    const { repository } = dashboard;
+    const moment = dashboard.moment(readQuery(fleetQuery, params).at);
+    const run = requireRun(moment, params.get('id') ?? '');
+    const history = moment.history(run.cluster) as HistoryView;
+    const attempt = attemptInQuestion(run);
+    const before = attempt && goodBefore(history, attempt);
+    const goodNow = attempt && history.good(attempt.module);
+    const changes = before && repository.changesBetween(run.cluster, attempt.module, before.commit, attempt.commit);
+    const fates = fatesElsewhere(run, moment);
+    const what = run.status === 'failed' ? stepOf(run) : subjectOf(run);
+    return {
+      asOf: moment.asOf,
+      past: moment.past,
+      title: `${what} ${run.status} on ${run.cluster}, ${formatUtc(run.startedAt)}`,
+      heading: runHeading(run),
+      summary: runSummary(run, history, moment),
+      run,
+      attempt,
+      goodBefore: before,
+      goodNow,
+      sequel: sequelOf(run, moment),
+      steps: stepsOf(run, moment.modules(run.cluster)).map((step) => stepView(step, run, history)),
+      changes: changes?.slice(0, MOST_CHANGES) ?? null,
+      moreChanges: Math.max(0, (changes?.length ?? 0) - MOST_CHANGES),
+      elsewhere: fates.slice(0, MOST_FATES),
+      moreElsewhere: Math.max(0, fates.length - MOST_FATES),
+      commits: describeAll(repository, [run, attempt, before, goodNow]),
+      repositoryNote: repository.status.note,
+      caveats: caveatsOf(run, moment),
+    };
+  },
+};
