@@ -61,7 +61,7 @@ export function CommitPage({ live }: { live: Live<CommitData> }): ReactNode {
         </Note>
       )}
       {reach.state === 'known' && reach.value.clusters.length > 0 && (
-        <ReachTable reach={reach.value} dated={dated} now={asOf} />
+        <ReachTable reach={reach.value} dated={dated} unlisted={data.unlisted.reach} now={asOf} />
       )}
       {runs.length > 0 ? (
         <div className="grid items-start gap-4 xl:grid-cols-2">

@@ -10,12 +10,15 @@ import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { runPath } from '@/lib/domain/links';
 import type { Reach, ReachCell } from '@/lib/domain/repo/commit-trace';
+import { isMissing } from '@/lib/domain/repo/holding';
 import type { Seconds } from '@/lib/domain/time';
 import type { CommitData } from '@/lib/server/views/commit';
+import { Unlisted } from './records';
 
 const MARKS: Record<ReachCell['verdict'], Mark> = {
   holds: { glyph: 'ok', word: 'has it', meaning: 'its last good version descends from the commit', fill: '' },
   'same-change': { glyph: 'ok', word: 'has the same change', meaning: 'through another commit', fill: '' },
+  'not-needed': { glyph: 'ok', word: 'does not need it', meaning: 'an older version with the same contents', fill: '' },
   lacks: { glyph: 'differs', word: 'lacks it', meaning: 'the module needs a deploy there', fill: 'bg-diff-fill' },
   reverted: { glyph: 'abandoned', word: 'reverted', meaning: 'a later commit undid it', fill: 'bg-diff-fill' },
   unknown: { glyph: 'unknown', word: 'unknown', meaning: "the cluster or its commit can't be read", fill: 'hatched' },
@@ -31,7 +34,7 @@ function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
         <span
           className={clsx(
             'flex items-center gap-1.5 whitespace-nowrap',
-            fill === 'bg-diff-fill' && 'font-semibold text-diff',
+            isMissing(verdict) && 'font-semibold text-diff',
           )}
         >
           <Glyph name={glyph} />
@@ -57,7 +60,7 @@ function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
         )}
         {attempt && (
           <Link href={runPath(attempt.runId)} className="flex items-center gap-1.5 whitespace-nowrap hover:underline">
-            <span className="text-muted">a deploy {since === null ? 'with' : 'without'} it:</span>
+            <span className="text-muted">a deploy {isMissing(verdict) ? 'with' : 'without'} it:</span>
             <Status status={attempt.status} />
           </Link>
         )}
@@ -74,10 +77,12 @@ function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
 export function ReachTable({
   reach,
   dated,
+  unlisted,
   now,
 }: {
   reach: Reach;
   dated: CommitData['dated'];
+  unlisted: number;
   now: Seconds;
 }): ReactNode {
   const { modules, clusters } = reach;
@@ -108,6 +113,7 @@ export function ReachTable({
             </tr>
           ))}
         </Table>
+        <Unlisted count={unlisted} />
       </Section>
       <Legend marks={[...verdicts].map((verdict) => MARKS[verdict])} />
     </>

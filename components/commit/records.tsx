@@ -7,11 +7,20 @@ import { Time, TimeAndAge } from '@/components/ui/time';
 import { shortCommit } from '@/lib/domain/commit';
 import { runPath, withQuery } from '@/lib/domain/links';
 import { isoTime } from '@/lib/domain/time';
-import { listed } from '@/lib/domain/words';
+import { counted, listed } from '@/lib/domain/words';
 import type { CommitData } from '@/lib/server/views/commit';
 
+export function Unlisted({ count }: { count: number }): ReactNode {
+  if (count === 0) return null;
+  return (
+    <p className="border-t px-3 py-2 text-sm text-muted">
+      And {counted(count, 'more cluster')}. Put <code>/api/v1</code> before this page&apos;s path for all of them.
+    </p>
+  );
+}
+
 /** Where the very commit is the last good version. */
-export function Running({ data: { running, dated, asOf } }: { data: CommitData }): ReactNode {
+export function Running({ data: { running, dated, unlisted, asOf } }: { data: CommitData }): ReactNode {
   return (
     <Section title="Where this very commit is running" flush>
       {running.length === 0 ? (
@@ -46,6 +55,7 @@ export function Running({ data: { running, dated, asOf } }: { data: CommitData }
           })}
         </Table>
       )}
+      <Unlisted count={unlisted.running} />
     </Section>
   );
 }

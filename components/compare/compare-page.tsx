@@ -79,7 +79,7 @@ export function ComparePage({ live }: { live: Live<CompareData> }): ReactNode {
                 <th scope="row" className="whitespace-nowrap">
                   <ModuleName name={module.module} />
                 </th>
-                <td>
+                <td className={module.standing === 'differs' ? 'bg-diff-fill' : undefined}>
                   <Link
                     href={url.hrefWith({ from: from.id, to: to.id, module: module.module })}
                     className="flex hover:underline"

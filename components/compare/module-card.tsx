@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { CommitList } from '@/components/repo/commit-list';
 import { WithCode } from '@/components/repo/repository-note';
-import { Command } from '@/components/ui/command';
+import { CopyButton } from '@/components/ui/copy-button';
 import { ModuleName } from '@/components/ui/names';
 import { formatDuration, type Seconds } from '@/lib/domain/time';
 import { counted, listed } from '@/lib/domain/words';
@@ -114,9 +114,13 @@ export function ModuleCard({ module, from, to, now }: Props): ReactNode {
           </p>
         )}
         {command && (
-          <Part title="To check it, at the top of a clone">
-            <Command command={command} />
-          </Part>
+          <p className="flex items-center gap-2 text-xs text-muted">
+            <span className="shrink-0 font-semibold">Check it in a clone</span>
+            <CopyButton text={command} label="Copy the git log command" />
+            <code title={command} className="min-w-0 truncate print:whitespace-normal">
+              {command}
+            </code>
+          </p>
         )}
       </div>
     </section>

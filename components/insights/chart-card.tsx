@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
@@ -24,7 +25,7 @@ export function ChartCard({
   const { title, definition, sampleSize, nothing, series, columns, points, sideways } = chart;
   return (
     <Section title={title} aside={sampleSize} className={className}>
-      <p className="text-sm text-muted">{definition}</p>
+      <p className={clsx('text-sm text-muted', !sideways && 'lg:min-h-10')}>{definition}</p>
       {nothing ? (
         <Empty>{nothing}</Empty>
       ) : (

@@ -6,7 +6,7 @@ import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import { clusterPath, runPath } from '@/lib/domain/links';
 import type { RolloutState, RolloutStop } from '@/lib/domain/repo/rollout';
-import type { Seconds } from '@/lib/domain/time';
+import { formatShortUtc, type Seconds } from '@/lib/domain/time';
 import type { StopGroup } from '@/lib/server/views/rollout';
 
 export const MARKS: Record<RolloutState, Mark> = {
@@ -15,7 +15,7 @@ export const MARKS: Record<RolloutState, Mark> = {
   partial: { glyph: 'differs', word: 'partly', meaning: 'only some modules', fill: '' },
   running: { glyph: 'running', word: 'running', meaning: 'under way', fill: 'bg-run-fill' },
   stale: { glyph: 'stale', word: 'stale', meaning: 'no sign of life', fill: 'bg-warn-fill' },
-  failed: { glyph: 'failed', word: 'failed', meaning: 'and no retry at this commit succeeded', fill: 'bg-fail-fill' },
+  failed: { glyph: 'failed', word: 'failed', meaning: 'no retry at this commit has succeeded', fill: 'bg-fail-fill' },
   'not-yet': { glyph: 'never', word: 'not yet', meaning: 'not deployed there', fill: 'text-muted' },
   skipped: { glyph: 'removed', word: 'skipped', meaning: 'it took a later commit', fill: 'text-muted' },
   unknown: {
@@ -37,7 +37,7 @@ function Word({ state, count }: { state: RolloutState; count?: number }): ReactN
         NAMED.includes(state) && `font-semibold ${GLYPH_COLOURS[glyph]}`,
       )}
     >
-      <Glyph name={glyph} className={state === 'covered' ? 'opacity-50' : undefined} />
+      <Glyph name={glyph} />
       {count} {word}
     </span>
   );
@@ -53,14 +53,14 @@ export function ClusterCell({
   const content = (
     <>
       <Word state={state} />
-      <span className="block pl-5 text-xs text-muted">
+      <span className="block text-xs text-muted">
         {detail && <span className="block">{detail}</span>}
-        {at !== null && <Time at={at} now={now} />}
+        {at !== null && <Time at={at}>{formatShortUtc(at, now).replace(' UTC', '')}</Time>}
       </span>
     </>
   );
   return (
-    <td className={clsx('border-l align-top', MARKS[state].fill)}>
+    <td className={clsx('border-l px-2! align-top', MARKS[state].fill)}>
       {runId ? (
         <Link href={runPath(runId)} className="block hover:underline">
           {content}

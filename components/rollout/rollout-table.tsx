@@ -17,11 +17,11 @@ export function RolloutTable({ data: { columns, rows, asOf } }: { data: RolloutD
       <table className="data-table">
         <thead>
           <tr>
-            <th scope="col" className="sticky left-0 align-bottom">
-              Commit, and its first deploy
+            <th scope="col" className="sticky left-0 z-10 align-bottom whitespace-normal!">
+              Commit and first deploy; times in UTC
             </th>
             {columns.map(({ environment, cluster, size }, index) => (
-              <th key={cluster ?? environment} scope="col" className="border-l align-bottom">
+              <th key={cluster ?? environment} scope="col" className="border-l px-2! align-bottom whitespace-normal!">
                 {environment !== columns[index - 1]?.environment && (
                   <span className="block tracking-wide uppercase">{environment}</span>
                 )}
@@ -33,7 +33,7 @@ export function RolloutTable({ data: { columns, rows, asOf } }: { data: RolloutD
         <tbody>
           {rows.map(({ commit, branch, info, firstDeployedAt, cells }) => (
             <tr key={commit}>
-              <th scope="row" className="sticky left-0 z-10 w-80 min-w-36 bg-card align-top font-normal! sm:min-w-56">
+              <th scope="row" className="sticky left-0 z-10 w-80 min-w-40 bg-card align-top font-normal! sm:min-w-64">
                 <span className="flex flex-wrap items-center gap-x-1">
                   <span className="font-semibold">
                     <Commit commit={commit} info={info} />

@@ -4,7 +4,7 @@ import type { Attempt, Run } from '@/lib/domain/run';
 import type { Seconds } from '@/lib/domain/time';
 import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
 import type { Answer } from './answer';
-import { type Holding, isHeld } from './holding';
+import { type Holding, isHeld, isMissing } from './holding';
 
 /** The modules of one cluster whose last good version is the very commit. */
 export interface Presence {
@@ -92,11 +92,13 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
   }
   const having = (test: (verdict: ReachCell['verdict']) => boolean): string[] =>
     clusters.filter((one) => one.cells.some(({ verdict }) => test(verdict))).map(({ cluster }) => cluster);
-  const missing = having((verdict) => verdict === 'lacks' || verdict === 'reverted');
+  const missing = having(isMissing);
   const doubted = having((verdict) => verdict === 'unknown').filter((cluster) => !missing.includes(cluster));
-  const whole = clusters.length - missing.length - doubted.length;
+  const spared = clusters.filter((one) => one.cells.every(({ verdict }) => verdict === 'not-needed')).length;
+  const whole = clusters.length - missing.length - doubted.length - spared;
   const detail = [
-    `It changes ${listed(modules, 4)}.`,
+    `It changes ${listed(modules, 5)}.`,
+    spared > 0 && `${capitalized(spelled(spared, "cluster doesn't", "clusters don't"))} need it.`,
     missing.length > 0 && missing.length < clusters.length && `It is missing from ${listed(missing, 3)}.`,
     doubted.length > 0 && `We can't tell for ${listed(doubted, 3)}.`,
   ]
@@ -105,9 +107,11 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
   const say = (verdict: string): { headline: string; detail: string } => ({ headline: `${name} ${verdict}.`, detail });
   const nowhere = having(isHeld).length === 0;
   if (doubted.length === clusters.length) return say("can't be traced to any cluster");
+  if (missing.length === 0 && spared > 0)
+    return say(`is missing from no cluster${doubted.length > 0 ? ' that we can check' : ''}`);
   if (missing.length === 0) return say(doubted.length > 0 ? 'is on every cluster that we can check' : 'is everywhere');
   if (nowhere && having((verdict) => verdict === 'reverted').length > 0) return say('was reverted');
   if (nowhere) return say(doubted.length > 0 ? 'is on no cluster that we can check' : 'is not deployed anywhere');
   if (whole === 0) return say('is only partly deployed');
-  return say(`is on ${numberWord(whole)} of the ${spelled(clusters.length, 'cluster')} that it concerns`);
+  return say(`is on ${numberWord(whole)} of the ${spelled(clusters.length - spared, 'cluster')} that it concerns`);
 }

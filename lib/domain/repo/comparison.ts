@@ -68,7 +68,7 @@ export function comparisonHeadline(
   const names = (some: CellPair[]): string =>
     listed(
       some.map(({ module }) => module),
-      3,
+      5,
     );
   const [differing, doubted, matching] = [having('differs'), having('unknown'), having('matches')];
   const all = (wanted: Drift): boolean => differing.every(({ drift }) => drift === wanted);

@@ -1,8 +1,11 @@
 import { type CommitGraph, type CommitNode, descendsFrom } from './commit-graph';
 import { withoutPullRequest } from './forge';
 
-/** `same-change`: not the commit itself, but the same contents, as after a cherry-pick or from a merge queue. */
-export type Holding = 'holds' | 'same-change' | 'reverted' | 'lacks';
+/**
+ * `same-change`: not the commit itself, but the same contents, as after a cherry-pick or from a merge queue.
+ * `not-needed`: an older version that has those contents already, as when the commit reverts a later change.
+ */
+export type Holding = 'holds' | 'same-change' | 'not-needed' | 'reverted' | 'lacks';
 
 export interface Evidence {
   /** The module's inputs that the fix changed. */
@@ -12,6 +15,8 @@ export interface Evidence {
   sinceParent: readonly string[];
   /** The deployed version descends from the fix. */
   descends: boolean;
+  /** The fix descends from the deployed version. */
+  precedes: () => boolean;
   /** It descends from a commit with the fix's subject and contents. */
   descendsFromTwin: boolean;
   revertedBySubject: boolean;
@@ -19,6 +24,10 @@ export interface Evidence {
 
 export function isHeld(verdict: string): boolean {
   return verdict === 'holds' || verdict === 'same-change';
+}
+
+export function isMissing(verdict: string): boolean {
+  return verdict === 'lacks' || verdict === 'reverted';
 }
 
 export function isUntouched(touched: readonly string[], changed: readonly string[]): boolean {
@@ -29,7 +38,7 @@ export function isUntouched(touched: readonly string[], changed: readonly string
 export function holdingOf(evidence: Evidence): Holding {
   const { touched, descends } = evidence;
   const held = descends ? 'holds' : 'same-change';
-  if (isUntouched(touched, evidence.sinceFix)) return held;
+  if (isUntouched(touched, evidence.sinceFix)) return !descends && evidence.precedes() ? 'not-needed' : held;
   if (!descends && !evidence.descendsFromTwin) return 'lacks';
   return evidence.revertedBySubject || isUntouched(touched, evidence.sinceParent) ? 'reverted' : held;
 }

@@ -1,6 +1,7 @@
 import { shortCommit } from '@/lib/domain/commit';
+import { isInFlight } from '@/lib/domain/run';
 import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
-import type { Rollout, RolloutState } from './rollout';
+import type { Rollout, RolloutState, RolloutStop } from './rollout';
 
 const TROUBLES: [RolloutState, string][] = [
   ['failed', 'failed on'],
@@ -10,9 +11,22 @@ const TROUBLES: [RolloutState, string][] = [
   ['not-yet', 'has yet to reach'],
 ];
 
-/** About the newest commit from main that a cluster took whole, or tried to: a lone module is no release. */
+/** The newest release that some cluster is still at or stuck on; else the newest. A lone module is no release. */
+function mostPressing(rollouts: readonly Rollout[]): Rollout | undefined {
+  const releases = rollouts.filter(({ isRelease }) => isRelease);
+  const movedOn = new Set<string>();
+  for (const release of releases) {
+    const tried = release.stops.filter(({ runId }) => runId !== null);
+    const isOpen = ({ cluster, state }: RolloutStop): boolean =>
+      (state === 'failed' || isInFlight(state)) && !movedOn.has(cluster);
+    if (tried.some(isOpen)) return release;
+    for (const { cluster } of tried) movedOn.add(cluster);
+  }
+  return releases[0] ?? rollouts[0];
+}
+
 export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: string; detail: string } {
-  const newest = rollouts.find(({ isRelease }) => isRelease) ?? rollouts[0];
+  const newest = mostPressing(rollouts);
   if (!newest) return { headline: 'No deploy of a known commit is on record.', detail: '' };
   const where = (...states: RolloutState[]): string[] =>
     newest.stops.filter(({ state }) => states.includes(state)).map(({ cluster }) => cluster);

@@ -3,6 +3,7 @@ import { type CommitNode, descendsFrom, isAncestor } from '@/lib/domain/repo/com
 import { pullRequestOf } from '@/lib/domain/repo/forge';
 import { type Holding, holdingOf, isHeld, isUntouched, revertedBySubject } from '@/lib/domain/repo/holding';
 import type { Difference } from '@/lib/domain/repo/module-inputs';
+import { remember } from '@/lib/domain/repo/remember';
 import type { History } from './history';
 
 const CUT_OFF = 'The shallow clone lacks the history between the two commits. Run `git fetch --unshallow` in it.';
@@ -13,6 +14,7 @@ type Test = (version: CommitNode) => boolean;
 export class FixTracer {
   private readonly descends: Test;
   private readonly isReverted: Test;
+  private readonly ancestries = new Map<string, boolean | null>();
   private readonly twins: { sha: string; reaches: Test }[];
 
   /** `change` is against the first parent: for a merge, that is all that the pull request brought. */
@@ -57,11 +59,12 @@ export class FixTracer {
       sinceFix,
       sinceParent,
       descends: this.descends(version),
+      precedes: () => this.ancestry(version, fix) === true,
       descendsFromTwin: sinceTwins.some((changed) => isUntouched(touched, changed)),
       revertedBySubject: this.isReverted(version),
     });
     const isShallow = history.reader.refs.cutOff.length > 0;
-    return holding === 'lacks' && isShallow && isAncestor(fix, version) === null ? unknown(CUT_OFF) : known(holding);
+    return holding === 'lacks' && isShallow && this.ancestry(fix, version) === null ? unknown(CUT_OFF) : known(holding);
   }
 
   /** For earlier versions. An old fix has thousands of them, so ancestry settles those that it can. */
@@ -71,6 +74,10 @@ export class FixTracer {
     if (this.descends(found.value) && !this.isReverted(found.value)) return true;
     const holding = this.holding(cluster, module, hash);
     return holding.state === 'known' && isHeld(holding.value);
+  }
+
+  private ancestry(older: CommitNode, newer: CommitNode): boolean | null {
+    return remember(this.ancestries, older.sha + newer.sha, () => isAncestor(older, newer));
   }
 
   private names(difference: Difference, cluster: string, module: string): string[] {

@@ -60,6 +60,25 @@ test('a reverted fix is not held, until it is applied again', async () => {
   expect(body.reach[0].since).toBe(isoTime(back));
 });
 
+test('a revert is not needed where the change never came, and is held only since it was deployed', async () => {
+  const { git, first } = startedRepository();
+  const change = git.commit('Try', { [KEDA]: 'two' });
+  const revert = git.commit('Back out (#3)', { [KEDA]: 'one' });
+  const fleet = await fleetOf(git.clustersFile);
+  fleet.deploy('staging', 'keda', first);
+  const arrived = fleet.deploy('staging', 'keda', revert);
+  fleet.deploy('prod-a', 'keda', first);
+  fleet.deploy('prod-b', 'keda', change);
+  expect(await fleet.commit(revert)).toMatchObject({
+    summary: '#3 is on one of the two clusters that it concerns.',
+    reach: [
+      { verdict: 'holds', since: isoTime(arrived) },
+      { verdict: 'not-needed', since: null },
+      { verdict: 'lacks' },
+    ],
+  });
+});
+
 test("a merge queue's commit and a cherry-pick hold the same change; an earlier draft does not", async () => {
   const { git, first } = startedRepository();
   const onBranch = (name: string, ...commits: [string, string][]) => {

@@ -6,7 +6,7 @@ import { type Answer, known, PENDING, unknown } from '@/lib/domain/repo/answer';
 import type { CommitNode } from '@/lib/domain/repo/commit-graph';
 import type { CommitTrace, Presence, Reach, ReachCell } from '@/lib/domain/repo/commit-trace';
 import { goodSince } from '@/lib/domain/repo/deployed-commits';
-import { isHeld } from '@/lib/domain/repo/holding';
+import { isHeld, isMissing } from '@/lib/domain/repo/holding';
 import { type Attempt, timeOf } from '@/lib/domain/run';
 import { FixTracer } from './fix-tracer';
 import type { History } from './history';
@@ -103,7 +103,8 @@ function reachCell(history: History, tracer: FixTracer, cell: Cell, attempts: re
   if (isHeld(verdict)) for (const { commit } of attempts) history.commit(commit);
   const first = isHeld(verdict) ? goodSince(attempts, (commit) => tracer.held(cluster, module, commit)) : null;
   const tried = latest && latest.status !== 'completed' ? holdingAt(latest) : null;
-  const changesIt = tried?.state === 'known' && isHeld(tried.value) !== isHeld(verdict);
+  const changesIt =
+    answer.state === 'known' && tried?.state === 'known' && isMissing(tried.value) !== isMissing(verdict);
   return {
     module,
     verdict,

@@ -1,5 +1,7 @@
 import { isDated } from '@/lib/domain/fleet-moment';
-import { type CommitTrace, traceHeadline } from '@/lib/domain/repo/commit-trace';
+import { known } from '@/lib/domain/repo/answer';
+import { type CommitTrace, type Reach, traceHeadline } from '@/lib/domain/repo/commit-trace';
+import { isMissing } from '@/lib/domain/repo/holding';
 import { type Run, subjectOf } from '@/lib/domain/run';
 import type { Seconds } from '@/lib/domain/time';
 import { readQuery } from '@/lib/server/api/query';
@@ -7,14 +9,26 @@ import { commitQuery } from '@/lib/server/repo/schemas';
 import { traceCommit } from '@/lib/server/repo/trace-commit';
 import type { View } from './live-view';
 
+const MOST_CLUSTERS = 40;
+
 export interface CommitData extends Omit<CommitTrace, 'runs'> {
   asOf: Seconds;
   past: boolean;
   headline: string;
   detail: string;
+  /** How many clusters each table leaves out. */
+  unlisted: { reach: number; running: number };
   /** The clusters whose records are from an earlier moment. */
   dated: { cluster: string; observedAt: Seconds }[];
   runs: (Pick<Run, 'id' | 'cluster' | 'status' | 'user' | 'branch' | 'startedAt'> & { subject: string })[];
+}
+
+/** In a large fleet, the clusters that lack the change come first, then those that may. */
+function mostTelling(clusters: Reach['clusters']): Reach['clusters'] {
+  if (clusters.length <= MOST_CLUSTERS) return clusters;
+  const rank = ({ cells }: Reach['clusters'][number]): number =>
+    cells.some(({ verdict }) => isMissing(verdict)) ? 0 : cells.some(({ verdict }) => verdict === 'unknown') ? 1 : 2;
+  return clusters.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_CLUSTERS);
 }
 
 export const commitView: View<CommitData> = {
@@ -23,9 +37,15 @@ export const commitView: View<CommitData> = {
     const { commit, at } = readQuery(commitQuery, params);
     const moment = dashboard.moment(at);
     const trace = traceCommit(dashboard.repository, moment, commit);
+    const { reach, running } = trace;
+    const concerned = reach.state === 'known' ? reach.value.clusters : [];
+    const beyond = ({ length }: unknown[]): number => Math.max(0, length - MOST_CLUSTERS);
     return {
       ...trace,
       ...traceHeadline(trace),
+      reach: reach.state === 'known' ? known({ ...reach.value, clusters: mostTelling(concerned) }) : reach,
+      running: running.slice(0, MOST_CLUSTERS),
+      unlisted: { reach: beyond(concerned), running: beyond(running) },
       asOf: moment.asOf,
       past: moment.past,
       dated: moment

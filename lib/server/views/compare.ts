@@ -38,7 +38,7 @@ export interface CompareData {
     to: ComparedCluster;
     headline: string;
     detail: string;
-    /** The one that the link asked for, then those that differ or can't be compared. */
+    /** The one that the link asked for, then those of which there is more to say than a row holds. */
     open: ComparedModule[];
     rest: ComparedModule[];
   } | null;
@@ -62,10 +62,12 @@ export const compareView: View<CompareData> = {
     const wasRead = from.observedAt !== null && to.observedAt !== null;
     const open = new Set([
       ...modules.filter(({ module }) => module === query.module),
-      ...modules.filter(({ standing }) => standing === 'differs'),
+      ...modules.filter(({ standing, drift }) => standing === 'differs' && drift !== 'different'),
       ...modules.filter(({ standing }) => standing === 'unknown' && wasRead),
     ]);
-    const rest = modules.filter((one) => !open.has(one));
+    const rest = modules
+      .filter((one) => !open.has(one))
+      .sort((a, b) => Number(b.standing === 'differs') - Number(a.standing === 'differs'));
     return {
       ...frame,
       repository: progressOf(dashboard.repository),

@@ -10,7 +10,7 @@ import { rolloutQuery } from '@/lib/server/repo/schemas';
 import type { View } from './live-view';
 
 /** With more clusters than this, each environment folds into one column. */
-const MOST_COLUMNS = 12;
+const MOST_COLUMNS = 10;
 const MOST_NAMED = 3;
 const MOST_UNDEPLOYED = 8;
 
