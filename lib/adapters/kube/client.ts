@@ -13,7 +13,9 @@ import { explainStatus, messageInStatus, type Refusal } from './explain-status';
 export const MAX_ANSWER_BYTES = 128 * MIB;
 
 export interface Endpoint extends Peer {
-  ca?: string;
+  ca: string;
+  /** `ca` is this machine's list, since the cluster names no authority of its own. */
+  systemCa?: boolean;
   serverName?: string;
   /** Only ever because the kubeconfig says so. */
   skipVerify?: boolean;
@@ -161,6 +163,8 @@ function request(
     key,
     auth: token ? undefined : basic,
     rejectUnauthorized: !link.skipVerify,
+    // As for kubectl, the authority in a kubeconfig need not be a root.
+    allowPartialTrustChain: true,
     ...(serverName && {
       servername: isIP(serverName) ? '' : serverName,
       checkServerIdentity: (_host, certificate) => checkServerIdentity(serverName, certificate),
@@ -174,8 +178,8 @@ function request(
   });
 }
 
-function describeTls({ url, ca, serverName, skipVerify }: Endpoint): string {
+function describeTls({ url, systemCa, serverName, skipVerify }: Endpoint): string {
   if (url.protocol !== 'https:') return 'None: the address is plain HTTP, so no credential is sent.';
   if (skipVerify) return 'Not verified: the kubeconfig sets insecure-skip-tls-verify.';
-  return `Verified${serverName ? ` as ${serverName}` : ''} against ${ca ? "the cluster's" : 'a public'} certificate authority.`;
+  return `Verified${serverName ? ` as ${serverName}` : ''} against ${systemCa ? "this machine's authorities" : "the cluster's authority"}.`;
 }

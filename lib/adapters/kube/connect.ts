@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { directly, isEksEndpoint, routeFromEnvironment, throughProxy, type Route } from '@/lib/adapters/net/proxy';
+import { systemRoots } from '@/lib/adapters/net/system-roots';
 import { unreachable, type AccessError } from '@/lib/domain/access-check';
 import { nameInEksArn, type ClusterSpec } from '@/lib/domain/cluster';
 import { KubeClient } from './client';
@@ -45,11 +46,13 @@ function byContext(id: string, context: string, entry: ContextEntry, settings: N
     identity: identityOf(entry, `Renew it, or write the context again with ${kubeconfigCommand(id)}.`),
     async locate() {
       const url = new URL(cluster.server ?? '');
+      const ca = await readPem(cluster['certificate-authority-data'], cluster['certificate-authority'], 'tls');
       return {
         url,
         route: routeTo(url, cluster['proxy-url'], settings),
         refresh: `If it was recreated, run ${kubeconfigCommand(id)}.`,
-        ca: await readPem(cluster['certificate-authority-data'], cluster['certificate-authority'], 'tls'),
+        ca: ca ?? (await systemRoots()),
+        systemCa: ca === undefined,
         serverName: cluster['tls-server-name'],
         skipVerify: cluster['insecure-skip-tls-verify'],
       };

@@ -46,22 +46,22 @@ export function eksIdentity(order: TokenOrder): Identity {
 }
 
 export function identityOf({ user, cluster }: ContextEntry, rewrite: string): Identity {
-  const exec = user?.token || user?.tokenFile ? null : user?.exec;
+  // As for kubectl, a stored credential goes before a plugin.
+  const stored = user && describeStored(user);
+  const exec = stored ? null : user?.exec;
   const order = exec && readGetTokenCommand(exec.command, exec.args, exec.env);
   const id = JSON.stringify([user, exec?.provideClusterInfo && cluster]);
   const credential =
     credentials.get(id) ??
     new Renewing<Credential>(async () => {
-      const stored = user ? await storedCredential(user) : { expiresAt: Infinity };
-      if (!exec) return stored;
-      const fetched = await (order ? mintOrAskCli(order, exec, cluster) : runExecPlugin(exec, cluster));
-      return fetched.cert ? fetched : { ...fetched, cert: stored.cert, key: stored.key };
+      if (exec) return order ? mintOrAskCli(order, exec, cluster) : runExecPlugin(exec, cluster);
+      return user ? storedCredential(user) : { expiresAt: Infinity };
     });
   credentials.set(id, credential);
   const about = order
     ? eksIdentity(order)
     : {
-        description: exec ? `the credential plugin ${basename(exec.command)}` : describeStored(user),
+        description: exec ? `the credential plugin ${basename(exec.command)}` : (stored ?? 'no credentials'),
         whenRefused: exec ? 'Log in again, and check that the cluster knows this identity.' : rewrite,
       };
   return { ...about, credential, headers: impersonation(user) };
@@ -110,11 +110,11 @@ async function storedCredential(user: UserEntry): Promise<Credential> {
   };
 }
 
-function describeStored(user: UserEntry | null): string {
-  if (user?.tokenFile) return `the token in ${user.tokenFile}`;
-  if (user?.token || user?.['auth-provider']) return "the kubeconfig's token";
-  if (user?.['client-certificate'] || user?.['client-certificate-data']) return 'a client certificate';
-  return user?.username ? "the kubeconfig's password" : 'no credentials';
+function describeStored(user: UserEntry): string | null {
+  if (user.tokenFile) return `the token in ${user.tokenFile}`;
+  if (user.token || user['auth-provider']) return "the kubeconfig's token";
+  if (user['client-certificate'] || user['client-certificate-data']) return 'a client certificate';
+  return user.username ? "the kubeconfig's password" : null;
 }
 
 function impersonation(user: UserEntry | null): Identity['headers'] {
