@@ -71,10 +71,10 @@ export function CellTable<Cell extends CellView>({
   const columns = [
     heading,
     'Latest deploy',
-    'Last good version',
-    'Good since',
+    'Last good deploy',
     'By',
     'Against the baseline',
+    'Last good version',
     'Live check',
   ];
   return (
@@ -101,14 +101,14 @@ export function CellTable<Cell extends CellView>({
                 {latest && FILLS[state] && <Commit commit={latest.commit} info={commits[latest.commit]} copy={false} />}
               </span>
             </td>
-            <td className="w-full max-w-0 min-w-56 truncate" title={info?.subject}>
-              {good && <Commit commit={good.commit} info={info} />}{' '}
-              <span className="text-muted">{good ? info?.subject : (cell.why ?? 'None')}</span>
-            </td>
             <td>{good && <TimeAndAge at={timeOf(good)} now={asOf} />}</td>
             <td>{good?.user}</td>
             <td>
               <Drift cell={cell} />
+            </td>
+            <td className="w-full max-w-0 min-w-56 truncate" title={info?.subject}>
+              {good && <Commit commit={good.commit} info={info} />}{' '}
+              <span className="text-muted">{good ? info?.subject : (cell.why ?? 'None')}</span>
             </td>
             <td>
               {latest && state !== 'removed' && (

@@ -90,14 +90,11 @@ export function ClusterPage({ live }: { live: Live<ClusterView> }): ReactNode {
         {view.summary || 'Nothing is known of what runs there.'}
       </PageHeader>
       <AttentionCards cards={view.cards} />
-      <div className="grid items-start gap-4 lg:grid-cols-2">
+      <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
         <Access view={view} />
-        <div className="flex min-w-0 flex-col gap-4">
-          {view.importOffer && <ImportDump offer={view.importOffer} />}
-          <Findings view={view} />
-          {wasRead && <RunnerImages view={view} />}
-        </div>
+        {view.importOffer ? <ImportDump offer={view.importOffer} /> : <Findings view={view} />}
       </div>
+      {view.importOffer && <Findings view={view} />}
       <Section title="Modules" aside="In deploy order" flush>
         <CellTable
           heading="Module"
@@ -108,6 +105,7 @@ export function ClusterPage({ live }: { live: Live<ClusterView> }): ReactNode {
           asOf={asOf}
         />
       </Section>
+      {wasRead && <RunnerImages view={view} />}
       {wasRead && (
         <Section title="Recent runs" aside={allRuns} flush>
           {rows.length ? (

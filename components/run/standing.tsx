@@ -57,6 +57,14 @@ export function Standing({ view }: { view: RunView }): ReactNode {
   const [done, untouched] = [modulesThat('completed'), modulesThat('waiting', 'not-reached')];
   const moved = steps.filter((step) => step.attempt && !isSameCommit(step.before?.commit ?? '', step.attempt.commit));
   const superseded = goodNow !== null && goodNow !== goodBefore && goodNow.runId !== goodBefore?.runId;
+  const names = done.length > 3 ? spelled(done.length, 'step') : listed(done);
+  const completed = done.length ? (
+    <>
+      {names}, at <Commit commit={run.commit} copy={false} />
+    </>
+  ) : (
+    'No step'
+  );
   const aside = (
     <Link href={clusterPath(run.cluster)} className="link print:hidden">
       The cluster now
@@ -71,10 +79,7 @@ export function Standing({ view }: { view: RunView }): ReactNode {
         facts={[
           [superseded ? 'Good before' : 'Last good', attempt && <Version attempt={goodBefore} view={view} />],
           ['Good now', superseded && <Version attempt={goodNow} view={view} />],
-          [
-            'Completed',
-            run.kind === 'deploy' && (done.length > 3 ? spelled(done.length, 'step') : listed(done) || 'no step'),
-          ],
+          ['Completed', run.kind === 'deploy' && completed],
           ['New commit', !attempt && moved.length > 0 && `for ${spelled(moved.length, 'module')}`],
           [run.status === 'running' ? 'To come' : 'Not reached', listed(untouched, 6)],
         ]}

@@ -109,7 +109,7 @@ export function TextFilter({ name, label, placeholder = 'Any', width = 9, codec 
           spellCheck={false}
           style={{ width: `${Math.max(width, shown.length)}ch` }}
           onBlur={(event) => apply(event.target)}
-          className="font-medium outline-none placeholder:font-normal placeholder:text-muted"
+          className="pb-px font-medium outline-none placeholder:font-normal placeholder:text-muted"
         />
       </label>
     </form>

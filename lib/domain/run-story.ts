@@ -3,6 +3,7 @@ import { isSameCommit, shortCommit } from './commit';
 import { DEPLOY } from './event';
 import type { FleetMoment } from './fleet-moment';
 import type { HistoryView } from './history/history-view';
+import { isSeen } from './matrix/sight-words';
 import type { Phrase } from './phrase';
 import { lengthOf, stepsOf, usualDuration, whatClears } from './progress';
 import { attemptInQuestion, isInFlight, stepOf, timeOf, type Attempt, type AttemptStatus, type Run } from './run';
@@ -95,7 +96,7 @@ export function runSummary(run: Run, history: HistoryView, moment: FleetMoment):
 /** How a run's commit fared on another cluster. */
 export interface Fate {
   cluster: string;
-  /** `not-tried` there; `unknown` where the cluster was never read. */
+  /** `not-tried` there; `unknown` where the cluster can't be read. */
   status: AttemptStatus | Run['status'] | 'not-tried' | 'unknown';
   runId: string | null;
   at: Seconds | null;
@@ -108,7 +109,8 @@ export function fatesElsewhere(run: Run, moment: FleetMoment): Fate[] {
   const attempt = attemptInQuestion(run);
   const { commit } = attempt ?? run;
   const atCommit = (other: Attempt | Run): boolean => isSameCommit(other.commit, commit);
-  const fates = moment.fleet().clusters.flatMap(({ id: cluster, cells, observedAt }): Fate[] => {
+  const fates = moment.fleet().clusters.flatMap((state): Fate[] => {
+    const { id: cluster, cells } = state;
     const history = moment.history(cluster);
     if (cluster === run.cluster || !history) return [];
     const tried = attempt && history.attempts(attempt.module).findLast(atCommit);
@@ -117,7 +119,7 @@ export function fatesElsewhere(run: Run, moment: FleetMoment): Fate[] {
     if (deploy)
       return [{ cluster, status: history.settle(deploy).status, runId: deploy.id, at: deploy.lastActivityAt }];
     const applies = !attempt || cells.some(({ module, state }) => module === attempt.module && state !== 'removed');
-    return applies ? [{ cluster, status: observedAt === null ? 'unknown' : 'not-tried', runId: null, at: null }] : [];
+    return applies ? [{ cluster, status: isSeen(state, moment) ? 'not-tried' : 'unknown', runId: null, at: null }] : [];
   });
   return fates.sort((a, b) => FATE_ORDER.indexOf(a.status) - FATE_ORDER.indexOf(b.status));
 }

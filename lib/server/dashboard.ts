@@ -13,6 +13,7 @@ import { ChangeFeed } from './change-feed';
 import { Collector } from './collector/collector';
 import type { Configuration } from './config/configuration';
 import type { Diagnoser } from './diagnosis/diagnoser';
+import type { Pictures } from './export/start-pictures';
 import type { SourceFlags } from './flags';
 import { importUpload } from './import/importer';
 import type { ImportBody } from './import/schemas';
@@ -44,8 +45,9 @@ export class Dashboard {
   live: LiveSource | null = null;
   repository!: Repository;
   diagnoser!: Diagnoser;
-  /** Only when serving. */
+  /** These two only when serving. */
   alerts!: Alerts;
+  pictures!: Pictures;
 
   private readonly localUrl: string | null;
   private readonly feed = new ChangeFeed();

@@ -12,6 +12,9 @@ export async function startServices(dashboard: Dashboard, serving: boolean): Pro
   const { startAlerts } = await import('./alerts/start-alerts');
   dashboard.alerts = startAlerts(dashboard);
   dashboard.onClose(() => dashboard.alerts.close());
+  const { startPictures } = await import('./export/start-pictures');
+  dashboard.pictures = startPictures();
+  dashboard.onClose(() => dashboard.pictures.close());
   if (dashboard.frozenAt === null) {
     const timer = setInterval(() => dashboard.changed(), TICK_MS);
     dashboard.onClose(() => clearInterval(timer));

@@ -58,6 +58,9 @@ export function versionsSentence(cells: Cell[], per: 'module' | 'cluster'): stri
   const matching = named((cell) => !isUnclear(cell) && cell.drift !== null && !differs(cell));
   const [unclear, undeployed] = [named(isUnclear), named((cell) => !isUnclear(cell) && !cell.good)];
   const brief = (names: string[]): string => (names.length > 3 ? spelled(names.length, per) : listed(names));
+  if (per === 'module' && current.every(({ drift }) => drift === 'baseline')) {
+    return 'It is the baseline: the other clusters are compared with it.';
+  }
   const all = matching.length === current.length && matching.length > 1;
   const holders = all ? `All ${numberWord(matching.length)} ${per}s` : capitalized(spelled(matching.length, per));
   const sentences = [

@@ -2,7 +2,7 @@ import type { FleetMoment } from '@/lib/domain/fleet-moment';
 import { gapNotes, gapsWithin, type GapNote } from '@/lib/domain/gaps';
 import { RUN_STATUSES, type Run } from '@/lib/domain/run';
 import type { RunFilter } from '@/lib/domain/run-filter';
-import { formatShortUtc, HOUR, type Seconds } from '@/lib/domain/time';
+import { formatUtc, HOUR, type Seconds } from '@/lib/domain/time';
 import { capitalized, counted, listed, numberWord, spelled } from '@/lib/domain/words';
 import { cursorOf, readQuery, runsQuery } from '@/lib/server/api/query';
 import { filterOptions, type FilterOptions } from './filter-options';
@@ -65,7 +65,7 @@ export const timelineView: View<TimelineView> = {
     const window = { module: filter.module, from: next ? from : filter.from, to };
     const gaps = gapNotes(gapsWithin(moment.gaps(filter), window), asOf);
     const clusters = new Set(runs.map(({ cluster }) => cluster)).size;
-    const period = `from ${formatShortUtc(from, asOf)} to ${formatShortUtc(to, asOf)}`;
+    const period = `from ${formatUtc(from).slice(0, 16)} to ${formatUtc(to).slice(0, 16)} UTC`;
     const incomplete = gaps.length ? ' History is incomplete where it is hatched.' : '';
     return {
       asOf,
