@@ -9,6 +9,7 @@ import { saveDump } from './harness/dump-text';
 import { projectRoot, runCli } from './harness/product';
 import { allRuns, getJson, test } from './harness/workspace';
 
+const DEPLOY_AUDIT = [process.execPath, join(projectRoot, 'bin/deploy-audit.mjs')];
 const first = { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T10:00:00Z' };
 const second = { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T10:00:00Z' };
 const commits = async (product) => (await allRuns(product)).map(({ commit }) => commit);
@@ -58,7 +59,7 @@ test('50 kills during ingestion lose nothing that was shown, and duplicate nothi
     await clusters.stop();
   }
   expect(shown.size).toBeGreaterThanOrEqual(50);
-  expectAllShownOnce(await allRuns(await workspace.serve(flags, {}, { ready: false })));
+  expectAllShownOnce(await allRuns(await workspace.serve(['--data', workspace.path('data')])));
 });
 
 test('when the disk takes no more, the page goes on and warns, and the archive catches up', async ({
@@ -82,6 +83,22 @@ test('when the disk takes no more, the page goes on and warns, and the archive c
   expect(await commits(await workspace.serve(data))).toEqual(['bbbbbbb', 'aaaaaaa']);
 });
 
+test('a disk that is full from the start shows its history, and catches up', async ({ workspace }) => {
+  test.skip(!has('prlimit'), 'It needs prlimit, to stop files from growing.');
+  const data = ['--data', workspace.path('data')];
+  const flags = [...data, '--dumps', saveDump(workspace.path('dumps'), 'prod', [first])];
+  await (await workspace.serve(flags)).kill();
+  saveDump(workspace.path('dumps'), 'prod', [second]);
+  const product = await workspace.serve(flags, {}, { command: ['prlimit', '--fsize=0:', ...DEPLOY_AUDIT] });
+  expect(await commits(product)).toEqual(['bbbbbbb', 'aaaaaaa']);
+  expect(await warnings(product)).toEqual([expect.stringContaining('its disk is full')]);
+
+  execFileSync('prlimit', [`--pid=${product.pid}`, '--fsize=unlimited:']);
+  await expect.poll(() => warnings(product)).toEqual([]);
+  await product.kill();
+  expect(await commits(await workspace.serve(data))).toEqual(['bbbbbbb', 'aaaaaaa']);
+});
+
 for (const ending of ['stop', 'kill']) {
   test(`a folder that is read-only after a ${ending} shows its history, warns, and catches up`, async ({
     workspace,
@@ -89,7 +106,7 @@ for (const ending of ['stop', 'kill']) {
     const isRoot = process.getuid() === 0;
     test.skip(isRoot && !has('setpriv'), 'As root it needs setpriv, to make permissions count.');
     const obeying = isRoot ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override'] : [];
-    const command = [...obeying, process.execPath, join(projectRoot, 'bin/deploy-audit.mjs')];
+    const command = [...obeying, ...DEPLOY_AUDIT];
     const dir = workspace.path('data');
     const flags = ['--data', dir, '--dumps', saveDump(workspace.path('dumps'), 'prod', [first])];
     const setModes = (folder, files) => {

@@ -24,7 +24,7 @@ interface Props {
   onClose: () => void;
 }
 
-export default function Palette({ query, onQuery, onClose }: Props): ReactNode {
+export function Palette({ query, onQuery, onClose }: Props): ReactNode {
   const [router, queryClient] = [useRouter(), useQueryClient()];
   const dialog = useRef<HTMLDialogElement>(null);
   const [picked, setPicked] = useState({ query, path: '' });
@@ -45,7 +45,7 @@ export default function Palette({ query, onQuery, onClose }: Props): ReactNode {
 
   const open = (path: string | undefined): void => {
     if (!path) return;
-    dialog.current?.close();
+    onClose();
     router.push(path);
   };
   /** The list on show may still be that of fewer letters. */

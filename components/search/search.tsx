@@ -1,9 +1,7 @@
 'use client';
 
 import { SearchIcon } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
-
-const Palette = lazy(() => import('./palette'));
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 
 function isTypingIn(target: EventTarget | null): boolean {
   return target instanceof HTMLElement && target.matches('input, textarea, select, [contenteditable]');
@@ -13,26 +11,31 @@ function isTypingIn(target: EventTarget | null): boolean {
 export function Search(): ReactNode {
   // Null while it is closed.
   const [query, setQuery] = useState<string | null>(null);
+  const [loaded, setLoaded] = useState<typeof import('./palette') | null>(null);
 
+  const open = (): void => {
+    setQuery('');
+    // With the server gone it stays closed, and the page says why.
+    import('./palette').then(setLoaded, () => setQuery(null));
+  };
+  /** Keys that are pressed while the palette is still loading are not lost. */
+  const typed = (text: string, key: string): string | null =>
+    key === 'Escape' ? null : key === 'Backspace' ? text.slice(0, -1) : text + key;
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const { key } = event;
+    const chord = event.ctrlKey || event.metaKey;
+    const toggles = chord && !event.shiftKey && !event.altKey && key.toLowerCase() === 'k';
+    const plain = !chord && !isTypingIn(event.target);
+    if (query === null && (toggles || (plain && key === '/'))) open();
+    else if (toggles) setQuery(null);
+    else if (query !== null && plain && /^(.|Escape|Backspace)$/.test(key)) setQuery(typed(query, key));
+    else return;
+    event.preventDefault();
+  });
   useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const { key, target } = event;
-      const chord = event.ctrlKey || event.metaKey;
-      if (chord && !event.shiftKey && !event.altKey && key.toLowerCase() === 'k') {
-        event.preventDefault();
-        setQuery((typed) => (typed === null ? '' : null));
-      } else if (!chord && !isTypingIn(target)) {
-        if (key === '/') event.preventDefault();
-        // Keys that are pressed while the palette is still loading are not lost.
-        setQuery((typed) => {
-          if (typed === null) return key === '/' ? '' : null;
-          if (key === 'Escape') return null;
-          return key === 'Backspace' ? typed.slice(0, -1) : key.length === 1 ? typed + key : typed;
-        });
-      }
-    };
-    window.addEventListener('keydown', onKey);
-    return () => window.removeEventListener('keydown', onKey);
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener('keydown', listener);
+    return () => window.removeEventListener('keydown', listener);
   }, []);
 
   return (
@@ -41,7 +44,7 @@ export function Search(): ReactNode {
         type="button"
         aria-haspopup="dialog"
         aria-keyshortcuts="/ Control+K Meta+K"
-        onClick={() => setQuery((typed) => typed ?? '')}
+        onClick={open}
         className="control text-muted"
       >
         <SearchIcon size={14} aria-hidden />
@@ -51,11 +54,7 @@ export function Search(): ReactNode {
           /
         </kbd>
       </button>
-      {query !== null && (
-        <Suspense>
-          <Palette query={query} onQuery={setQuery} onClose={() => setQuery(null)} />
-        </Suspense>
-      )}
+      {query !== null && loaded && <loaded.Palette query={query} onQuery={setQuery} onClose={() => setQuery(null)} />}
     </>
   );
 }

@@ -35,8 +35,8 @@ function check(file: string): void {
   try {
     accessSync(file, constants.R_OK);
     database = openUntouched(file);
-    if (!database.get('SELECT 1 FROM sqlite_schema LIMIT 1') && formatOf(database) === 0) return;
-    if (database.get<{ application_id: number }>('PRAGMA application_id')?.application_id !== APPLICATION_ID) {
+    if (!database.get(`SELECT 1 FROM ${database.schema}.sqlite_schema LIMIT 1`) && formatOf(database) === 0) return;
+    if (database.pragma('application_id') !== APPLICATION_ID) {
       throw refuse("is another program's database", 'Give --data another folder.');
     }
     const format = formatOf(database);
@@ -44,9 +44,7 @@ function check(file: string): void {
       const cause = `is from a newer release (format ${format}; this one reads up to ${FORMAT_VERSION})`;
       throw refuse(cause, 'Upgrade deploy-audit, or give --data another folder.');
     }
-    if (database.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check !== 'ok') {
-      throw refuse('is corrupt', restore);
-    }
+    if (database.pragma('quick_check(1)') !== 'ok') throw refuse('is corrupt', restore);
   } catch (error) {
     if (isUsageError(error)) throw error;
     if (/CORRUPT|NOTADB/.test(codeOf(error))) throw refuse(`is corrupt (${messageOf(error)})`, restore);
@@ -66,12 +64,9 @@ function openUntouched(file: string): Database {
 }
 
 export function openForReading(file: string): Database {
-  const database = new Database(file, 'read');
   try {
-    formatOf(database);
-    return database;
+    return new Database(file, 'read');
   } catch (error) {
-    database.close();
     // The log's index can't be made on a full or read-only disk. The file alone is whole, if a little older.
     if (/CANTOPEN|READONLY|IOERR|FULL/.test(codeOf(error))) return new Database(file, 'immutable');
     throw error;

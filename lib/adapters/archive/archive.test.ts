@@ -33,7 +33,7 @@ it('gives back each event once, whatever text it holds and however it arrives', 
 });
 
 it('keeps events and the last thing remembered over a restart, in a folder of any name', () => {
-  const dir = join(scratchFolder(), 'a b?c#d%20', 'data');
+  const dir = join(scratchFolder(), "a b?c#d%20'", 'data');
   const archive = open(dir);
   archive.addEvents('prod', [event(2), event(1)]);
   archive.remember('prod', memory());

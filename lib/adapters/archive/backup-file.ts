@@ -33,7 +33,7 @@ function writeBackup(database: Database, file: string): void {
   try {
     const descriptor = openSync(partial, 'wx', 0o600);
     try {
-      database.run('VACUUM INTO ?', partial);
+      database.run(`VACUUM ${database.schema} INTO ?`, partial);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

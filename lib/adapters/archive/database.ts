@@ -13,11 +13,22 @@ const OPENING_PATIENCE_MS = 5000;
 export class Database {
   private connection: Libsql.Database;
   private statements = new Map<string, Libsql.Statement>();
+  /** What pragmas call the file. */
+  schema: 'main' | 'attached' = 'main';
 
   /** A null file is a database in memory. */
   constructor(file: string | null, mode: OpenMode = 'write') {
     const location = file === null ? ':memory:' : `${pathToFileURL(file).href}?${URI_QUERY[mode]}`;
-    this.connection = new Libsql(location, { timeout: OPENING_PATIENCE_MS });
+    this.connection = new Libsql(mode === 'write' ? location : ':memory:', { timeout: OPENING_PATIENCE_MS });
+    if (mode === 'write') return;
+    // libsql lets go of a closed file only at garbage collection, and a reader that lingers can keep a later writer
+    // read-only. An attached file is let go at once.
+    this.exec(`ATTACH '${location.replaceAll("'", "''")}' AS attached`);
+    this.schema = 'attached';
+  }
+
+  pragma(name: string): SqlValue | undefined {
+    return Object.values(this.get<Record<string, SqlValue>>(`PRAGMA ${this.schema}.${name}`) ?? {})[0];
   }
 
   /** Statements that take no values. */
@@ -58,11 +69,14 @@ export class Database {
     this.close();
     this.connection = other.connection;
     this.statements = other.statements;
+    this.schema = other.schema;
   }
 
   close(): void {
+    if (!this.connection.open) return;
     this.statements.clear();
-    if (this.connection.open) this.connection.close();
+    if (this.schema === 'attached') this.exec('DETACH attached');
+    this.connection.close();
   }
 
   private using<Result>(sql: string, work: (statement: Libsql.Statement) => Result): Result {

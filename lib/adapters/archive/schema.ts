@@ -37,7 +37,7 @@ export const MIGRATIONS = [[EVENTS_SCHEMA, OUTBOX_SCHEMA, DIAGNOSES_SCHEMA].join
 export const FORMAT_VERSION = MIGRATIONS.length;
 
 export function formatOf(database: Database): number {
-  return database.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+  return Number(database.pragma('user_version'));
 }
 
 /** All steps or none. */
