@@ -57,7 +57,7 @@ export function ensureInstalled() {
   if (major < 20 || (major === 20 && minor < 9)) fail(`This is Node ${process.version}. Install Node 20.9 or later.`);
   if (isInstalled()) return;
   console.error('Installing the dependencies…');
-  // An outer `npm install --global` hands its settings down, and they must not apply here.
+  // An outer npm hands its settings down, and NODE_ENV=production would leave the build's tools out.
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--global=false'];
   const npm = process.env.npm_execpath;
   const installed = npm?.endsWith('npm-cli.js') ? run(process.execPath, [npm, ...args]) : run('npm', args);
