@@ -65,7 +65,7 @@ function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
           </Link>
         )}
         {why && (
-          <span className="min-w-40 flex-1 text-muted">
+          <span className="min-w-28 flex-1 text-muted">
             <WithCode text={why} />
           </span>
         )}
@@ -98,7 +98,7 @@ export function ReachTable({
         <Table label="Clusters and the modules that the commit changes" columns={['Cluster', ...modules]}>
           {clusters.map(({ cluster, cells }) => (
             <tr key={cluster}>
-              <th scope="row" className="w-px pr-8! whitespace-nowrap">
+              <th scope="row" className="sticky left-0 w-px bg-card whitespace-nowrap sm:pr-8!">
                 <ClusterName id={cluster} />
                 {seenAt.has(cluster) && (
                   <div className="text-xs font-normal text-warn">

@@ -19,6 +19,11 @@ export function Unlisted({ count }: { count: number }): ReactNode {
   );
 }
 
+function modulesInWords(names: string[], others: string[]): string {
+  if (others.length === 0 && names.length > 1) return `all ${names.length}`;
+  return others.length > 0 && others.length < names.length ? `all but ${listed(others)}` : listed(names);
+}
+
 /** Where the very commit is the last good version. */
 export function Running({ data: { running, dated, unlisted, asOf } }: { data: CommitData }): ReactNode {
   return (
@@ -27,7 +32,7 @@ export function Running({ data: { running, dated, unlisted, asOf } }: { data: Co
         <Empty>It is not the last good version of any module.</Empty>
       ) : (
         <Table label="Clusters that run the commit" columns={['Cluster', 'Modules', 'Since']}>
-          {running.map(({ cluster, modules, of }) => {
+          {running.map(({ cluster, modules, others }) => {
             const first = modules.reduce((a, b) => (b.since < a.since ? b : a));
             const names = modules.map(({ module }) => module);
             const seen = dated.find((one) => one.cluster === cluster);
@@ -41,10 +46,7 @@ export function Running({ data: { running, dated, unlisted, asOf } }: { data: Co
                     </div>
                   )}
                 </th>
-                <td className="min-w-40">
-                  {names.length === of && of > 1 ? `all ${of}` : `${names.length} of ${of}`}
-                  {(names.length < of || of === 1) && <span className="text-muted">: {listed(names)}</span>}
-                </td>
+                <td className="min-w-40">{modulesInWords(names, others)}</td>
                 <td>
                   <Link href={runPath(first.runId)} className="name">
                     <TimeAndAge at={first.since} now={asOf} />

@@ -16,7 +16,7 @@ function Hint({ point }: { point: BarPoint | undefined }): ReactNode {
     <div className="card px-2.5 py-1.5 text-xs/5 shadow-md">
       <div className="font-semibold">{point.title}</div>
       <div>{point.hint}</div>
-      <div className="text-muted">Click for its runs</div>
+      {point.values.some(Boolean) && <div className="text-muted">Click the bar for its runs</div>}
     </div>
   );
 }
@@ -42,11 +42,6 @@ export default function Bars({ chart: { points, series, unit, sideways } }: { ch
       layout={sideways ? 'vertical' : 'horizontal'}
       margin={{ top: sideways ? 0 : 18, right: sideways ? 52 : 4, bottom: 0, left: 0 }}
       accessibilityLayer={false}
-      style={{ cursor: 'pointer' }}
-      onClick={({ activeIndex }) => {
-        const point = activeIndex === null ? undefined : points[Number(activeIndex)];
-        if (point) router.push(point.href);
-      }}
     >
       <CartesianGrid horizontal={!sideways} vertical={sideways} stroke="var(--color-line)" />
       {sideways ? <XAxis {...values} tickFormatter={format} /> : <XAxis {...names} minTickGap={12} />}
@@ -68,6 +63,8 @@ export default function Bars({ chart: { points, series, unit, sideways } }: { ch
           stackId="all"
           fill={colour}
           stroke="var(--color-card)"
+          cursor="pointer"
+          onClick={({ payload }) => router.push((payload as BarPoint).href)}
           maxBarSize={44}
           isAnimationActive={false}
         />

@@ -5,8 +5,7 @@ import type { Refs } from '@/lib/domain/repo/history-source';
 import type { Clone } from './find-clone';
 import { linesOf, orNothing, runGit } from './run-git';
 
-/** A clone that is only ever fetched has an old local branch, and one that is worked in has an old remote one. */
-const BRANCH_HOMES = ['refs/remotes/upstream/', 'refs/remotes/origin/', 'refs/heads/'];
+const REMOTES = ['upstream', 'origin'];
 
 export async function readRefs({ gitDirectory }: Clone, mainBranch: string | null, signal: AbortSignal): Promise<Refs> {
   // The count tells of commits that were fetched by their hash, and so moved no ref. It goes first, so that
@@ -16,7 +15,11 @@ export async function readRefs({ gitDirectory }: Clone, mainBranch: string | nul
   const shallow = await readFile(join(gitDirectory, 'shallow')).catch(() => Buffer.alloc(0));
 
   const refs = new Map(linesOf(listed).map((line) => line.split(' ').reverse() as [string, string]));
-  const tipsOf = (branch: string): string[] => BRANCH_HOMES.flatMap((home) => refs.get(home + branch) ?? []);
+  // A local branch may be old, or hold what was never pushed, so it counts only where no remote has one.
+  const tipsOf = (branch: string): string[] => {
+    const pushed = REMOTES.flatMap((remote) => refs.get(`refs/remotes/${remote}/${branch}`) ?? []);
+    return pushed.length > 0 ? pushed : [refs.get(`refs/heads/${branch}`) ?? []].flat();
+  };
   const candidates = mainBranch
     ? [tipsOf(mainBranch), [refs.get(`refs/remotes/${mainBranch}`) ?? refs.get(mainBranch) ?? []].flat()]
     : ['main', 'master', 'HEAD'].map(tipsOf);

@@ -10,8 +10,8 @@ import { type Holding, isHeld, isMissing } from './holding';
 export interface Presence {
   cluster: string;
   modules: { module: string; since: Seconds; runId: string }[];
-  /** How many modules the cluster has. */
-  of: number;
+  /** The cluster's other modules. */
+  others: string[];
 }
 
 export interface ReachCell {

@@ -21,7 +21,7 @@ export interface Refs {
   /** Differs whenever a commit may have arrived or a branch moved. */
   stamp: string;
   tips: string[];
-  /** The tips of the main branch, local and remote. */
+  /** The tips of the main branch; a fork has two. */
   main: string[];
   /** In a shallow clone, the commits whose parents were cut off. */
   cutOff: string[];

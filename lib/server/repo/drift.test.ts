@@ -154,7 +154,7 @@ describe('ancestry', () => {
   test('a commit that a forced push left behind is still compared, and is off main from then on', async () => {
     const { git, first } = startedRepository();
     const dropped = git.commit('First try', { 'modules/keda/values.yaml': 'two' });
-    const clone = git.clone('--mirror');
+    const clone = git.clone();
     const running = await open([git.clustersFile], { repo: clone });
     expect(await running.ask(() => running.repository.isOnMain(dropped))).toBe(true);
 

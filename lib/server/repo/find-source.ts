@@ -9,7 +9,7 @@ import { messageOf } from '@/lib/domain/usage-error';
 import { type RepoSettings, USUAL_FILE, USUAL_FOLDER } from './settings';
 
 const NAME_THE_FOLDER = 'Set dashboard.repository.folder to the folder that holds the modules.';
-const NO_CLONE = 'No git clone was given. Start with --repo DIR, a clone of the deployed repository.';
+const NO_CLONE = 'No git clone was given. Start with `--repo DIR`, a clone of the deployed repository.';
 
 export interface Whereabouts {
   /** `--repo` */

@@ -73,7 +73,8 @@ function presenceOf(moment: FleetMoment, { id, cells }: ClusterState, hash: stri
     const first = goodSince(attemptsOf(moment, cell), (commit) => isSameCommit(commit, hash));
     return first ? [{ module: cell.module, since: timeOf(first), runId: first.runId }] : [];
   });
-  return modules.length > 0 ? [{ cluster: id, modules, of: inUse.length }] : [];
+  const others = inUse.map(({ module }) => module).filter((name) => !modules.some(({ module }) => module === name));
+  return modules.length > 0 ? [{ cluster: id, modules, others }] : [];
 }
 
 function reachOf(history: History, moment: FleetMoment, fix: CommitNode): Answer<Reach> {
