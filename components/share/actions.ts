@@ -1,0 +1,71 @@
+import { copyText } from '@/lib/client/clipboard';
+import { fetchJson, fetchOk } from '@/lib/client/fetch-json';
+import type { CopiedReport } from '@/lib/server/export/answers';
+
+// Each action resolves to what it did, in words, or throws why it couldn't.
+
+export function follow(href: string, name = ''): void {
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+}
+
+async function fetchFile(url: string): Promise<File> {
+  const response = await fetchOk(url);
+  const name = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? 'deploy-audit';
+  const blob = await response.blob();
+  return new File([blob], name, { type: blob.type });
+}
+
+function save(file: File): string {
+  const href = URL.createObjectURL(file);
+  follow(href, file.name);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return file.name;
+}
+
+export async function download(url: string): Promise<string> {
+  return `Downloaded ${save(await fetchFile(url))}.`;
+}
+
+/** The content is given as promises, since Safari only lets a click itself write. False where that isn't allowed. */
+async function write(content: Record<string, Promise<Blob>>): Promise<boolean> {
+  const settled = Promise.allSettled(Object.values(content));
+  try {
+    await navigator.clipboard.write([new ClipboardItem(content)]);
+    return true;
+  } catch {
+    await settled;
+    return false;
+  }
+}
+
+export async function copyPicture(url: string): Promise<string> {
+  const file = fetchFile(url);
+  if (await write({ 'image/png': file })) return 'Copied the picture.';
+  return `This browser won't copy a picture here, so it was downloaded as ${save(await file)}.`;
+}
+
+/** The way that plain HTTP leaves open. */
+function copyByEvent({ markdown, html }: CopiedReport): boolean {
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', markdown);
+    event.clipboardData?.setData('text/html', html);
+    event.preventDefault();
+  };
+  document.addEventListener('copy', fill);
+  const copied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  return copied;
+}
+
+export async function copyReport(url: string): Promise<string> {
+  const report = fetchJson<CopiedReport>(url);
+  const part = async (name: keyof CopiedReport, type: string): Promise<Blob> => new Blob([(await report)[name]], { type });
+  const content = { 'text/plain': part('markdown', 'text/plain'), 'text/html': part('html', 'text/html') };
+  if ((await write(content)) || copyByEvent(await report)) return 'Copied. It pastes as Markdown, or as rich text.';
+  throw new Error("This browser won't copy here. Download the Markdown instead.");
+}
+
+export async function copyLink(link: string, moment: string): Promise<string> {
+  if (await copyText(link)) return `Copied a link to this page as of ${moment}.`;
+  throw new Error(`This browser won't copy here. The link is ${link}`);
+}

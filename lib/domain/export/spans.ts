@@ -1,0 +1,41 @@
+import type { Phrase } from '@/lib/domain/phrase';
+import type { Step } from '@/lib/domain/progress';
+import type { RunStatus } from '@/lib/domain/run';
+import type { Fill, Glyph, Ink, Span } from './picture';
+
+export function spansOf(phrase: Phrase): Span[] {
+  return phrase.map((part) => {
+    if (typeof part === 'string') return { text: part };
+    return 'hash' in part ? { text: part.hash, mono: true } : { text: part.strong, strong: true, ink: 'ink' };
+  });
+}
+
+/** Only what needs a look gets a fill. */
+export const EMPHASIS: Partial<Record<string, { ink: Ink; fill: Fill }>> = {
+  failed: { ink: 'fail', fill: 'fail-fill' },
+  stale: { ink: 'warn', fill: 'warn-fill' },
+  running: { ink: 'run', fill: 'run-fill' },
+  differs: { ink: 'diff', fill: 'diff-fill' },
+};
+
+type Status = RunStatus | Step['status'];
+
+const GLYPHS: Record<Status, Glyph> = {
+  completed: 'ok',
+  failed: 'failed',
+  running: 'running',
+  stale: 'stale',
+  abandoned: 'abandoned',
+  unrecorded: 'unknown',
+  'no-record': 'unknown',
+  waiting: 'never',
+  'not-reached': 'never',
+};
+
+export const stepWord = (status: Status): string => status.replace('-', ' ');
+
+/** A status as shape and word. */
+export function statusSpans(status: Status): Span[] {
+  const ink = EMPHASIS[status]?.ink;
+  return [{ glyph: GLYPHS[status] }, { text: stepWord(status), ink: ink ?? 'muted', strong: ink !== undefined }];
+}

@@ -1,0 +1,23 @@
+import type { ClusterState, Fleet } from '@/lib/domain/fleet';
+import { sightLookOf } from '@/lib/domain/matrix/sight-words';
+import { groupBy } from '@/lib/domain/sorted';
+import { formatUtc } from '@/lib/domain/time';
+import { counted, listed } from '@/lib/domain/words';
+
+const MOST_NAMED = 12;
+
+/** The clusters that aren't seen as they are at this moment, a sentence for each way of not being seen. */
+export function unseenOf(clusters: readonly ClusterState[], moment: Pick<Fleet, 'asOf' | 'past'>): string[] {
+  const causeOf = (cluster: ClusterState): string => {
+    const { tone, word } = sightLookOf(cluster, moment);
+    return tone === 'current' ? '' : tone === 'dated' ? 'Out of date' : `Can't be read (${word})`;
+  };
+  const nameOf = ({ id, observedAt }: ClusterState): string =>
+    observedAt === null ? id : `${id} (last seen ${formatUtc(observedAt)})`;
+  return [...groupBy(clusters, causeOf)]
+    .filter(([cause]) => cause)
+    .map(([cause, group]) => {
+      const count = group.length > MOST_NAMED ? `, ${counted(group.length, 'cluster')}` : '';
+      return `${cause}${count}: ${listed(group.map(nameOf), MOST_NAMED)}.`;
+    });
+}
