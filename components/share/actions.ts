@@ -1,5 +1,5 @@
 import { copyText } from '@/lib/client/clipboard';
-import { fetchJson, fetchOk } from '@/lib/client/fetch-json';
+import { fetchJson } from '@/lib/client/fetch-json';
 import type { CopiedReport } from '@/lib/server/export/answers';
 
 // Each action resolves to what it did, in words, or throws why it couldn't.
@@ -9,7 +9,11 @@ export function follow(href: string, name = ''): void {
 }
 
 async function fetchFile(url: string): Promise<File> {
-  const response = await fetchOk(url);
+  const response = await fetch(url);
+  if (!response.ok) {
+    const body = (await response.json().catch(() => null)) as { error?: { message?: string } } | null;
+    throw new Error(body?.error?.message ?? `The server answered ${response.status}.`);
+  }
   const name = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? 'deploy-audit';
   const blob = await response.blob();
   return new File([blob], name, { type: blob.type });
@@ -59,7 +63,8 @@ function copyByEvent({ markdown, html }: CopiedReport): boolean {
 
 export async function copyReport(url: string): Promise<string> {
   const report = fetchJson<CopiedReport>(url);
-  const part = async (name: keyof CopiedReport, type: string): Promise<Blob> => new Blob([(await report)[name]], { type });
+  const part = async (name: keyof CopiedReport, type: string): Promise<Blob> =>
+    new Blob([(await report)[name]], { type });
   const content = { 'text/plain': part('markdown', 'text/plain'), 'text/html': part('html', 'text/html') };
   if ((await write(content)) || copyByEvent(await report)) return 'Copied. It pastes as Markdown, or as rich text.';
   throw new Error("This browser won't copy here. Download the Markdown instead.");

@@ -12,9 +12,15 @@ function queryOf(subject: Subject, params: URLSearchParams): Record<string, stri
 export function exportUrl(subject: Subject, format: 'png' | 'md' | 'csv' | 'copy', params: URLSearchParams): string {
   const query = { ...queryOf(subject, params), at: params.get('at') };
   if (format === 'copy') {
-    return withQuery('/api/view/report', { ...query, ...(typeof subject === 'string' ? { of: subject } : { of: 'run', id: subject.runId }) });
+    return withQuery('/api/view/report', {
+      ...query,
+      ...(typeof subject === 'string' ? { of: subject } : { of: 'run', id: subject.runId }),
+    });
   }
-  return withQuery(`/api/v1/export${typeof subject === 'string' ? `/${subject}` : runPath(subject.runId)}.${format}`, query);
+  return withQuery(
+    `/api/v1/export${typeof subject === 'string' ? `/${subject}` : runPath(subject.runId)}.${format}`,
+    query,
+  );
 }
 
 export function frozenLink(subject: Subject, asOf: Seconds, params: URLSearchParams): string {

@@ -47,7 +47,11 @@ function keepFitted(last: HTMLElement): () => void {
 /** The last line of a wall screen, which also fits the page to the display. */
 export function Wall(): ReactNode {
   const line = useRef<HTMLElement>(null);
-  const [router, way, { words }] = [useRouter(), useUrlState().hrefWith({ wall: null }), filtersOf('matrix', useSearchParams())];
+  const [router, way, { words }] = [
+    useRouter(),
+    useUrlState().hrefWith({ wall: null }),
+    filtersOf('matrix', useSearchParams()),
+  ];
   useLayoutEffect(() => (line.current ? keepFitted(line.current) : undefined), []);
   useEffect(() => {
     const leave = ({ key, defaultPrevented }: KeyboardEvent): void => {

@@ -51,7 +51,12 @@ export function headOf({ snapshot, aside }: Picture, width: number): Box {
 export function footOf({ snapshot, legend, notes }: Picture, width: number): Box {
   const small = (spans: Span[]): Box => paragraph(spans, width, { size: 12, ink: 'muted', lines: 3, leading: 19 });
   const remarks = [
-    ...snapshot.unseen.map((text) => small([{ glyph: 'unknown', ink: 'ink' }, { text, ink: 'ink' }])),
+    ...snapshot.unseen.map((text) =>
+      small([
+        { glyph: 'unknown', ink: 'ink' },
+        { text, ink: 'ink' },
+      ]),
+    ),
     ...notes.map((text) => small([{ text }])),
   ];
   const rule: Box = { height: 1, draw: (context, x, y) => fill(context, [x, y, width, 1], 'line-strong') };

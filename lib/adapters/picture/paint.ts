@@ -2,6 +2,7 @@ import { createCanvas } from '@napi-rs/canvas';
 import type { Panel, Picture } from '@/lib/domain/export/picture';
 import { cardsBox } from './cards';
 import { footOf, headOf } from './frame';
+import { lanesBox } from './lanes';
 import { fill, framed, stack, type Box } from './shapes';
 import { tableBox, tableWidth } from './table';
 import { paragraph } from './text';
@@ -15,6 +16,7 @@ const MOST_AREA = 10_000_000;
 
 function boxOf(panel: Panel, width: number): Box {
   if (panel.kind === 'cards') return cardsBox(panel.cards, width);
+  if (panel.kind === 'lanes') return lanesBox(panel, width);
   if (panel.kind === 'table') return tableBox(panel, width);
   const title = paragraph([{ text: panel.title, strong: true }], width - 32, { size: 14, lines: 2 });
   const paragraphs = panel.paragraphs.map((spans) => paragraph(spans, width - 32, { size: 13, lines: 3 }));

@@ -24,6 +24,7 @@ const WORDINGS: Record<'matrix' | 'timeline', Wording> = {
     ...named('environment', 'cluster', 'module', 'status', 'user', 'branch', 'commit'),
     from: (value) => `from ${asTime(value)}`,
     to: (value) => `to ${asTime(value)}`,
+    limit: () => null,
     cursor: () => 'not the newest page',
   },
 };
@@ -36,7 +37,10 @@ export interface Filters {
 
 export function filtersOf(page: keyof typeof WORDINGS, params: URLSearchParams): Filters {
   const given = Object.entries(WORDINGS[page]).flatMap(([name, wording]) => {
-    const value = params.getAll(name).findLast((text) => text.trim())?.trim();
+    const value = params
+      .getAll(name)
+      .findLast((text) => text.trim())
+      ?.trim();
     return value ? [{ name, value, words: wording(value) }] : [];
   });
   return {

@@ -22,7 +22,9 @@ function blockHtml(block: Block): string {
   if ('list' in block) return `<ul>${block.list.map((item) => `<li>${line(item)}</li>`).join('')}</ul>`;
   if ('code' in block) return `<pre style="${MONO};white-space:pre-wrap"><code>${escaped(block.code)}</code></pre>`;
   const head = block.columns.map((name) => `<th style="${CELL};background:#f5f6f8">${inline(name)}</th>`).join('');
-  const rows = block.rows.map((row) => `<tr>${row.map((cell) => `<td style="${CELL}">${line(cell)}</td>`).join('')}</tr>`);
+  const rows = block.rows.map(
+    (row) => `<tr>${row.map((cell) => `<td style="${CELL}">${line(cell)}</td>`).join('')}</tr>`,
+  );
   return `<table style="border-collapse:collapse"><thead><tr>${head}</tr></thead><tbody>${rows.join('')}</tbody></table>`;
 }
 

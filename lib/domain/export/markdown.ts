@@ -1,9 +1,7 @@
 import { oneLine, webAddress, type Block, type Inline, type Text } from './report';
 
 function escaped(text: string): string {
-  return text
-    .replace(/[\\*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])|[!#]$/gi, '\\$&')
-    .replaceAll('`', '&#96;');
+  return text.replace(/[\\*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])|[!#]$/gi, '\\$&').replaceAll('`', '&#96;');
 }
 
 /** A code span can't hold every character in every place, so those stand between spans. */
@@ -35,7 +33,8 @@ function inline(part: Inline): string {
 const line = (text: Text): string => text.map(inline).join('').trim();
 
 /** At the start of a line, more characters mean something. */
-const opening = (text: Text): string => line(text).replace(/^(\d*)([#+=.)-])/, (all, digits: string, mark: string) =>
+const opening = (text: Text): string =>
+  line(text).replace(/^(\d*)([#+=.)-])/, (all, digits: string, mark: string) =>
     Boolean(digits) === /[.)]/.test(mark) ? `${digits}\\${mark}` : all,
   );
 

@@ -18,6 +18,13 @@ export interface Words {
 
 export type Span = Words | { glyph: Glyph | 'hatched'; ink?: Ink };
 
+/** A stretch of the available width, from 0 to 1. */
+export interface Bar {
+  from: number;
+  to: number;
+  ink: Ink;
+}
+
 export interface TableCell {
   line: Span[];
   /** At the right edge of the line. */
@@ -27,8 +34,7 @@ export interface TableCell {
   centred?: boolean;
   fill?: Fill;
   hatched?: boolean;
-  /** A stretch of the cell's width, from 0 to 1. */
-  bar?: { from: number; to: number; ink: Ink };
+  bar?: Bar;
 }
 
 export interface TableColumn {
@@ -42,7 +48,16 @@ export interface TableColumn {
 /** A `band` runs across all columns. */
 export type TableRow = { cells: (TableCell | null)[] } | { band: Span[]; hatched?: boolean };
 
+/** Places run from 0 at the chart's left to 1 at its right. */
+export interface Lane {
+  label: string;
+  /** Later ones are drawn on top. */
+  bars: (Bar & { glyph: Glyph | null })[];
+  gaps: { from: number; to: number }[];
+}
+
 export type Panel =
+  | { kind: 'lanes'; lanes: Lane[]; ticks: { at: number; label: string }[] }
   | { kind: 'cards'; cards: AttentionCard[] }
   | { kind: 'table'; columns: TableColumn[]; rows: TableRow[] }
   | { kind: 'text'; title: string; paragraphs: Span[][] };

@@ -20,7 +20,7 @@ export const EMPHASIS: Partial<Record<string, { ink: Ink; fill: Fill }>> = {
 
 type Status = RunStatus | Step['status'];
 
-const GLYPHS: Record<Status, Glyph> = {
+export const STATUS_GLYPHS: Record<Status, Glyph> = {
   completed: 'ok',
   failed: 'failed',
   running: 'running',
@@ -37,5 +37,5 @@ export const stepWord = (status: Status): string => status.replace('-', ' ');
 /** A status as shape and word. */
 export function statusSpans(status: Status): Span[] {
   const ink = EMPHASIS[status]?.ink;
-  return [{ glyph: GLYPHS[status] }, { text: stepWord(status), ink: ink ?? 'muted', strong: ink !== undefined }];
+  return [{ glyph: STATUS_GLYPHS[status] }, { text: stepWord(status), ink: ink ?? 'muted', strong: ink !== undefined }];
 }

@@ -1,0 +1,3 @@
+import { exportRoute } from '@/lib/server/export/answers';
+
+export const GET = exportRoute;

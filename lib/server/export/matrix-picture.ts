@@ -1,0 +1,96 @@
+import type { Picture, Span, TableCell, TableColumn } from '@/lib/domain/export/picture';
+import { EMPHASIS, spansOf } from '@/lib/domain/export/spans';
+import { keepForemost } from '@/lib/domain/export/foremost';
+import { TONES } from '@/lib/domain/matrix/cell-look';
+import { COLUMNS_PER_PAGE } from '@/lib/domain/matrix/folding';
+import { counted } from '@/lib/domain/words';
+import type { MatrixCell, MatrixColumn, MatrixView } from '@/lib/server/views/matrix-view';
+import { columnWords, lastGoodWords, matrixNotes, toneOfCell, type CellOf } from './matrix-words';
+import type { Taken } from './snapshots';
+
+const MOST_ROWS = 45;
+
+function columnOf(column: MatrixColumn): TableColumn {
+  const { name, notes } = columnWords(column);
+  const tone = column.kind === 'cluster' ? column.sight.tone : 'current';
+  const ink = tone === 'lost' || tone === 'dated' ? 'warn' : 'muted';
+  const head: TableCell = { line: [{ text: name, strong: true }], notes: notes.map((text) => [{ text, ink }]) };
+  return { head, group: column.environment, grow: tone === 'unread' ? 0.2 : 1 };
+}
+
+function summaryCell({ counts }: CellOf<'summary'>): TableCell {
+  const line = counts.flatMap(({ tone, count }): Span[] => {
+    const ink = EMPHASIS[tone]?.ink;
+    return [{ glyph: tone }, { text: `${count}   `, ink: ink ?? 'muted', strong: ink !== undefined }];
+  });
+  const worst = counts[0]?.tone ?? 'ok';
+  return { line, fill: worst === 'differs' ? undefined : EMPHASIS[worst]?.fill };
+}
+
+function clusterCell(cell: CellOf<'cell'>, current: boolean): TableCell {
+  const { tone, commit, word, age, marks } = cell;
+  const hatched = tone === 'unknown' || !current;
+  if (!commit) {
+    const line: Span[] =
+      tone === 'unknown' ? [{ text: '?', ink: 'muted' }] : [{ glyph: tone }, { text: word ?? '', ink: 'muted' }];
+    return { line, hatched, centred: tone === 'unknown' };
+  }
+  const emphasis = EMPHASIS[tone];
+  const lastGood = spansOf(lastGoodWords(cell));
+  const notes: Span[][] = [
+    ...(lastGood.length ? [[...lastGood, { text: cell.lastGood ? ` · ${age}` : '' }]] : []),
+    ...(marks.length ? [[{ text: marks.join(' · '), ink: 'diff', strong: true } as const]] : []),
+  ];
+  return {
+    line: [
+      // A check mark that is out of date must not be green.
+      { glyph: tone, ink: tone === 'ok' && hatched ? 'muted' : undefined },
+      { text: commit, mono: true, strong: Boolean(emphasis), ink: emphasis || cell.isBaseline ? 'ink' : 'muted' },
+      ...(cell.equivalent ? [{ text: ' ' }, { glyph: 'equivalent' } as const] : []),
+    ],
+    aside: [word ? { text: word, ink: emphasis?.ink, strong: Boolean(emphasis) } : { text: age ?? '' }],
+    notes,
+    fill: emphasis?.fill,
+    hatched,
+  };
+}
+
+function cellOf(cell: MatrixCell | null | undefined, column: MatrixColumn): TableCell | null {
+  if (!cell) return null;
+  if (cell.kind === 'summary') return summaryCell(cell);
+  return clusterCell(cell, column.kind === 'cluster' && column.sight.tone === 'current');
+}
+
+function legendOf({ legend }: MatrixView): Span[][] {
+  const items = legend.map(({ tone, text }): Span[] =>
+    tone === 'blank' ? [{ text }] : [{ glyph: tone === 'unknown' ? 'hatched' : tone }, { text }],
+  );
+  return [...items, [{ text: '6h: time since it was deployed' }]];
+}
+
+const urgencyOf = ({ cells }: MatrixView['rows'][number]): number =>
+  Math.min(...cells.flatMap((cell) => (cell ? TONES.indexOf(toneOfCell(cell)) : [])));
+
+export function matrixPicture({ view, snapshot }: Taken<MatrixView>): Picture {
+  const columns = view.columns.slice(0, COLUMNS_PER_PAGE);
+  const rows = keepForemost(view.rows, MOST_ROWS, urgencyOf);
+  const [moreRows, moreColumns] = [view.rows.length - rows.length, view.columns.length - columns.length];
+  const table = {
+    kind: 'table' as const,
+    columns: [{ head: { line: [{ text: 'Module', strong: true }] }, grow: 0.2 }, ...columns.map(columnOf)],
+    rows: rows.map(({ module, cells }) => ({
+      cells: [{ line: [{ text: module }] }, ...columns.map((column, n) => cellOf(cells[n], column))],
+    })),
+  };
+  return {
+    snapshot,
+    aside: view.sights,
+    panels: [{ kind: 'cards', cards: view.cards }, ...(rows.length ? [table] : [])],
+    legend: legendOf(view),
+    notes: [
+      ...(moreRows ? [`Left out for room: the ${counted(moreRows, 'module')} that least need a look.`] : []),
+      ...(moreColumns ? [`Left out for room: ${counted(moreColumns, 'further column')}.`] : []),
+      ...matrixNotes(view),
+    ],
+  };
+}

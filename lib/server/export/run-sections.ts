@@ -1,0 +1,126 @@
+import { isSameCommit, shortCommit } from '@/lib/domain/commit';
+import type { Cause } from '@/lib/domain/diagnosis/diagnosis';
+import type { Inline, Text } from '@/lib/domain/export/report';
+import { stepWord } from '@/lib/domain/export/spans';
+import { runPath } from '@/lib/domain/links';
+import type { CommitInfo } from '@/lib/domain/repo-facts';
+import { timeOf, type Attempt } from '@/lib/domain/run';
+import { SEQUEL_WORDS } from '@/lib/domain/run-story';
+import { groupBy } from '@/lib/domain/sorted';
+import { formatDuration, formatUtc } from '@/lib/domain/time';
+import { capitalized, counted, listed } from '@/lib/domain/words';
+import type { TakenRun } from './snapshots';
+
+/** A part of a run's story, which the picture and the report both tell. */
+export interface RunSection {
+  title: string;
+  /** A sentence, and the list under it. */
+  opening: Text;
+  items: Text[];
+}
+
+export function commitLink(commit: string, info: CommitInfo | null | undefined): Inline {
+  const hash = { hash: shortCommit(commit) };
+  return info?.links ? { href: info.links.commit, label: hash } : hash;
+}
+
+function outcomeOf({ view: { run, attempt, sequel }, url }: TakenRun): Text {
+  if (sequel && 'runId' in sequel) {
+    const later = { href: url(runPath(sequel.runId)), label: 'a later run' };
+    const word = { strong: capitalized(SEQUEL_WORDS[sequel.kind]) };
+    return [word, ` at ${formatUtc(sequel.at)}, in `, later, ' of ', { hash: shortCommit(sequel.commit) }, '.'];
+  }
+  if (sequel?.kind === 'removed')
+    return [`${attempt?.module} is no longer configured there, so this failure is closed.`];
+  if (run.status === 'completed') return ["It completed, which doesn't prove it healthy."];
+  if (run.status === 'running') return ['Until a step finishes, its old and new versions may both be in place.'];
+  const rest = `Nothing rolls back, so ${attempt?.module ?? 'the next step'} may be partly applied.`;
+  return sequel ? [{ strong: 'This failure is still open.' }, ` ${rest}`] : [rest];
+}
+
+export function versionsSection(taken: TakenRun): RunSection {
+  const { run, attempt, goodBefore, goodNow, commits } = taken.view;
+  const version = (
+    label: string,
+    deployed: Pick<Attempt, 'commit' | 'branch' | 'user' | 'startedAt' | 'finishedAt'> | null,
+  ): Text => {
+    if (!deployed) return [{ strong: `${label}:` }, ' none on record.'];
+    const { commit, branch, user } = deployed;
+    const info = commits[commit];
+    const from = branch === 'detached' ? 'a detached HEAD' : branch;
+    const about = `${info ? ` “${info.subject}”` : ''}, from ${from}, by ${user}, ${formatUtc(timeOf(deployed))}.`;
+    return [{ strong: `${label}:` }, ' ', commitLink(commit, info), about];
+  };
+  const unchanged = goodNow && goodNow.runId === goodBefore?.runId;
+  const now: Text = unchanged
+    ? [{ strong: 'Last good after:' }, ' still ', { hash: shortCommit(goodNow.commit) }, '.']
+    : version('Last good after', goodNow);
+  return {
+    title: attempt ? `Versions of ${attempt.module}` : 'Version',
+    opening: outcomeOf(taken),
+    items: attempt
+      ? [version('Last good before', goodBefore), version('This run', attempt), now]
+      : [version('This run', run)],
+  };
+}
+
+export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection | null {
+  const { run, attempt, goodBefore, changes, moreChanges, repositoryNote } = view;
+  if (!attempt || (!goodBefore && run.status !== 'failed')) return null;
+  const title = run.status === 'failed' ? 'Suspect commits' : `New in ${attempt.module}`;
+  const alone = (...opening: Text): RunSection => ({ title, opening, items: [] });
+  if (!goodBefore) return alone('There is no good version on record to compare with.');
+  const since: Text = ['the last good version, ', { hash: shortCommit(goodBefore.commit) }];
+  if (isSameCommit(goodBefore.commit, attempt.commit)) return alone('None: it is the same commit as ', ...since, '.');
+  if (!changes) return alone(repositoryNote ?? "The repository hasn't told which commits lie between the two.");
+  if (!changes.length) return alone('No commit after ', ...since, `, changes ${attempt.module}.`);
+  const items = changes.slice(0, most).map((info): Text => {
+    const href = info.links?.pullRequest;
+    const pull: Text = href ? [' · ', { href, label: 'pull request' }] : [];
+    return [commitLink(info.sha, info), ` ${info.subject} · ${info.author}`, ...pull];
+  });
+  const more = moreChanges + changes.length - items.length;
+  return {
+    title,
+    opening: [`Those that change ${attempt.module} since `, ...since, ':'],
+    items: more ? [...items, [`And ${counted(more, 'older commit')}.`]] : items,
+  };
+}
+
+function causeText({ object, namespace, summary, evidence, advice }: Cause): Text {
+  const told = [summary, ...evidence, advice ?? '']
+    .filter(Boolean)
+    .map((text) => (/[.!?]$/.test(text) ? text : `${text}.`));
+  return [{ strong: object }, `${namespace ? ` in ${namespace}` : ''}: ${told.join(' ')}`];
+}
+
+export function diagnosisSection({ diagnosis, guide }: TakenRun, most = Infinity): RunSection | null {
+  const title = 'Diagnosis';
+  if (!diagnosis) return guide.explanation.length ? { title, opening: [guide.explanation.join(' ')], items: [] } : null;
+  const { headline, advice, takenAt, causes, underWay, notChecked } = diagnosis;
+  const { failedAt } = guide;
+  const delay = takenAt === null || failedAt === null ? '' : `, ${formatDuration(takenAt - failedAt)} after it failed`;
+  const when = takenAt === null ? '' : ` As the cluster looked at ${formatUtc(takenAt)}${delay}.`;
+  const more = causes.length - most;
+  return {
+    title,
+    opening: [{ strong: headline }, `${advice ? ` ${advice}` : ''}${when}`],
+    items: [
+      ...causes.slice(0, most).map(causeText),
+      ...(more > 0 ? [[`And ${counted(more, 'more cause')}.`]] : []),
+      ...underWay.slice(0, most).map((text) => [`Under way: ${text}`]),
+      ...(notChecked.length ? [[`Not checked: ${notChecked.join(' ')}`]] : []),
+    ],
+  };
+}
+
+export function elsewhereSection({ view: { elsewhere, moreElsewhere } }: TakenRun): RunSection | null {
+  if (!elsewhere.length) return null;
+  const told = [...groupBy(elsewhere, ({ status }) => status)].map(([status, fates]) => {
+    const word =
+      status === 'unknown' ? "can't be read:" : `${status === 'not-tried' ? 'not tried' : stepWord(status)} on`;
+    return `${capitalized(word)} ${listed(fates.map(({ cluster }) => cluster))}.`;
+  });
+  const more = moreElsewhere ? [`${counted(moreElsewhere, 'more cluster is', 'more clusters are')} not listed.`] : [];
+  return { title: 'The same commit elsewhere', opening: [[...told, ...more].join(' ')], items: [] };
+}
