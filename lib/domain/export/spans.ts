@@ -1,6 +1,7 @@
 import type { Phrase } from '@/lib/domain/phrase';
 import type { Step } from '@/lib/domain/progress';
 import type { RunStatus } from '@/lib/domain/run';
+import { UNTRIED } from '@/lib/domain/short-words';
 import type { Fill, Glyph, Ink, Span } from './picture';
 
 export function spansOf(phrase: Phrase): Span[] {
@@ -32,7 +33,9 @@ export const STATUS_GLYPHS: Record<Status, Glyph> = {
   'not-reached': 'never',
 };
 
-export const stepWord = (status: Status): string => status.replace('-', ' ');
+export function stepWord(status: Status): string {
+  return status in UNTRIED ? UNTRIED[status as keyof typeof UNTRIED] : status;
+}
 
 /** A status as shape and word. */
 export function statusSpans(status: Status): Span[] {

@@ -1,7 +1,7 @@
 import { listOf, reportOf, section, sentences, type Block, type Text } from '@/lib/domain/export/report';
 import { runPath } from '@/lib/domain/links';
 import type { AttentionCard } from '@/lib/domain/matrix/attention-cards';
-import { COUNT_WORDS } from '@/lib/domain/matrix/cell-look';
+import { COUNT_WORDS } from '@/lib/domain/short-words';
 import type { MatrixCell, MatrixColumn, MatrixView } from '@/lib/server/views/matrix-view';
 import { columnWords, lastGoodWords, matrixNotes } from './matrix-words';
 import type { Taken } from './snapshots';

@@ -5,7 +5,7 @@ import { stepWord } from '@/lib/domain/export/spans';
 import { runPath } from '@/lib/domain/links';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
 import { timeOf, type Attempt } from '@/lib/domain/run';
-import { SEQUEL_WORDS } from '@/lib/domain/run-story';
+import { SEQUEL_WORDS } from '@/lib/domain/short-words';
 import { groupBy } from '@/lib/domain/sorted';
 import { formatDuration, formatUtc } from '@/lib/domain/time';
 import { capitalized, counted, listed } from '@/lib/domain/words';

@@ -5,7 +5,7 @@ import { listOf, reportOf, section, sentences, type Block, type Text } from '@/l
 import { EMPHASIS, STATUS_GLYPHS, statusSpans } from '@/lib/domain/export/spans';
 import { runPath } from '@/lib/domain/links';
 import { RUN_STATUSES } from '@/lib/domain/run';
-import { SEQUEL_WORDS } from '@/lib/domain/run-story';
+import { SEQUEL_WORDS } from '@/lib/domain/short-words';
 import { formatDuration, formatUtc, MINUTE, type Seconds } from '@/lib/domain/time';
 import { tickLabel, ticksBetween } from '@/lib/domain/time-ticks';
 import { counted } from '@/lib/domain/words';
