@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { runCli } from '@/e2e/harness/product';
 import { messageOf } from '@/lib/domain/usage-error';
 import { benchApi, benchPage, benchStatus } from './against-kubectl';
+import { benchDiagnosis } from './diagnosis';
 import { benchLatency, benchViewers } from './live';
 import { benchWeight } from './matrix-weight';
 import { type Figure, rounded, Skipped } from './measure';
@@ -21,7 +22,7 @@ const BENCHMARKS: Record<string, (stage: Stage) => Promise<Figure[]>> = {
   growth: benchGrowth,
   weight: benchWeight,
   diagnosis: async () =>
-    (await (await import('./diagnosis')).benchDiagnosis()).map(({ name, value, unit, target }) => ({
+    (await benchDiagnosis()).map(({ name, value, unit, target }) => ({
       work: name,
       measured: `${rounded(value)} ${unit}`,
       target: `at most ${rounded(target)} ${unit}`,
