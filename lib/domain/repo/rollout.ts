@@ -6,6 +6,7 @@ import { type Attempt, isInFlight, type Run, stepOf } from '@/lib/domain/run';
 import type { Seconds } from '@/lib/domain/time';
 import { counted, listed } from '@/lib/domain/words';
 import { longestSpellings } from './deployed-commits';
+import { isSideBranch } from './side-branch';
 
 /** In the order in which they call for a look. */
 export const ROLLOUT_STATES = [
@@ -46,7 +47,7 @@ export interface RolloutCluster {
   /** By their commit as recorded, oldest first. */
   runs: ReadonlyMap<string, readonly Run[]>;
   settle: (run: Run) => Run;
-  /** Its newest completed full deploy. */
+  /** Its newest full deploy. */
   release: Run | null;
 }
 
@@ -61,7 +62,13 @@ export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, r
   const firsts = new Map<string, Run>();
   for (const [hash, commit] of spellings) keepFirst(firsts, commit, firstByHash.get(hash));
 
-  const newest = [...firsts].sort(([, a], [, b]) => b.startedAt - a.startedAt).slice(0, limit);
+  // Someone's twenty tries from a branch would push every release off the page.
+  const branches = new Set<string>();
+  const isNewestOfBranch = (branch: string): boolean => !branches.has(branch) && Boolean(branches.add(branch));
+  const newest = [...firsts]
+    .sort(([, a], [, b]) => b.startedAt - a.startedAt)
+    .filter(([, { branch, kind }]) => kind === 'deploy' || !isSideBranch(branch) || isNewestOfBranch(branch))
+    .slice(0, limit);
   return newest.map(([commit, first]) => {
     const hashes = [...spellings].filter(([, longest]) => longest === commit).map(([hash]) => hash);
     const isOvertakenBy = ({ commit: other }: Run): boolean =>
@@ -78,11 +85,11 @@ export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, r
       if (isCovered(state, commit, repo)) return absent('covered');
       return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
     });
-    const offMain = repo?.isOnMain(commit) === false;
+    const offMain = isSideBranch(first.branch) || repo?.isOnMain(commit) === false;
     const isWhole = clusters.some(({ runs }) =>
       hashes.some((hash) => runs.get(hash)?.some(({ kind }) => kind === 'deploy')),
     );
-    const isRelease = isWhole;
+    const isRelease = isWhole && !isSideBranch(first.branch);
     return { commit, branch: first.branch, offMain, isRelease, firstDeployedAt: first.startedAt, stops };
   });
 }

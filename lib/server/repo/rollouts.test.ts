@@ -32,6 +32,13 @@ test("a commit's way across the clusters, from the records alone", async () => {
   await expect(fleet.rollout({ environment: 'moon' })).rejects.toMatchObject({ status: 404 });
 });
 
+test('of many tries from one branch, only the newest shows', async () => {
+  const fleet = await fleetOf(looseClustersFile());
+  fleet.deployAll('staging', 'aaaaaaa');
+  for (const commit of ['bbbbbbb', 'ccccccc']) fleet.deploy('staging', 'keda', commit, { branch: 'try' });
+  expect((await fleet.rollout()).rollouts.map(({ commit }) => commit)).toEqual(['ccccccc', 'aaaaaaa']);
+});
+
 test('with the repository, a cluster that has its changes needs no deploy, and merged work is listed', async () => {
   const { git, first } = startedRepository();
   const tuned = git.commit('Tune keda', { 'modules/keda/values.yaml': 'two' });
