@@ -1,0 +1,166 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { CAPTURED_DUMPS, hasCapturedFleet, NO_CAPTURED_FLEET } from './harness/captured-fleet';
+import { startProduct, type Product } from './harness/product';
+
+const FAILED_RUN = '/runs/meta-prod-aws-ue2_deploy_20260821T210500Z';
+const heading = (page: Page) => page.getByRole('heading', { level: 1 });
+const cellOf = (page: Page, module: string, cluster: string) =>
+  page.locator(`tr[data-module="${module}"] td[data-cluster="${cluster}"]`);
+
+async function expectSound(page: Page, url: string) {
+  const errors: string[] = [];
+  const note = (error: Error) => errors.push(error.message);
+  page.on('pageerror', note);
+  await page.goto(url);
+  await expect(heading(page)).toBeVisible();
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(
+    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    url,
+  ).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), url).toBeLessThanOrEqual(0);
+  expect(errors, url).toEqual([]);
+  page.off('pageerror', note);
+}
+
+test.describe('on the captured fleet', () => {
+  test.skip(!hasCapturedFleet, NO_CAPTURED_FLEET);
+  let product: Product;
+  test.beforeAll(async () => void (product = await startProduct(CAPTURED_DUMPS)));
+  test.afterAll(() => product?.stop());
+
+  for (const [colorScheme, width] of [
+    ['light', 1440],
+    ['dark', 390],
+  ] as const) {
+    test(`axe finds nothing serious, and nothing overflows: ${colorScheme}, ${width} px`, async ({ page }) => {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 900 });
+      const clusters = ['/clusters/meta-staging-aws-ue2', '/clusters/lf-prod-aws-ue1'];
+      const paths = ['/', '/?at=2026-08-12T16:05:00Z', '/timeline', '/failures', FAILED_RUN, '/modules/monitoring'];
+      for (const path of [...paths, ...clusters, '/runs/nonsense']) await expectSound(page, product.url + path);
+    });
+  }
+
+  test('the matrix answers first, fits 1440 px, and keeps its filters in the URL', async ({ page }) => {
+    await page.goto(product.url);
+    await expect(heading(page)).toHaveText('A deploy failed in prod. One is running, and two are stale.');
+    await expect(page.getByText('Step 7 of 13, arc-runners')).toBeVisible();
+    await expect(page.getByText('monitoring: no sign of life since 08-19 00:31 UTC')).toBeVisible();
+    await expect(page.getByRole('link', { name: 'lf-prod-aws-ue2', exact: true })).toBeInViewport({ ratio: 1 });
+
+    await page.getByLabel('Environment').selectOption('prod');
+    await expect(page).toHaveURL(/environment=prod/);
+    await page.getByLabel('Baseline', { exact: true }).selectOption('meta-prod-aws-ue2');
+    await expect(page).toHaveURL(/baseline=meta-prod-aws-ue2/);
+    await page.getByRole('button', { name: 'Only differences' }).click();
+    await expect(page).toHaveURL(/differences=1/);
+    await page.reload();
+    await expect(page.locator('tbody th').first()).toHaveText('arc-runners');
+    await expect(page.getByRole('link', { name: 'meta-staging-aws-uw1', exact: true })).toBeHidden();
+  });
+
+  test('the keyboard alone reaches a cell, its details and its run', async ({ page }) => {
+    await page.goto(product.url, { waitUntil: 'load' });
+    await expect(async () => {
+      await cellOf(page, 'logging', 'meta-prod-aws-ue2').getByRole('link').first().focus();
+      await page.keyboard.press('ArrowUp');
+      await expect(page.locator(':focus')).toHaveAccessibleName(/monitoring on meta-prod-aws-ue2/, { timeout: 1000 });
+    }).toPass();
+    await page.keyboard.press('Space');
+    const details = page.getByRole('group', { name: 'monitoring on meta-prod-aws-ue2' });
+    await expect(details).toContainText(/Latest d746ff3.*Last good 59cdf00/);
+    await expect(details.getByRole('link', { name: 'Is it healthy now?' })).toBeInViewport();
+    await page.keyboard.press('Escape');
+    await expect(details).toBeHidden();
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(product.url + FAILED_RUN);
+    await expect(page.getByRole('row', { name: /logging never reached/ })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'The same commit elsewhere' })).toContainText(
+      /meta-prod-aws-uw1\s*completed/,
+    );
+  });
+
+  test('the past is marked, leaks nothing, and steps from deploy to deploy', async ({ page }) => {
+    await page.goto(`${product.url}/?at=2026-08-21T21:30:00Z`);
+    await expect(page.getByText('The past: as it stood at 2026-08-21 21:30:00 UTC.')).toBeVisible();
+    const cell = cellOf(page, 'monitoring', 'meta-prod-aws-ue2');
+    await expect(cell).toContainText('running');
+    await page.getByRole('button', { name: 'Next deploy' }).click();
+    await expect(cell).toContainText('failed');
+    await expect(page).toHaveURL(/at=2026-08-21T21:36:10Z/);
+    await page.getByRole('textbox', { name: 'At' }).fill('2026-08-20');
+    await page.keyboard.press('Enter');
+    await expect(cell).toContainText('59cdf00');
+    await page.getByRole('link', { name: 'Back to now' }).click();
+    await expect(page.getByText('The past:')).toBeHidden();
+  });
+
+  test('the timeline draws a lane per cluster, filters, and leads to a run', async ({ page }) => {
+    await page.goto(`${product.url}/timeline`);
+    await expect(heading(page)).toHaveText('52 runs: six failed, one running and two stale.');
+    await expect(page.locator('.recharts-scatter-symbol')).toHaveCount(52);
+    await page.getByRole('textbox', { name: 'User' }).fill('dev1');
+    await page.keyboard.press('Enter');
+    await expect(heading(page)).toHaveText('Five runs: one stale.');
+    await page.goto(`${product.url}/timeline?status=failed&cluster=meta-prod-aws-ue2&from=2026-08-21`);
+    await page.locator('.recharts-scatter-symbol').click();
+    await expect(page).toHaveURL(product.url + FAILED_RUN);
+  });
+
+  test('what is unknown gets a 404 that helps, and a bad time says how to write one', async ({ page }) => {
+    const cases = [
+      ['/clusters/meta-prod-ue2', 'There is no cluster named meta-prod-ue2.', 'meta-prod-aws-ue2'],
+      ['/modules/monitorng', 'There is no module named monitorng.', 'monitoring'],
+      ['/runs/meta-prod-aws-ue2_deploy_20260821T000000Z', 'There is no such run.', 'full deploy, failed'],
+    ];
+    for (const [path, title, firstSuggestion] of cases) {
+      expect((await page.goto(product.url + path)).status()).toBe(404);
+      await expect(heading(page)).toHaveText(title);
+      await expect(page.getByRole('list', { name: 'Try instead' }).getByRole('link').first()).toContainText(
+        firstSuggestion,
+      );
+    }
+    await page.goto(`${product.url}/?at=yesterday`);
+    await expect(page.getByText('at=yesterday is no time. Write it like')).toBeVisible();
+  });
+});
+
+test('the demo is marked on every page, and the theme can be switched for good', async ({ page }) => {
+  const product = await startProduct(['--demo']);
+  try {
+    await page.emulateMedia({ colorScheme: 'dark' });
+    for (const path of ['/', '/timeline', '/failures', '/modules/logging']) {
+      await expectSound(page, product.url + path);
+      await expect(page.getByText('A simulated fleet.')).toBeVisible();
+    }
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const dark = await background();
+    await page.getByRole('button', { name: /^Theme/ }).click();
+    await page.reload();
+    expect(await background()).not.toBe(dark);
+  } finally {
+    await product.stop();
+  }
+});
+
+test('a large fleet folds its environments, puts problems first, and keeps its headers in view', async ({ page }) => {
+  const product = await startProduct(['--demo', '--demo-size', '120']);
+  try {
+    await expectSound(page, product.url);
+    await page
+      .getByRole('link', { name: /^All \d+ clusters/ })
+      .last()
+      .click();
+    await expect(page.getByText(/problems first: page 1 of/)).toBeVisible();
+    await expect(page.locator('tbody td:nth-child(2)[data-tone=failed]')).toHaveCount(1);
+    await page.locator('tbody tr:last-child td:last-child').scrollIntoViewIfNeeded();
+    await page.mouse.wheel(0, 2000);
+    await expect(page.locator('thead tr:last-child th:last-child')).toBeInViewport();
+    await expect(page.locator('tbody tr:last-child th')).toBeInViewport();
+  } finally {
+    await product.stop();
+  }
+});
