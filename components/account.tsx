@@ -11,7 +11,7 @@ export async function Account(): Promise<ReactNode> {
   const { name, signOut } = viewer;
   return (
     <div className="flex min-w-0 items-center gap-2 text-xs print:hidden">
-      <span className="max-w-44 truncate" title={`Signed in as ${name}`}>
+      <span className="max-w-44 truncate max-sm:hidden" title={`Signed in as ${name}`}>
         {name}
       </span>
       {signOut === 'form' ? (

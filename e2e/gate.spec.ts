@@ -1,4 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
+import { stringify } from 'yaml';
 import { send } from './harness/http';
 import { startIdentityProvider } from './harness/identity-provider';
 import { projectRoot, runCli, startProduct, type Product } from './harness/product';
@@ -67,6 +69,20 @@ test("a proxy's header names the user, from a trusted address alone", async ({ p
     await expect(page.getByRole('link', { name: 'Sign out' })).toHaveAttribute('href', '/oauth2/sign_out');
   } finally {
     await Promise.all([trusting.stop(), wary.stop()]);
+  }
+});
+
+test('an edit of the login settings asks for a restart, and opens nothing meanwhile', async () => {
+  const dashboard = { auth: { mode: 'proxy', proxy } };
+  const [flag, file] = settingsFlag(dashboard);
+  writeFileSync(file, stringify({ clusters: { 'ci-prod': {} }, dashboard }));
+  const product = await startProduct([flag, file]);
+  try {
+    writeFileSync(file, stringify({ clusters: { 'ci-prod': {} }, dashboard: { auth: { mode: 'none' } } }));
+    await expect.poll(product.output).toContain('Restart');
+    expect((await send(product.url, '/api/v1/fleet')).status).toBe(401);
+  } finally {
+    await product.stop();
   }
 });
 

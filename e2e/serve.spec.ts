@@ -35,6 +35,7 @@ test.describe.serial('serve, given no source', () => {
 
   test('shows the demo', async () => {
     expect(JSON.parse((await send(product.url, '/api/v1/fleet')).body).clusters[0].access).toBe('demo');
+    await expect.poll(product.output).toContain('This is the demo');
   });
 
   test('holds its port, and a second one says so', async () => {
@@ -68,7 +69,7 @@ test.describe.serial('serve, given no source', () => {
     expect(stream.isOpen()).toBe(true);
     // Past its own deadline, it would exit with 1.
     expect(await product.stop()).toBe(0);
-    await expect.poll(stream.isOpen).toBe(false);
+    await expect.poll(stream.endedCleanly).toBe(true);
     const lines = product
       .output()
       .trim()

@@ -24,5 +24,5 @@ export async function send(origin: string, path: string, options: Options = {}) 
 export async function openStream(origin: string, headers: OutgoingHttpHeaders = {}) {
   const response = await begin(origin, '/api/v1/stream', { headers });
   response.resume().on('error', () => {});
-  return { status: response.statusCode, isOpen: () => !response.closed };
+  return { status: response.statusCode, isOpen: () => !response.closed, endedCleanly: () => response.complete };
 }

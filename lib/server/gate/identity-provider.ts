@@ -19,6 +19,7 @@ export function describeFailure(error: unknown): string {
     return [error.error, error.error_description].filter(Boolean).join(': ');
   }
   if (error instanceof client.WWWAuthenticateChallengeError) return 'it refused the client id or secret';
+  if (error instanceof Error && error.cause instanceof Response) return `${error.message} (HTTP ${error.cause.status})`;
   return error instanceof Error && error.cause instanceof Error
     ? `${error.message}: ${error.cause.message}`
     : messageOf(error);

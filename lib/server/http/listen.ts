@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { UsageError } from '@/lib/domain/usage-error';
 import type { Handler } from './pages';
@@ -14,7 +14,7 @@ export interface Listener {
   address: AddressInfo;
   /** Requests wait until this is called. */
   answerWith(handler: Handler): void;
-  /** Gives requests under way a moment to finish, and then cuts off what is left, the streams above all. */
+  /** Ends the streams, gives other requests a moment to finish, and then cuts off what is left. */
   close(): Promise<void>;
 }
 
@@ -29,12 +29,20 @@ function explain(error: NodeJS.ErrnoException, host: string, port: number): stri
   }
 }
 
+function wrapUp(response: ServerResponse): void {
+  response.once('finish', () => response.req.socket.end());
+  // Its route doesn't know, and may write once more.
+  if (String(response.getHeader('content-type')).startsWith('text/event-stream')) response.on('error', () => {}).end();
+}
+
 export async function listen(host: string, port: number): Promise<Listener> {
   let answerWith!: Listener['answerWith'];
   const handler = new Promise<Handler>((resolve) => (answerWith = resolve));
+  const open = new Set<ServerResponse>();
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => {
+      open.add(response.once('close', () => open.delete(response)));
       void handler.then((handle) => handle(request, response));
     },
   );
@@ -45,6 +53,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
     address: server.address() as AddressInfo,
     answerWith,
     async close() {
+      open.forEach(wrapUp);
       const timer = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await once(server.close(), 'close');
       clearTimeout(timer);
