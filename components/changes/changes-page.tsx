@@ -17,7 +17,7 @@ import { RunChanges } from './run-changes';
 
 export function ChangesPage({ live }: { live: Live<ChangesData> }): ReactNode {
   const view = useView(live);
-  const { asOf, from, past, runs, cells, total } = view;
+  const { asOf, from, past, runs, cells, total, gaps } = view;
   const shown = (runs ?? cells)?.length ?? 0;
   const matrix = (
     <Link href={withQuery('/', { at: isoTime(from) })} className="link print:hidden">
@@ -29,8 +29,19 @@ export function ChangesPage({ live }: { live: Live<ChangesData> }): ReactNode {
       {past && <PastNotice asOf={asOf} />}
       <PageHeader title="What changed" heading={view.heading} asOf={asOf}>
         From <Time at={from} /> to <Time at={asOf} />.
+        {gaps.length > 0 && ' History is incomplete there, so more may have changed.'}
       </PageHeader>
       <ChangesFilters view={view} />
+      {gaps.length > 0 && (
+        <ul
+          aria-label="Gaps in the history"
+          className="card hatched flex flex-col gap-0.5 px-4 py-2 text-sm wrap-anywhere"
+        >
+          {gaps.map((text) => (
+            <li key={text}>{text}</li>
+          ))}
+        </ul>
+      )}
       <Section title={runs ? 'Deploys, newest first' : 'Cells that differ'} aside={matrix} flush>
         {runs && shown > 0 && <RunChanges runs={runs} now={asOf} />}
         {cells && shown > 0 && <CellChanges cells={cells} now={asOf} />}

@@ -64,24 +64,28 @@ function openUntouched(file: string): Database {
 }
 
 export function openForReading(file: string): Database {
-  try {
-    return new Database(file, 'read');
-  } catch (error) {
-    // The log's index can't be made on a full or read-only disk. The file alone is whole, if a little older.
-    if (/CANTOPEN|READONLY|IOERR|FULL/.test(codeOf(error))) return new Database(file, 'immutable');
-    throw error;
+  for (const mode of ['read', 'read-unindexed'] as const) {
+    try {
+      return new Database(file, mode);
+    } catch (error) {
+      if (!/CANTOPEN|READONLY|IOERR|FULL/.test(codeOf(error))) throw error;
+    }
+  }
+  // The file alone is whole, if older than its log.
+  return new Database(file, 'immutable');
+}
+
+/** SQLite would quietly open the file read-only, and stay so. */
+export function requireWritable(file: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  for (const path of [dirname(file), file, `${file}-wal`, `${file}-shm`]) {
+    if (existsSync(path)) accessSync(path, constants.W_OK);
   }
 }
 
 /** Creates or migrates as needed. Throws if the disk won't have it. */
 export function openForWriting(file: string | null): Database {
-  if (file !== null) {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    // SQLite would quietly open it read-only, and stay so.
-    for (const path of [dirname(file), file, `${file}-wal`, `${file}-shm`]) {
-      if (existsSync(path)) accessSync(path, constants.W_OK);
-    }
-  }
+  if (file !== null) requireWritable(file);
   const database = new Database(file);
   try {
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');

@@ -1,6 +1,6 @@
 import type { ClusterMemory } from '@/lib/domain/cluster-memory';
 import { compareEvents, type DeployEvent } from '@/lib/domain/event';
-import { archiveFileIn, inspect, openForWriting, openStandIn } from './archive-file';
+import { archiveFileIn, inspect, openForWriting, openStandIn, requireWritable } from './archive-file';
 import { ClusterTable } from './cluster-table';
 import type { Database } from './database';
 import { EventTable } from './event-table';
@@ -102,7 +102,7 @@ export class Archive {
 
   private flush(): void {
     const done = this.tryTo(() => {
-      if (this.standingIn) this.reopen();
+      if (this.standingIn && this.file !== null) this.reopen(this.file);
       for (const [source, queue] of this.queuedEvents) {
         this.events.add(source, [...queue.values()]);
         this.queuedEvents.delete(source);
@@ -114,9 +114,17 @@ export class Archive {
     if (done) this.warn(null);
   }
 
-  private reopen(): void {
-    if (this.file !== null) inspect(this.file);
-    this.database.replaceWith(openForWriting(this.file));
+  private reopen(file: string): void {
+    requireWritable(file);
+    inspect(file);
+    // First, or the writer would share the stand-in's read-only view of the log.
+    this.database.close();
+    try {
+      this.database.replaceWith(openForWriting(file));
+    } catch (error) {
+      this.database.replaceWith(openStandIn(file));
+      throw error;
+    }
     this.events = new EventTable(this.database);
     this.standingIn = false;
   }

@@ -4,9 +4,17 @@ import Libsql from 'libsql';
 /** libsql aborts the process when a boolean or a lone Buffer is bound, so nothing else may be. */
 export type SqlValue = string | number | null;
 
-export type OpenMode = 'write' | 'read' | 'immutable';
+const URI_QUERY = {
+  write: 'mode=rwc',
+  read: 'mode=ro',
+  /** Builds the log's index in memory, where the disk has no room for it. */
+  'read-unindexed': 'mode=ro&readonly_shm=1',
+  /** Takes no locks, and ignores the log. */
+  immutable: 'immutable=1',
+};
 
-const URI_QUERY: Record<OpenMode, string> = { write: 'mode=rwc', read: 'mode=ro', immutable: 'immutable=1' };
+export type OpenMode = keyof typeof URI_QUERY;
+
 const OPENING_PATIENCE_MS = 5000;
 
 /** The only user of libsql. Every method throws where SQLite fails, as a write does on a full or read-only disk. */

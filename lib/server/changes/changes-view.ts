@@ -1,6 +1,6 @@
 import type { CellChange } from '@/lib/domain/changes/cells';
 import { isSameCommit, shortCommit } from '@/lib/domain/commit';
-import type { Gap } from '@/lib/domain/gaps';
+import { gapNotes } from '@/lib/domain/gaps';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
 import { subjectOf, type AttemptStatus, type Run } from '@/lib/domain/run';
 import { groupBy } from '@/lib/domain/sorted';
@@ -12,6 +12,7 @@ import { cellsChangedIn, readPeriod, runsIn, withVersionsBefore, type Period, ty
 
 const MOST_RUNS = 200;
 const MOST_CELLS = 500;
+const MOST_GAPS = 8;
 
 /** The modules of one run that went the same way. */
 export interface Move {
@@ -39,7 +40,8 @@ export interface ChangesData {
   cells: CellChange[] | null;
   /** How many there are, shown or not. */
   total: number;
-  gaps: Gap[];
+  /** Where something may have changed unseen, in words. */
+  gaps: string[];
   options: { clusters: string[]; environments: string[] };
 }
 
@@ -52,7 +54,7 @@ export const changesView: View<ChangesData> = {
       asOf: period.to,
       from: period.from,
       past: period.at !== null,
-      gaps: period.gaps,
+      gaps: gapsInWords(period),
       options: {
         clusters: specs.map(({ id }) => id),
         environments: [...new Set(specs.map(({ environment }) => environment))],
@@ -92,6 +94,12 @@ function comparison(dashboard: Dashboard, period: Period): Answer {
     ? `${capitalized(spelled(cells.length, 'cell'))} on ${clustersOf(cells)} changed ${when}.`
     : `By the records, no cell differs ${when}.`;
   return { heading, runs: null, cells: cells.slice(0, MOST_CELLS), total: cells.length };
+}
+
+function gapsInWords({ gaps, to }: Period): string[] {
+  const notes = gapNotes(gaps, to).map(({ text }) => text);
+  const more = notes.splice(MOST_GAPS).length;
+  return more ? [...notes, `And ${spelled(more, 'more gap')}. Choose a cluster to see its own.`] : notes;
 }
 
 function clustersOf(items: { cluster: string }[]): string {
