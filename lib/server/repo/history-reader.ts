@@ -6,6 +6,7 @@ import type { Difference } from '@/lib/domain/repo/module-inputs';
 import { remember } from '@/lib/domain/repo/remember';
 import type { CommitChange, Span } from '@/lib/domain/repo/span';
 
+const SLICE = 2000;
 const PARTIAL = 'This partial clone lacks old versions of the clusters file. Clone it again without --filter.';
 
 /** Reads what the rules need from a source: questions of one moment go in one batch, and no commit is read twice. */
@@ -76,16 +77,24 @@ export class HistoryReader {
   async span(fromHash: string, toHash: string): Promise<Span> {
     const [from, to] = await Promise.all([this.commit(fromHash), this.commit(toHash)]);
     const { onlyFrom, onlyTo } = divergence(from, to);
-    const changesOf = (commits: CommitNode[]): Promise<CommitChange[]> =>
-      Promise.all(commits.map((commit) => this.change(commit)));
+
     const isCutOff = [...onlyFrom, ...onlyTo].some(({ cutOff }) => cutOff);
     const [difference, sides] = await Promise.all([
       this.difference(from.sha, to.sha),
-      isCutOff ? null : Promise.all([changesOf(onlyFrom), changesOf(onlyTo)]),
+      isCutOff ? null : Promise.all([this.changesOf(onlyFrom), this.changesOf(onlyTo)]),
       this.expectFolder(from),
       this.expectFolder(to),
     ]);
     return { from, to, difference, sides: sides && { onlyFrom: sides[0], onlyTo: sides[1] } };
+  }
+
+  /** A slice at a time, so that a very long span doesn't hold up the pages. */
+  private async changesOf(commits: CommitNode[]): Promise<CommitChange[]> {
+    const slices: CommitChange[][] = [];
+    for (let at = 0; at < commits.length; at += SLICE) {
+      slices.push(await Promise.all(commits.slice(at, at + SLICE).map((commit) => this.change(commit))));
+    }
+    return slices.flat();
   }
 
   /** From before the folder was moved, a commit would seem to hold no module at all. */
