@@ -4,6 +4,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { type Page, expect, test } from '@playwright/test';
 import { helmRevision, lastExit, pod, waiting, workload } from '@/lib/adapters/demo/kube-objects';
 import type { ApiServer } from './harness/api-server';
+import { AUDIT_LABELS } from './harness/audit-writer';
 import { type Clusters, hasKubernetes, startClusters } from './harness/clusters';
 import { type Product, startProduct } from './harness/product';
 import { create, createNamespaces, grantRole, minutesAgo, removeAll } from './harness/workloads';
@@ -35,8 +36,34 @@ test("the demo's open failure has its cause in the HTML, and commands that copy"
     await page.reload();
     await expect(page.getByLabel('Bypass the proxy')).toBeChecked();
     await expectAccessible(page);
+
+    await page.goto(`${demo.url}/clusters/ci-prod-usw2/health/arc-runners`);
+    await expect(card(page, 'In the cluster now')).toContainText('44 listener pods were killed');
+    expect((await get(demo, '/api/v1/diagnosis?cluster=ci-prod-use2&module=base')).commands.at(-1)).toMatch(/^tofu /);
   } finally {
     await demo.stop();
+  }
+});
+
+test('a cluster that is read from a dump says so, and still gets pinned commands', async ({ page }) => {
+  const dir = test.info().outputPath();
+  const data = { module: 'keda', cluster: 'far', status: 'failed', timestamp: '2026-08-21T21:00:00Z', duration: '305' };
+  const metadata = { name: 'osdc-deploy-module-finish-keda', namespace: 'osdc-system', labels: AUDIT_LABELS };
+  const record = {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata,
+    data: { ...data, commit: 'abc1234', branch: 'main', user: 'runner' },
+  };
+  writeFileSync(join(dir, 'far.json'), JSON.stringify(record));
+  const product = await startProduct(['--dumps', dir]);
+  try {
+    const [{ runId }] = (await get(product, '/api/v1/fleet')).failures;
+    await page.goto(`${product.url}/runs/${encodeURIComponent(runId)}`);
+    await expect(card(page, 'No diagnosis')).toContainText(/far is read from a dump.*leave no trace/);
+    await expect(card(page, 'Next commands')).toContainText('kubectl --context far -n osdc-system get configmaps');
+  } finally {
+    await product.stop();
   }
 });
 
@@ -126,6 +153,7 @@ test.describe('on a real API server', () => {
     await server.record({ name: 'deploy', status: 'failed', at: new Date(minutesAgo(0.5) * 1000), duration: 500 });
     await product.stop();
     product = await startProduct(args);
+    expect(await get(product, `/api/v1${path}`)).toMatchObject({ kind: 'deploy' });
     await page.goto(product.url + path);
     await expect(card(page, 'Likely cause')).toContainText(/after the failure.*1 pod of app keeps crashing/);
     await expect(async () => {

@@ -73,7 +73,11 @@ export function Findings({ diagnosis, headline = true }: { diagnosis: Diagnosis;
           <Lines lines={noise.map(sayTally)} />
         </Fold>
       )}
-      {checked.length > 0 && <p className="text-sm text-muted">Checked {listed(checked)}.</p>}
+      {checked.length > 0 && (
+        <Fold summary={`Checked ${listed(checked)}`} open={causes.length === 0}>
+          <Lines lines={diagnosis.inventory} />
+        </Fold>
+      )}
     </div>
   );
 }

@@ -49,7 +49,7 @@ export function RunDiagnosis({ initial }: { initial: Live<RunDiagnosisData> }): 
     </Link>
   );
   return (
-    <BesideCommands commands={[...((fresh ?? (offer && kept))?.commands ?? []), ...commands]}>
+    <BesideCommands commands={[...((fresh ?? kept)?.commands ?? []), ...commands]}>
       {kept && (
         <Section title="Likely cause" aside={<Seen diagnosis={kept} failedAt={failedAt} />}>
           <Findings diagnosis={kept} />

@@ -38,7 +38,7 @@ function report(diagnosis: Diagnosis, commands: Command[]): string[] {
       diagnosis.nearby.map(({ summary }) => summary),
     ),
     ...section('Noise', tallies(diagnosis.noise)),
-    ...section('Checked', checked.length > 0 ? [listed(checked)] : []),
+    ...section('Checked', checked.length > 0 ? [listed(checked), ...diagnosis.inventory] : []),
     ...section('Not checked', diagnosis.notChecked),
     ...section(
       'Next commands, all read-only',

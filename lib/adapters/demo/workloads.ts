@@ -1,8 +1,9 @@
 import type { Look } from '@/lib/domain/diagnosis/look';
 import { HARBOR_NAMESPACE, type Target, helmNamespaceOf } from '@/lib/domain/diagnosis/target';
 import { BASE } from '@/lib/domain/event';
-import type { Attempt } from '@/lib/domain/run';
+import { type Attempt, timeOf } from '@/lib/domain/run';
 import { DAY, MINUTE, type Seconds } from '@/lib/domain/time';
+import { CAST } from './clusters';
 import { type DemoCause, FAILURE_CAUSES } from './failure-causes';
 import {
   type KubeObject,
@@ -53,10 +54,11 @@ function deployment({ namespace, name, attempt }: Stage, sick = 0, trouble: Part
   ];
 }
 
-function release({ namespace, name, attempt }: Stage, status: string): KubeObject[] {
+function release({ namespace, attempt, ...stage }: Stage, status: string, endedAt: Seconds): KubeObject[] {
+  const name = stage.name.replace(/^arc-runners/, 'arc-l-x86-8-32');
   return [
     helmRevision(namespace, name, 9, status === 'deployed' ? 'superseded' : 'deployed', attempt.startedAt - DAY),
-    helmRevision(namespace, name, 10, status, attempt.startedAt + 15),
+    helmRevision(namespace, name, 10, status, status === 'failed' ? endedAt : attempt.startedAt + 15),
   ];
 }
 
@@ -140,7 +142,9 @@ function objectsOf(target: Target, now: Seconds): KubeObject[] {
         ? 'failed'
         : 'deployed';
   const runners = module.startsWith('arc-runners');
-  const healthy = runners ? listeners(stage, module.slice('arc-runners'.length), false) : deployment(stage);
+  // On one cluster, completed doesn't mean healthy.
+  const killed = module === 'arc-runners' && target.cluster.id === CAST.rolledBack;
+  const usual = runners ? listeners(stage, module.slice('arc-runners'.length), killed) : deployment(stage);
   const harbor = ['core', 'registry', 'nginx'].map((part) =>
     workload('Deployment', HARBOR_NAMESPACE, `harbor-${part}`, { desired: 4, release: 'harbor' }),
   );
@@ -149,8 +153,8 @@ function objectsOf(target: Target, now: Seconds): KubeObject[] {
       ? (['NodePool', 'EC2NodeClass'] as const).map((kind) => karpenterObject(kind, module, module))
       : [];
   return [
-    ...(cause ? [...STORIES[cause](stage), ...noise(stage)] : healthy),
-    ...release(stuck, status),
+    ...(cause ? [...STORIES[cause](stage), ...noise(stage)] : usual),
+    ...release(stuck, status, timeOf(attempt) - 2),
     ...harbor,
     ...pools,
     ...NODES,

@@ -117,6 +117,13 @@ test('a cluster that shows nothing points to the CI log, and an empty one is not
   });
 });
 
+test('a clear verdict shows what it rests on', () => {
+  expect(diagnosed('keda', [keda, revision(3, 'deployed', 5)]).inventory).toEqual([
+    'Deployment keda-operator: 1 of 1 updated, 1 available',
+    'Helm release keda: revision 3, deployed',
+  ]);
+});
+
 test('any one list that is refused makes the verdict unknown, and names the permission', () => {
   const subject = target('keda');
   const whole = lookAtObjects([keda], subject, NOW);

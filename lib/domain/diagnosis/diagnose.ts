@@ -6,6 +6,7 @@ import { CAUSE_KINDS, type Cause, type Diagnosis } from './diagnosis';
 import { findingsIn } from './findings';
 import { dependsOnHarbor, harborCause, isHarborMissing } from './harbor';
 import { releaseState, releasesOf } from './helm';
+import { inventoryOf } from './inventory';
 import type { Look } from './look';
 import { baseNodeCauses, poolCauses } from './nodes';
 import { ownership } from './ownership';
@@ -39,7 +40,7 @@ export function unseen({ cluster, module, attempt }: Target, notChecked: string[
     verdict: 'unknown',
     headline: `The workloads of ${module} couldn't be checked.`,
     advice: attempt?.status === 'completed' ? null : SEE_CI_LOGS,
-    ...{ causes: [], nearby: [], underWay: [], warnings: [], noise: [], checked: [], commands: [] },
+    ...{ causes: [], nearby: [], underWay: [], warnings: [], noise: [], checked: [], inventory: [], commands: [] },
     notChecked,
   };
 }
@@ -99,6 +100,7 @@ export function diagnose(look: Look, target: Target): Diagnosis {
     warnings: own.warnings,
     noise: own.noise,
     checked: look.nodes.length > 0 ? [...checked, counted(look.nodes.length, 'node')] : checked,
+    inventory: inventoryOf(own, releases, look.pools),
     notChecked,
     commands: commandsForCauses(target, causes),
   };

@@ -89,7 +89,9 @@ export interface Diagnosis {
   /** Warning events that no cause accounts for. */
   warnings: Tally[];
   noise: Tally[];
+  /** How much was read: `3 workloads`, `12 pods`. */
   checked: string[];
+  inventory: string[];
   notChecked: string[];
   commands: Command[];
 }

@@ -39,6 +39,7 @@ export const diagnosisSchema = z.object({
   warnings: talliesSchema.describe('Warning events that no cause accounts for.'),
   noise: talliesSchema,
   checked: z.array(z.string()),
+  inventory: z.array(z.string()).describe("The module's workloads and releases, well or not."),
   notChecked: z.array(z.string()),
   commands: z.array(z.string()).describe('Read-only, and quoted for a POSIX shell.'),
 });

@@ -10,7 +10,7 @@ import { notFound } from '@/lib/server/request-error';
 export function targetFor(dashboard: Dashboard, clusterName: string, module: string): Target {
   const moment = dashboard.moment();
   const cluster = requireCluster(moment, clusterName).memory.spec;
-  const { configuration } = dashboard;
+  const { configuration, demo } = dashboard;
   const overrides = configuration.settings.modules;
   const history = moment.history(cluster.id);
   const known = [...new Set([...(cluster.modules ?? []), ...(history?.modules ?? [])])];
@@ -25,7 +25,7 @@ export function targetFor(dashboard: Dashboard, clusterName: string, module: str
     module,
     context: dashboard.contextOf(cluster.id),
     overrides,
-    valueFor: (key) => configuration.valueFor(cluster.id, key),
+    valueFor: (key) => (demo ? demo.document.clusters[cluster.id]?.[key] : configuration.valueFor(cluster.id, key)),
     attempts: history && latest ? [...history.recorded(module).slice(-2, -1), latest] : [],
   });
 }

@@ -79,7 +79,8 @@ export const runDiagnosisView: View<RunDiagnosisData> = {
       asOf: moment.asOf,
       step,
       failedAt: failed && attempt ? timeOf(attempt) : null,
-      kept,
+      // A later deploy has replaced the pods that its commands name.
+      kept: kept && overtaken ? { ...kept, commands: [] } : kept,
       look: troubled && obstacle === null ? offerOf(target) : null,
       explanation:
         troubled && !kept && obstacle !== null
