@@ -72,7 +72,7 @@ export async function takeLook(client: Pick<KubeClient, 'get'>, target: Target, 
           ? { why: 'cut-short', detail: `read in part: ${answer.detail}` }
           : answer;
       }
-      const next = answer.metadata.continue;
+      const next: string | undefined = answer.metadata.continue;
       // The server works on the next page while this one is read.
       coming = next && pages < MOST_PAGES ? fetchPage(list, next) : null;
       await setImmediate();
