@@ -102,6 +102,7 @@ export class KubeClient {
     const { url, route } = this.#lastLink;
     return {
       ...known,
+      ...(url.protocol !== 'https:' && { credentials: 'None are sent, since the address is plain HTTP.' }),
       proxy: `Connects ${route.description}.`,
       connection: `${url.host} answers.`,
       tls: describeTls(this.#lastLink),
@@ -179,7 +180,7 @@ function request(
 }
 
 function describeTls({ url, systemCa, serverName, skipVerify }: Endpoint): string {
-  if (url.protocol !== 'https:') return 'None: the address is plain HTTP, so no credential is sent.';
+  if (url.protocol !== 'https:') return 'None: the address is plain HTTP.';
   if (skipVerify) return 'Not verified: the kubeconfig sets insecure-skip-tls-verify.';
   return `Verified${serverName ? ` as ${serverName}` : ''} against ${systemCa ? "this machine's authorities" : "the cluster's authority"}.`;
 }

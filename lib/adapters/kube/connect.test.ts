@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
 import { startHttpProxy, startSocksProxy } from '@/e2e/harness/corporate-proxy';
 import { freePort } from '@/e2e/harness/daemon';
+import { listen } from '@/e2e/harness/listen';
 import { findTool } from '@/e2e/harness/tools';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { checkAccess } from './check-access';
@@ -93,11 +95,28 @@ describe.skipIf(!hasKubernetes() || !findTool('openssl'))('connecting to a real 
       [
         'a missing file',
         () => ({ 'certificate-authority-data': '', 'certificate-authority': 'none.pem' }),
-        /^tls: .*none.pem doesn't exist/,
+        /^context: .*none.pem doesn't exist/,
       ],
     ])('refuses a certificate with %s, whatever the environment says', async (_name, cluster, reason) => {
       vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
       expect(await failure(await client({ cluster: cluster() }))).toMatch(reason);
+    });
+
+    it.each([
+      [{ cluster: { 'certificate-authority-data': 'DATA+OMITTED' } }, /^context: .*config view --raw/],
+      [{ user: { token: 'REDACTED' } }, /^credentials: .*config view --raw/],
+      [{ user: { token: 'two\nlines' } }, /^credentials: The token holds a line break/],
+      [{ user: { 'client-certificate-data': btoa('-----BEGIN X') } }, /^credentials: .*not a pair/],
+    ])('blames the kubeconfig, not the network, for %j', async (entry, reason) => {
+      expect(await failure(await client(entry))).toMatch(reason);
+    });
+
+    it('sends no credential over plain HTTP', async () => {
+      const sent = [];
+      const plain = await listen(createServer((request, response) => (sent.push(request.headers), response.end())));
+      onTestFinished(plain.close);
+      await listRecords(await client({ cluster: { server: `http://127.0.0.1:${plain.port}` } }));
+      expect(sent).toEqual([expect.not.objectContaining({ authorization: expect.anything() })]);
     });
 
     it('skips verification only where the kubeconfig does, and says so', async () => {

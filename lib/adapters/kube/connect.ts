@@ -46,7 +46,7 @@ function byContext(id: string, context: string, entry: ContextEntry, settings: N
     identity: identityOf(entry, `Renew it, or write the context again with ${kubeconfigCommand(id)}.`),
     async locate() {
       const url = new URL(cluster.server ?? '');
-      const ca = await readPem(cluster['certificate-authority-data'], cluster['certificate-authority'], 'tls');
+      const ca = await readPem(cluster, 'certificate-authority');
       return {
         url,
         route: routeTo(url, cluster['proxy-url'], settings),

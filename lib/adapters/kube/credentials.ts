@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import { saysSsoExpired } from '@/lib/adapters/aws/expired-login';
 import { describeLogin, readGetTokenCommand, type TokenOrder } from '@/lib/adapters/aws/get-token-command';
 import { Renewing, type Expiring } from '@/lib/adapters/login/renewing';
@@ -7,7 +8,7 @@ import { messageOf } from '@/lib/domain/usage-error';
 import { runExecPlugin } from './exec-plugin';
 import type { ContextEntry } from './kubeconfig';
 import type { ClusterEntry, ExecEntry, UserEntry } from './kubeconfig-file';
-import { readNamedFile, readPem } from './pem';
+import { COPY_RAW, readNamedFile, readPem } from './pem';
 
 export interface Credential extends Expiring {
   token?: string;
@@ -54,8 +55,8 @@ export function identityOf({ user, cluster }: ContextEntry, rewrite: string): Id
   const credential =
     credentials.get(id) ??
     new Renewing<Credential>(async () => {
-      if (exec) return order ? mintOrAskCli(order, exec, cluster) : runExecPlugin(exec, cluster);
-      return user ? storedCredential(user) : { expiresAt: Infinity };
+      if (exec) return usable(await (order ? mintOrAskCli(order, exec, cluster) : runExecPlugin(exec, cluster)));
+      return user ? usable(await storedCredential(user)) : { expiresAt: Infinity };
     });
   credentials.set(id, credential);
   const about = order
@@ -104,10 +105,23 @@ async function storedCredential(user: UserEntry): Promise<Credential> {
   return {
     token: fromFile || (user.token ?? provider?.config?.['id-token']),
     basic: user.username && `${user.username}:${user.password ?? ''}`,
-    cert: await readPem(user['client-certificate-data'], user['client-certificate'], 'credentials'),
-    key: await readPem(user['client-key-data'], user['client-key'], 'credentials'),
+    cert: await readPem(user, 'client-certificate'),
+    key: await readPem(user, 'client-key'),
     expiresAt: Date.now() + REREAD_FILES_MS,
   };
+}
+
+/** Else it would fail inside the request, and look like a fault of the network. */
+function usable(credential: Credential): Credential {
+  const { token = '', cert, key } = credential;
+  if (token === 'REDACTED') throw notLoggedIn("The kubeconfig's token is redacted.", COPY_RAW);
+  if (/[^ -~]/.test(token)) throw notLoggedIn('The token holds a line break or a stray character.', 'Copy it again.');
+  try {
+    if (cert || key) createSecureContext({ cert: cert ?? 'missing', key: key ?? 'missing' });
+  } catch {
+    throw notLoggedIn("The client certificate and key can't be read, or are not a pair.", 'Get both again.');
+  }
+  return credential;
 }
 
 function describeStored(user: UserEntry): string | null {

@@ -71,7 +71,7 @@ function secretsIn({ args, env }: ExecEntry): string[] {
 }
 
 async function clusterInfo(cluster: ClusterEntry): Promise<object> {
-  const ca = await readPem(cluster['certificate-authority-data'], cluster['certificate-authority'], 'tls');
+  const ca = await readPem(cluster, 'certificate-authority');
   return {
     server: cluster.server,
     'tls-server-name': cluster['tls-server-name'],

@@ -1,24 +1,32 @@
 import { MIB, readText } from '@/lib/adapters/files/read-text';
-import { AccessError } from '@/lib/domain/access-check';
+import { notLoggedIn, unreachable, type AccessError } from '@/lib/domain/access-check';
 import { messageOf } from '@/lib/domain/usage-error';
 
+type Step = 'context' | 'credentials';
+
+export const COPY_RAW = 'To copy a kubeconfig whole, use `kubectl config view --raw`.';
+
 /** A file that a kubeconfig entry points at. */
-export async function readNamedFile(path: string, step: 'tls' | 'credentials'): Promise<string> {
-  try {
-    return await readText(path, 4 * MIB);
-  } catch (error) {
-    const access = step === 'tls' ? 'unreachable' : 'unauthorized';
-    const detail = "The kubeconfig names a file that can't be used.";
-    throw new AccessError({ step, access, detail, mend: messageOf(error) });
-  }
+export function readNamedFile(path: string, step: Step): Promise<string> {
+  return readText(path, 4 * MIB).catch((error: unknown) => {
+    throw faultAt(step, "The kubeconfig names a file that can't be used.", messageOf(error));
+  });
 }
 
-/** A certificate or key that an entry gives inline, in base64, or as a file. */
-export async function readPem(
-  data: string | undefined,
-  path: string | undefined,
-  step: 'tls' | 'credentials',
+/** A certificate or key that an entry gives as a file in `field`, or in base64 in `field-data`. */
+export async function readPem<Field extends string>(
+  entry: Partial<Record<NoInfer<Field | `${Field}-data`>, string>>,
+  field: Field,
 ): Promise<string | undefined> {
-  if (data) return Buffer.from(data, 'base64').toString();
-  return path && readNamedFile(path, step);
+  const step = field === 'certificate-authority' ? 'context' : 'credentials';
+  const [data, path] = [entry[`${field}-data`], entry[field]];
+  const pem = data ? Buffer.from(data, 'base64').toString() : path && (await readNamedFile(path, step));
+  if (pem === undefined || pem.includes('-----BEGIN ')) return pem;
+  throw data
+    ? faultAt(step, `The kubeconfig's ${field}-data is not PEM in base64.`, COPY_RAW)
+    : faultAt(step, `${path} is not a PEM file.`, `Correct ${field} in the kubeconfig.`);
+}
+
+function faultAt(step: Step, detail: string, mend: string): AccessError {
+  return step === 'context' ? unreachable(step, detail, mend) : notLoggedIn(detail, mend);
 }
