@@ -37,7 +37,9 @@ function podCommands(target: Target, { kind, namespace, example, selector }: Cau
   const commands = [run('The pod, with its events', 'describe', 'pod', pod)];
   if (container && started) {
     const log = ['logs', pod, '-c', container, '--tail=200'];
-    commands.unshift(restarted ? run('The log of the run that ended', ...log, '--previous') : run('Its log', ...log));
+    commands.unshift(
+      restarted ? run('Its log from before the last restart', ...log, '--previous') : run('Its log', ...log),
+    );
     const inside = os === 'windows' ? ['cmd.exe', '/c', 'tasklist'] : ['/bin/sh', '-c', 'ps; df -h'];
     commands.push(run('A look inside, while the container is up', 'exec', pod, '-c', container, '--', ...inside));
   }

@@ -101,7 +101,7 @@ function explain(
           ...restarted,
         ],
         message: newest(warnings, ({ reason, message }) => reason === 'Unhealthy' && !message.startsWith('Readiness')),
-        advice: 'The log of the run that crashed should say why.',
+        advice: 'Its log from before the last restart should say why.',
       };
     }
     case 'stuck-starting':
