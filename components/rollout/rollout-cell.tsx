@@ -75,9 +75,9 @@ export function ClusterCell({
 /** A whole environment: counts, and the first few clusters that need a look. */
 export function FoldedCell({ groups }: { groups: StopGroup[] }): ReactNode {
   return (
-    <td className="border-l align-top">
+    <td className="border-l px-2! align-top">
       {groups.map(({ state, count, stops }) => (
-        <div key={state} className="flex flex-wrap items-baseline gap-x-2">
+        <div key={state} className="flex min-h-6 flex-wrap items-center gap-x-2">
           <Word state={state} count={count} />
           {(NAMED.includes(state) || count === stops.length) &&
             stops.map(({ cluster, runId }) => (
