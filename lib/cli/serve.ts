@@ -33,10 +33,12 @@ function stopSignal(): Promise<void> {
 
 /** Other settings follow an edit of the clusters file, so one would expect these to. */
 function warnOfLoginChanges(dashboard: Dashboard): void {
-  const current = (): string => JSON.stringify([dashboard.configuration.settings.auth, dashboard.configuration.settings.publicUrl]);
+  const current = (): string =>
+    JSON.stringify([dashboard.configuration.settings.auth, dashboard.configuration.settings.publicUrl]);
   let known = current();
   dashboard.onChange(() => {
-    if (current() !== known) log.warn('dashboard.auth or publicUrl has changed. Restart, or the login keeps the old ones.');
+    if (current() !== known)
+      log.warn('dashboard.auth or publicUrl has changed. Restart, or the login keeps the old ones.');
     known = current();
   });
 }
@@ -61,7 +63,8 @@ export async function serve(flags: ServeFlags): Promise<number> {
     publishDashboard(dashboard);
     listener.answerWith(createRouter({ gate, pages: await openPages(address), isReady: () => dashboard.ready }));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
-    if (dashboard.demo && !flags.demo) log.info('This is the demo, since there is no ./clusters.yaml. Name yours with --clusters.');
+    if (dashboard.demo && !flags.demo)
+      log.info('This is the demo, since there is no ./clusters.yaml. Name yours with --clusters.');
     warnOfLoginChanges(dashboard);
     await stopped;
     await listener.close();

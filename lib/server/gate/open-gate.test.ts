@@ -12,11 +12,16 @@ const boundTo = (address: string) => ({ address, family: 'IPv4', port: 3000 });
 /** The answer of a gate that believes itself bound to `address`. */
 async function statusFor(host: string, address: string, auth: AuthSettings, publicUrl?: string) {
   const gate = await openGate({ address: boundTo(address), publicUrl, auth, secrets });
-  const server = createServer(createRouter({ gate, pages: async (_, response) => void response.end(), isReady: () => true }));
+  const server = createServer(
+    createRouter({ gate, pages: async (_, response) => void response.end(), isReady: () => true }),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const { port } = server.address() as AddressInfo;
-  const [response] = await once(request({ host: '127.0.0.1', port, headers: { host }, agent: false }).end(), 'response');
+  const [response] = await once(
+    request({ host: '127.0.0.1', port, headers: { host }, agent: false }).end(),
+    'response',
+  );
   return response.resume().statusCode;
 }
 
