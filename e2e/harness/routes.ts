@@ -40,6 +40,7 @@ export async function demoLinks(origin: string, headers: Record<string, string> 
       '/metrics',
       '/api/v1/fleet',
       '/api/v1/stream',
+      '/api/view/matrix',
       '/api/v1/runs',
       `/api/v1/runs/${run}`,
       `/api/v1/compare?${pair}`,

@@ -113,7 +113,7 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .command('backup')
     .description('write a consistent copy of the archive, also while serving')
     .argument('<file>')
-    .action(async (file: string, flags: SourceFlags) => done(await (await import('./backup')).backup(file, flags)));
+    .action(async (file: string, flags: SourceFlags) => done((await import('./backup')).backup(file, flags)));
 
   program.commands.forEach(addSourceFlags);
   return program;
