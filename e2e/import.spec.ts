@@ -53,7 +53,7 @@ test('a pasted dump is previewed, imported, marked, and kept over a crash', asyn
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   expect(await allRuns(product, 'cluster=partner')).toEqual([]);
 
-  await section.getByLabel('The dump was made at').fill('2026-08-09 12:00');
+  await section.getByLabel('Dump made at').fill('2026-08-09 12:00');
   await section.getByRole('button', { name: 'Import' }).click();
   await expect(section).toContainText('Imported 4 new records');
   await expect(page.getByRole('main')).toContainText('aaaaaaa');

@@ -84,10 +84,13 @@ test('one moment gives the deploys before it, and two the cells that differ', as
 
   await page.getByRole('button', { name: 'Compare two moments' }).click();
   await expect(heading).toHaveText('Two cells on two clusters changed between 06:00 UTC and 12:00 UTC.');
-  await expect(page.getByRole('row', { name: /ci-prod/ })).toContainText(
+  await expect(page.getByRole('row', { name: /arc on ci-prod/ })).toContainText(
     /aaaaaaa.*bbbbbbb.*running.*last good aaaaaaa/,
   );
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await page.goto(`${url}/changes?from=2026-08-01&to=2026-08-02`);
+  await expect(page.getByLabel('To', { exact: true })).toHaveValue('2026-08-02 00:00:00 UTC');
 });
 
 test('the API gives the same, and names a bad question', async ({ workspace }) => {

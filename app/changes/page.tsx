@@ -1,5 +1,15 @@
-import { livePage } from '@/app/live-page';
+import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { livePage, paramsOf, type PageProps } from '@/app/live-page';
 import { ChangesPage } from '@/components/changes/changes-page';
+import { withQuery } from '@/lib/domain/links';
 import { changesView } from '@/lib/server/changes/changes-view';
 
-export default livePage(changesView, (live) => <ChangesPage live={live} />);
+const render = livePage(changesView, (live) => <ChangesPage live={live} />);
+
+export default async function Page(props: PageProps): Promise<ReactNode> {
+  // The API takes `to` as well; the controls that every page shares know only `at`.
+  const { to, ...params } = Object.fromEntries(await paramsOf(props));
+  if (to) redirect(withQuery('/changes', { ...params, at: params.at || to }));
+  return render(props);
+}

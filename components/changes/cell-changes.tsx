@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import clsx from 'clsx';
+import { Fragment, type ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
 import { ClusterName, Commit, ModuleName } from '@/components/ui/names';
 import { Table } from '@/components/ui/section';
@@ -8,34 +9,48 @@ import type { CellChange } from '@/lib/domain/changes/cells';
 import type { Cell } from '@/lib/domain/fleet';
 import { runPath } from '@/lib/domain/links';
 import { timeOf } from '@/lib/domain/run';
+import { groupBy } from '@/lib/domain/sorted';
 import type { Seconds } from '@/lib/domain/time';
 
 export function CellChanges({ cells, now }: { cells: CellChange[]; now: Seconds }): ReactNode {
   return (
-    <Table label="Cells that differ" columns={['Cluster', 'Module', 'Before', 'After', 'Latest run']}>
-      {cells.map(({ cluster, module, before, after }) => (
-        <tr key={`${cluster} ${module}`} className="whitespace-nowrap">
-          <td>
-            <ClusterName id={cluster} />
-          </td>
-          <th scope="row">
-            <ModuleName name={module} />
-          </th>
-          <Side cell={before} />
-          <Side cell={after} />
-          <td>
-            {after?.latest && (
-              <>
-                <Link href={runPath(after.latest.runId)} className="name">
-                  <Time at={timeOf(after.latest)} now={now} />
-                </Link>
-                <span className="text-muted"> by {after.latest.user}</span>
-              </>
-            )}
-          </td>
-        </tr>
+    <Table label="Cells that differ" columns={['Module', 'Before', 'After', 'Latest run']}>
+      {[...groupBy(cells, ({ cluster }) => cluster)].map(([cluster, changes]) => (
+        <Fragment key={cluster}>
+          <tr className="bg-subtle">
+            <td colSpan={4} className="font-semibold">
+              <ClusterName id={cluster} />
+            </td>
+          </tr>
+          {changes.map((change) => (
+            <Row key={change.module} change={change} now={now} />
+          ))}
+        </Fragment>
       ))}
     </Table>
+  );
+}
+
+function Row({ change: { cluster, module, before, after }, now }: { change: CellChange; now: Seconds }): ReactNode {
+  return (
+    <tr className={clsx('whitespace-nowrap', after?.state === 'failed' && 'bg-fail-fill')}>
+      <th scope="row" className="sm:pl-6">
+        <ModuleName name={module} />
+        <span className="sr-only"> on {cluster}</span>
+      </th>
+      <Side cell={before} />
+      <Side cell={after} />
+      <td>
+        {after?.latest && (
+          <>
+            <Link href={runPath(after.latest.runId)} className="name">
+              <Time at={timeOf(after.latest)} now={now} />
+            </Link>
+            <span className="text-muted"> by {after.latest.user}</span>
+          </>
+        )}
+      </td>
+    </tr>
   );
 }
 
@@ -46,7 +61,7 @@ function Side({ cell }: { cell: Cell | null }): ReactNode {
     <td>
       <span className="flex items-center gap-2">
         <Commit commit={latest.commit} copy={false} />
-        <Status status={state} />
+        {state !== 'ok' && <Status status={state} />}
         {good && latest.status !== 'completed' && (
           <span className="text-muted">
             last good <Commit commit={good.commit} copy={false} />

@@ -28,24 +28,9 @@ export function ImportPreview({ body, busy, onImport, onCancel }: Props): ReactN
           {counted(body.problems.length, 'record')} can’t be read and will be left out: {listed(body.problems, 3)}.
         </p>
       )}
-      <div className="overflow-clip rounded-md border">
-        <Table label="The newest record of each module" columns={['Module', 'Newest record', 'Commit', 'By', 'When']}>
-          {body.modules.map(({ module, status, commit, user, at }) => (
-            <tr key={module} className="whitespace-nowrap">
-              <th scope="row">{module}</th>
-              <td>{status === 'started' ? status : <Status status={status} />}</td>
-              <td className="font-mono">{commit}</td>
-              <td>{user}</td>
-              <td>
-                <Time at={parseTime(at) ?? 0} />
-              </td>
-            </tr>
-          ))}
-        </Table>
-      </div>
       <div className="flex flex-wrap items-center gap-2">
         <label className="control outline-link has-focus-visible:outline-2">
-          <span className="text-muted">The dump was made at</span>
+          <span className="text-muted">Dump made at</span>
           <input
             value={takenAt}
             disabled={body.outdated}
@@ -69,6 +54,21 @@ export function ImportPreview({ body, busy, onImport, onCancel }: Props): ReactN
         <span className="text-sm text-muted">
           The records are kept for good, and the cluster is dated to that time.
         </span>
+      </div>
+      <div className="overflow-clip rounded-md border">
+        <Table label="The newest record of each module" columns={['Module', 'Newest record', 'Commit', 'By', 'When']}>
+          {body.modules.map(({ module, status, commit, user, at }) => (
+            <tr key={module} className="whitespace-nowrap">
+              <th scope="row">{module}</th>
+              <td>{status === 'started' ? status : <Status status={status} />}</td>
+              <td className="font-mono">{commit}</td>
+              <td>{user}</td>
+              <td>
+                <Time at={parseTime(at) ?? 0} />
+              </td>
+            </tr>
+          ))}
+        </Table>
       </div>
     </>
   );

@@ -45,6 +45,7 @@ function check(file: string): void {
       throw refuse(cause, 'Upgrade deploy-audit, or give --data another folder.');
     }
     if (database.pragma('quick_check(1)') !== 'ok') throw refuse('is corrupt', restore);
+    if (format === FORMAT_VERSION && !isLegible(database)) throw refuse('is corrupt', restore);
   } catch (error) {
     if (isUsageError(error)) throw error;
     if (/CORRUPT|NOTADB/.test(codeOf(error))) throw refuse(`is corrupt (${messageOf(error)})`, restore);
@@ -52,6 +53,14 @@ function check(file: string): void {
   } finally {
     database?.close();
   }
+}
+
+/** SQLite's own check looks at the pages, not at what the rows hold. */
+function isLegible(database: Database): boolean {
+  const ours = `SELECT 1 FROM ${database.schema}.sqlite_schema WHERE name IN ('events', 'terms', 'clusters')`;
+  const garbled = `SELECT 1 FROM terms WHERE NOT json_valid(json)
+    UNION ALL SELECT 1 FROM clusters WHERE NOT json_valid(memory) LIMIT 1`;
+  return database.all(ours).length === 3 && !database.get(garbled);
 }
 
 function hasLog(file: string): boolean {

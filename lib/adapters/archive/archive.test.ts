@@ -132,6 +132,8 @@ describe('refuses by name, and leaves untouched', () => {
     ['a file that is no database', withBytes(() => 'text '.repeat(500)), /is corrupt/],
     ['a file that is cut off', withBytes((bytes) => bytes.subarray(0, bytes.length / 2)), /is corrupt/],
     ['a damaged page', withBytes((bytes) => bytes.fill(7, bytes.length - 8192, bytes.length - 4096)), /is corrupt/],
+    ['a garbled row', withSql("UPDATE terms SET json = '[' WHERE id = 2"), /is corrupt/],
+    ['a table that is missing', withSql('DROP TABLE clusters'), /is corrupt/],
     ['a newer format', withSql('PRAGMA user_version = 99'), /newer release \(format 99/],
     ["another program's", withSql('PRAGMA application_id = 1'), /another program's/],
   ])('%s', (_, spoil, cause) => {
