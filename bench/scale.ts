@@ -8,8 +8,8 @@ import { nextDeploy, until } from './live';
 import { type Figure, get, median, ms, p95, residentMegabytes, rounded, timed } from './measure';
 import type { Stage } from './stage';
 
-const LARGE: Size = { clusters: 500, days: 36 };
-const FEWER_CLUSTERS: Size = { clusters: 50, days: 36 };
+const LARGE: Size = { clusters: 500, days: 39 };
+const FEWER_CLUSTERS: Size = { clusters: 50, days: 39 };
 const FEWER_EVENTS: Size = { clusters: 500, days: 3 };
 const SAMPLES = 20;
 

@@ -39,7 +39,10 @@ test.afterEach(async () => {
   await Promise.all([clusters?.stop(), receiver?.stop()]);
 });
 
-test('a failed deploy comes to the webhook once, and its link leads to the run', async ({ page }) => {
+test('a failed deploy comes to the webhook once, and its link leads to a report and a picture', async ({
+  page,
+  context,
+}) => {
   const record = (name: string, status, at: number, duration?: number) =>
     clusters.servers[0].record({ name, status, at: ago(at), duration, commit: 'bbb2222' });
   await record('deploy-base', 'completed', 200, 100);
@@ -54,6 +57,25 @@ test('a failed deploy comes to the webhook once, and its link leads to the run',
   await page.goto(alert.url);
   await expect(page.getByRole('heading', { level: 1 })).toContainText(/monitoring.*failed|failed.*monitoring/i);
   await expect(page.getByRole('main')).toContainText('aaa1111');
+
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const share = async (name: string) => {
+    await page.getByRole('button', { name: 'Share' }).click();
+    await page.getByRole('menuitem', { name }).click();
+  };
+  await share('Copy for an incident doc');
+  const copiedText = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copiedText).toContain('monitoring');
+  for (const fact of ['ci-prod', 'bbb2222', 'aaa1111', 'logging', `${product.url}/runs/`]) {
+    expect(await copiedText()).toContain(fact);
+  }
+  await share('Copy picture');
+  const copiedWidth = () =>
+    page.evaluate(async () => {
+      const [item] = await navigator.clipboard.read();
+      return item?.types.includes('image/png') ? (await createImageBitmap(await item.getType('image/png'))).width : 0;
+    });
+  await expect.poll(copiedWidth).toBeGreaterThan(1000);
 
   await record('monitoring', 'completed', 0, 0);
   await expect.poll(told).toEqual(['failed monitoring', 'recovered monitoring']);

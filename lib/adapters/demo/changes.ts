@@ -52,11 +52,13 @@ export const ROUTINE: Changes = [
 
 /** The last days before the newest release, which the clusters that lag have yet to get. */
 export const AWAITING_PROMOTION: Change[] = [
-  change('Scale on queue depth', 'modules/keda/helm/values.yaml'),
+  setting('Run six Karpenter replicas', 'karpenter', 'replicas', 6),
+  change('Update the on-call guide', 'docs/on-call.md'),
+  setting('Revert "Run six Karpenter replicas"', 'karpenter', 'replicas', 4),
   setting('Bump the ARC chart to 0.15.0', 'arc', 'chart_version', '0.15.0'),
   change('Parse JSON logs from the listeners', 'modules/logging/pipelines/base.alloy'),
   change('Test the log pipeline', 'modules/logging/tests/test_pipeline.py'),
-  change('Pin Prometheus to the monitoring nodes', 'modules/monitoring/helm/values.yaml'),
+  change('Test the scaler thresholds', 'modules/keda/tests/test_scalers.py'),
   change('Keep GPU metrics for 30 days', 'modules/monitoring/kubernetes/dcgm.yaml'),
-  change('Update the on-call guide', 'docs/on-call.md'),
+  change('Pin Prometheus to the monitoring nodes', 'modules/monitoring/helm/values.yaml'),
 ];

@@ -119,11 +119,7 @@ export function createDemoRepository({ seed, origin, days, clusters }: Repositor
   for (let time = root.time + HOUR; time < releaseBefore; time += random.between(3 * HOUR, 12 * HOUR)) {
     merge(repository, pastChange(random, repository.commits.length), time);
   }
-  [
-    setting('Run six Karpenter replicas', 'karpenter', 'replicas', 6),
-    ...AWAITING_PROMOTION,
-    setting('Revert "Run six Karpenter replicas"', 'karpenter', 'replicas', 4),
-  ].forEach((change, index) =>
+  AWAITING_PROMOTION.forEach((change, index) =>
     merge(repository, change, releaseBefore + (index + 1) * 7 * HOUR + random.between(0, HOUR)),
   );
 

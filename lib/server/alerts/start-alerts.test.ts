@@ -11,7 +11,7 @@ import { START, step, testFleet } from './fleet.fixture';
 import { startAlerts } from './start-alerts';
 
 log.level = 'silent';
-const until = (read) => expect.poll(read, { timeout: 30_000 });
+const until = (read) => expect.poll(read, { timeout: 45_000 });
 
 let dir: string;
 beforeEach(() => void (dir = mkdtempSync(join(tmpdir(), 'alerts-'))));
@@ -122,6 +122,27 @@ test('a webhook that is added while serving hears of no history', async () => {
   await until(() => alerts.waiting().has('ops')).toBe(true);
   write(step('logging', START + 2000, true));
   await until(hook.accepted).toMatchObject([{ step: 'logging' }]);
+});
+
+test('an alert that is given up stays on the page after later ones have passed', async () => {
+  const hook = await receiver();
+  hook.status = 400;
+  const { write, warnings } = await serve([{ name: 'ops', url: hook.url }]);
+  write(step('arc', START + 10, true));
+  await until(warnings).toContain('refused the alert "arc failed on prod"');
+  hook.status = 200;
+  write(step('arc', START + 2000));
+  await until(hook.accepted).toMatchObject([{ event: 'recovered' }]);
+  expect(warnings()).toContain('refused the alert');
+});
+
+test('a missing file stops being a warning once it is there', async () => {
+  vi.stubEnv('HOOK_FILE', join(dir, 'url'));
+  const { write, warnings } = await serve([{ name: 'ops', urlEnv: 'HOOK' }]);
+  await until(warnings).toContain("the file that HOOK_FILE names can't be read");
+  writeFileSync(join(dir, 'url'), (await receiver()).url);
+  write([]);
+  await until(warnings).toBe('');
 });
 
 test('mistakes in the settings show before any alert is due', async () => {

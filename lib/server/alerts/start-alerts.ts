@@ -85,9 +85,9 @@ class Alerter implements Alerts {
       if (edited) {
         await Promise.all(this.webhooks.map((webhook) => webhook.close()));
         this.webhooks = settings.map((each) => new Webhook(each, this.dashboard, this.outbox, () => this.save()));
-        await Promise.all(this.webhooks.map((webhook) => webhook.check()));
       }
       for (const webhook of this.webhooks) {
+        await webhook.check();
         webhook.checkEnvironments(environments);
         webhook.courier.wake();
       }

@@ -4,6 +4,7 @@ import { post, type Setback } from '@/lib/adapters/webhook/post';
 import { slackMessage } from '@/lib/adapters/webhook/slack-message';
 import type { Alert } from '@/lib/domain/alerts/alert';
 import { clusterPath, runPath } from '@/lib/domain/links';
+import { DAY } from '@/lib/domain/time';
 import { messageOf } from '@/lib/domain/usage-error';
 import { counted, listed } from '@/lib/domain/words';
 import type { Dashboard } from '@/lib/server/dashboard';
@@ -13,6 +14,7 @@ import { receiverOf } from './receiver';
 import type { WebhookSettings } from './settings';
 
 const MESSAGES = { json: jsonMessage, slack: slackMessage };
+const LOSS_SHOWN_MS = DAY * 1000;
 
 function pathOf({ deploy, cluster }: Alert): string {
   return deploy ? runPath(deploy.runId) : clusterPath(cluster);
@@ -21,6 +23,8 @@ function pathOf({ deploy, cluster }: Alert): string {
 /** One configured webhook: it sends what waits for it in the outbox, and shows on the page when it can't. */
 export class Webhook {
   readonly courier: Courier;
+  private checked = false;
+  private lossTimer?: NodeJS.Timeout;
 
   constructor(
     readonly settings: WebhookSettings,
@@ -36,17 +40,23 @@ export class Webhook {
       done: (alert, setback) => {
         outbox.remove(name, alert.id);
         save();
-        if (!setback) log.info({ webhook: name, alert: alert.id }, `Sent ${alert.id} to the webhook ${name}`);
-        this.warn(
-          setback && `The webhook ${name} refused an alert (${setback.reason}), so it is lost: ${alert.title}.`,
-        );
+        this.warn(null);
+        if (setback) this.showLoss(alert, setback);
+        else log.info({ webhook: name, alert: alert.id }, `Sent ${alert.id} to the webhook ${name}`);
       },
     });
   }
 
-  /** Shows a mistake in its settings now, and not only once an alert has gone astray. */
+  /** Shows a mistake in its settings now, and not only once an alert has gone astray. Call it again to see a mend. */
   async check(): Promise<void> {
-    await receiverOf(this.settings).catch((error: unknown) => this.showTrouble(messageOf(error)));
+    if (this.checked) return;
+    try {
+      await receiverOf(this.settings);
+      this.checked = true;
+      this.warn(null);
+    } catch (error) {
+      this.showTrouble(messageOf(error));
+    }
   }
 
   checkEnvironments(known: ReadonlySet<string>): void {
@@ -77,6 +87,16 @@ export class Webhook {
     const waiting = this.outbox.waiting(name).length;
     const kept = waiting ? ` ${counted(waiting, 'alert')} will be sent once that is mended.` : '';
     this.warn(`Alerts don't reach the webhook ${name}: ${reason}.${kept}`);
+  }
+
+  /** Apart from the other warning, which the very next delivery would clear. */
+  private showLoss({ id, title }: Alert, { reason }: Setback): void {
+    const message = `The webhook ${this.settings.name} refused the alert "${title}" (${reason}). Check its format.`;
+    const key = `webhook-loss ${this.settings.name}`;
+    log.error({ webhook: this.settings.name, alert: id }, message);
+    this.dashboard.warn(key, message);
+    clearTimeout(this.lossTimer);
+    this.lossTimer = setTimeout(() => this.dashboard.warn(key, null), LOSS_SHOWN_MS).unref();
   }
 
   private warn(message: string | null): void {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { atParam, fleetQuery, runsQuery } from '@/lib/server/api/query';
+import { atParam, fleetQuery, runFilterQuery, runsQuery } from '@/lib/server/api/query';
 import { attemptSchema, cellSchema, errorSchema, fleetSchema, runSchema, runsSchema } from '@/lib/server/api/schemas';
 import { changesQuery } from '@/lib/server/changes/changes';
 import { changesSchema } from '@/lib/server/changes/changes-answer';
@@ -16,6 +16,7 @@ import {
   rolloutSchema,
 } from '@/lib/server/repo/schemas';
 import { searchQuery, searchSchema } from '@/lib/server/search/search-answer';
+import { matrixQuery } from '@/lib/server/views/matrix-view';
 
 /** The bodies, by the names that generated clients give their types. */
 export const BODIES = {
@@ -48,6 +49,18 @@ export interface Operation {
 }
 
 const runParameters = z.object({ id: z.string().describe('Any id that was ever shown for the run.'), at: atParam });
+
+const FORMATS = {
+  png: { name: 'Png', words: 'as a picture', type: 'image/png' },
+  md: { name: 'Markdown', words: 'for an incident doc', type: 'text/markdown' },
+  csv: { name: 'Csv', words: 'for a spreadsheet', type: 'text/csv' },
+} as const;
+
+function exported(subject: string, path: string, format: keyof typeof FORMATS, parameters: z.ZodObject): Operation {
+  const { name, words, type } = FORMATS[format];
+  const summary = `The ${subject.toLowerCase()}, ${words}`;
+  return { id: `export${subject}${name}`, path: `/export/${path}.${format}`, summary, parameters, answer: type };
+}
 
 /** Every route under /api/v1; a test holds this list against the routes that there are. */
 export const OPERATIONS: Operation[] = [
@@ -111,6 +124,14 @@ export const OPERATIONS: Operation[] = [
     upload: 'The output of `kubectl get cm -n osdc-system -o json`, or `-o yaml`.',
     answer: 'Import',
   },
+  exported('Matrix', 'matrix', 'png', matrixQuery),
+  exported('Matrix', 'matrix', 'md', matrixQuery),
+  exported('Matrix', 'matrix', 'csv', matrixQuery),
+  exported('Timeline', 'timeline', 'png', runsQuery),
+  exported('Timeline', 'timeline', 'md', runsQuery),
+  exported('Timeline', 'timeline', 'csv', runFilterQuery),
+  exported('Run', 'runs/{id}', 'png', runParameters),
+  exported('Run', 'runs/{id}', 'md', runParameters),
   {
     id: 'stream',
     path: '/stream',
