@@ -102,6 +102,14 @@ test.describe('on the captured fleet', () => {
     await page.goto(`${product.url}/timeline`);
     await expect(heading(page)).toHaveText('52 runs: six failed, one running and two stale.');
     await expect(page.locator('.recharts-scatter-symbol')).toHaveCount(52);
+    const chart = await page.getByRole('img', { name: /lane per cluster/ }).boundingBox();
+    await page.mouse.move(chart.x + chart.width * 0.5, chart.y + 20);
+    await page.mouse.down();
+    await page.mouse.move(chart.x + chart.width * 0.75, chart.y + 20, { steps: 3 });
+    await page.mouse.up();
+    await expect(heading(page)).toHaveText('Five runs: all completed.');
+    await page.getByRole('link', { name: 'Clear filters' }).click();
+    await expect(heading(page)).toContainText('52 runs');
     await page.getByRole('textbox', { name: 'User' }).fill('dev1');
     await page.keyboard.press('Enter');
     await expect(heading(page)).toHaveText('Five runs: one stale.');

@@ -59,10 +59,11 @@ export function RunPage({ live, diagnosis }: { live: Live<RunView>; diagnosis: R
       </FilterBar>
       <div className="-mt-1.5 grid gap-4 lg:grid-cols-3">
         <Standing view={view} />
+        {/* On a phone the cause comes straight after what still runs. */}
+        {!calm && <div className="flex min-w-0 flex-col gap-4 lg:order-last lg:col-span-3">{diagnosis}</div>}
         <RunFacts view={view} />
         <Elsewhere view={view} />
       </div>
-      {!calm && diagnosis}
       <Changes view={view} />
       <Waterfall view={view} />
       {calm && diagnosis}

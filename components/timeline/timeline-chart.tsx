@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import { useState, type PointerEvent, type ReactNode } from 'react';
+import { useRef, useState, type PointerEvent, type ReactNode } from 'react';
 import {
   CartesianGrid,
   ReferenceArea,
@@ -65,7 +65,9 @@ function Tip({ run }: { run: Point | undefined }): ReactNode {
 export function TimelineChart({ view: { rows, lanes, gaps, ...view } }: { view: TimelineView }): ReactNode {
   const [router, url] = [useRouter(), useUrlState()];
   const [width, setWidth] = useState(0);
-  const [drag, setDrag] = useState<{ from: Seconds; to: Seconds } | null>(null);
+  // Not state: drawing the chart anew between a press and its release would swallow the click.
+  const pressedAt = useRef<Seconds | null>(null);
+  const [dragged, setDragged] = useState<{ from: Seconds; to: Seconds } | null>(null);
   const to = view.to;
   const from = Math.floor(view.from - Math.max(MINUTE, (to - view.from) / 100));
   const labelWidth = Math.min(width * 0.38, Math.max(...lanes.map(({ length }) => length)) * CHARACTER_WIDTH + 16);
@@ -80,11 +82,15 @@ export function TimelineChart({ view: { rows, lanes, gaps, ...view } }: { view: 
     const offset = clientX - currentTarget.getBoundingClientRect().left - labelWidth;
     return Math.round(Math.min(to, Math.max(from, from + offset / perSecond)));
   };
-  const dragged = drag && Math.abs(drag.to - drag.from) * perSecond >= LEAST_DRAG ? drag : null;
+  const drag = (event: PointerEvent): void => {
+    const [start, end] = [pressedAt.current, timeAt(event)];
+    if (start === null || Math.abs(end - start) * perSecond < LEAST_DRAG) return;
+    setDragged({ from: Math.min(start, end), to: Math.max(start, end) });
+  };
   const endDrag = (): void => {
-    if (dragged)
-      url.set({ from: isoTime(Math.min(dragged.from, dragged.to)), to: isoTime(Math.max(dragged.from, dragged.to)) });
-    setDrag(null);
+    if (dragged) url.set({ from: isoTime(dragged.from), to: isoTime(dragged.to) });
+    pressedAt.current = null;
+    setDragged(null);
   };
   // The end of a long name is what tells it from its neighbours.
   const laneLabel = (lane: number): string => {
@@ -97,8 +103,8 @@ export function TimelineChart({ view: { rows, lanes, gaps, ...view } }: { view: 
       role="img"
       aria-label="The runs below, over time, in a lane per cluster"
       className="h-full select-none **:outline-none"
-      onPointerDown={(event) => event.pointerType === 'mouse' && setDrag({ from: timeAt(event), to: timeAt(event) })}
-      onPointerMove={(event) => drag && setDrag({ ...drag, to: timeAt(event) })}
+      onPointerDown={(event) => (pressedAt.current = event.pointerType === 'mouse' ? timeAt(event) : null)}
+      onPointerMove={drag}
       onPointerUp={endDrag}
       onPointerLeave={endDrag}
     >

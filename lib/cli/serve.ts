@@ -61,7 +61,9 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
     const gate = await openGate({ address, publicUrl, auth, secrets });
     publishDashboard(dashboard);
-    listener.answerWith(createRouter({ gate, pages: await openPages(address), isReady: () => dashboard.ready }));
+    const { withViews } = await import('@/lib/server/views/serve-views');
+    const pages = withViews(dashboard, await openPages(address));
+    listener.answerWith(createRouter({ gate, pages, isReady: () => dashboard.ready }));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
     if (dashboard.demo && !flags.demo)
       log.info('This is the demo, since there is no ./clusters.yaml. Name yours with --clusters.');

@@ -8,6 +8,8 @@ export function isKnownCommit(commit: string): boolean {
 /** Short hashes have no fixed length, so one may be a prefix of the other. `unknown` equals nothing. */
 export function isSameCommit(a: string, b: string): boolean {
   if (a === b) return isKnownCommit(a);
+  // Nearly all differ at once; the bit makes a letter's case not count.
+  if ((a.charCodeAt(0) | 32) !== (b.charCodeAt(0) | 32)) return false;
   const [x, y] = [a.toLowerCase(), b.toLowerCase()];
   return (x.startsWith(y) || y.startsWith(x)) && isKnownCommit(a) && isKnownCommit(b);
 }

@@ -1,6 +1,6 @@
 import { isKnownCommit, isSameCommit } from './commit';
 import type { Cell, ClusterState } from './fleet';
-import type { RepoFacts } from './repo-facts';
+import type { Drift, RepoFacts } from './repo-facts';
 
 type DriftFields = Pick<Cell, 'drift' | 'behind' | 'ahead' | 'why'>;
 
@@ -9,15 +9,31 @@ function versionOf(cell: Cell): string | null {
   return cell.good && cell.state !== 'removed' ? cell.good.commit : null;
 }
 
+const plainly = (drift: Drift, why: string | null = null): DriftFields => ({ drift, behind: 0, ahead: 0, why });
+const [BASELINE, SAME, DIFFERENT] = [plainly('baseline'), plainly('same'), plainly('different')];
+const NO_COMMIT = plainly('unknown', 'It was deployed from outside a git clone, so its commit is unknown.');
+
 function compare(cell: Cell, commit: string, baseline: Cell | undefined, repo: RepoFacts | null): DriftFields {
-  const plain = { behind: 0, ahead: 0, why: null };
-  if (cell === baseline) return { drift: 'baseline', ...plain };
-  if (!baseline?.good || !isKnownCommit(commit)) {
-    return { drift: 'unknown', ...plain, why: 'It was deployed from outside a git clone, so its commit is unknown.' };
-  }
-  if (isSameCommit(commit, baseline.good.commit)) return { drift: 'same', ...plain };
-  return repo?.drift(cell.cluster, cell.module, commit, baseline.good.commit) ?? { drift: 'different', ...plain };
+  if (cell === baseline) return BASELINE;
+  if (!baseline?.good || cell.flags.includes('unknown-commit')) return NO_COMMIT;
+  if (isSameCommit(commit, baseline.good.commit)) return SAME;
+  return repo?.drift(cell.cluster, cell.module, commit, baseline.good.commit) ?? DIFFERENT;
 }
+
+/** Returns `before` where that still holds. */
+function measure(cell: Cell, against: Cell | undefined, repo: RepoFacts | null, before: Cell): Cell {
+  const commit = versionOf(cell);
+  if (commit === null) return cell;
+  const { drift, behind, ahead, why: unclear } = compare(cell, commit, against, repo);
+  const [baseline, why] = [against?.cluster ?? null, cell.state === 'unknown' ? cell.why : unclear];
+  const holds = before.drift === drift && before.baseline === baseline && before.why === why;
+  if (holds && before.behind === behind && before.ahead === ahead) return before;
+  const { cluster, module, state, good, latest, flags } = cell;
+  return { cluster, module, state, good, latest, flags, drift, baseline, behind, ahead, why };
+}
+
+/** A cluster's cells as last measured. Most of 20,000 come out the same after a change, and aren't made anew. */
+const lastMeasured = new WeakMap<Cell[], Cell[]>();
 
 /** Measures each cell against its module's baseline: the leftmost usable column, with `first` before all. */
 export function withDrift(clusters: ClusterState[], first: string | null, repo: RepoFacts | null): ClusterState[] {
@@ -27,14 +43,13 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
       if (!baselines.has(cell.module) && isKnownCommit(versionOf(cell) ?? '')) baselines.set(cell.module, cell);
     }
   }
-  const measured = (cell: Cell): Cell => {
-    const commit = versionOf(cell);
-    if (commit === null) return cell;
-    const baseline = baselines.get(cell.module);
-    const { drift, behind, ahead, why } = compare(cell, commit, baseline, repo);
-    return { ...cell, drift, baseline: baseline?.cluster ?? null, behind, ahead, why: cell.why ?? why };
-  };
-  return clusters.map((cluster) => ({ ...cluster, cells: cluster.cells.map(measured) }));
+  return clusters.map((cluster) => {
+    const before = lastMeasured.get(cluster.cells) ?? cluster.cells;
+    const now = cluster.cells.map((cell, n) => measure(cell, baselines.get(cell.module), repo, before[n] ?? cell));
+    const cells = now.every((cell, n) => cell === before[n]) ? before : now;
+    if (cells !== before) lastMeasured.set(cluster.cells, cells);
+    return { ...cluster, cells };
+  });
 }
 
 /** It is known or feared to hold another version of the module than its baseline. */

@@ -54,6 +54,11 @@ export function moduleOrder(clusters: readonly ClusterState[]): string[] {
   return [...order, ...[...removed].filter((module) => !placed.has(module)).sort(compareText)];
 }
 
+/** Blank means "not part of this cluster", which we can't say of one with no list that was never read. */
+function cellIfUntold({ spec, observedAt, cells: [base] }: ClusterState, module: string): Cell | null {
+  return base && spec.modules === null && observedAt === null ? { ...base, module, good: null, latest: null } : null;
+}
+
 function standsOut(cell: Cell | null, { observedAt }: ClusterState): boolean {
   const tone = cell && toneOf(cell);
   // A cluster that was never read would keep every row.
@@ -67,7 +72,9 @@ export function gridOf(clusters: readonly ClusterState[], filter: GridFilter): G
       (!filter.environment || environment === filter.environment) &&
       id.toLowerCase().includes(filter.cluster?.toLowerCase() ?? ''),
   );
-  const byModule = new Map(moduleOrder(columns).map((module) => [module, columns.map((): Cell | null => null)]));
+  const byModule = new Map(
+    moduleOrder(columns).map((module) => [module, columns.map((column) => cellIfUntold(column, module))]),
+  );
   columns.forEach(({ cells }, column) => {
     for (const cell of cells) byModule.get(cell.module)?.splice(column, 1, cell);
   });

@@ -90,6 +90,12 @@ describe('the grid', () => {
     expect(modules({ removed: true }).at(-1)).toBe('dropped');
   });
 
+  it('leaves no blank in a cluster of which nothing is known', () => {
+    const setting = { clusters: [{ id: 'staging' }, { id: 'prod', modules: null }], seen: { prod: null } };
+    const { rows } = gridOf(momentOf(fullDeploy(0), setting).fleet().clusters, {});
+    expect(rows.map(({ cells }) => cells[1]?.state)).toEqual(Array(4).fill('unknown'));
+  });
+
   it('folds a large environment, and puts its problems first', () => {
     const clusters = Array.from({ length: 60 }, (_, n) => ({ id: `prod-${n}` }));
     const events = [

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Dashboard } from '@/lib/server/dashboard';
 import type { Handler } from '@/lib/server/http/pages';
-import { JSON_HEADERS, refusalOf } from '@/lib/server/json-route';
+import { JSON_HEADERS, errorAnswer } from '@/lib/server/json-route';
 import { ALL_VIEWS } from './all-views';
 import { answerLive } from './live-view';
 
@@ -36,7 +36,7 @@ export function withViews(dashboard: Dashboard, pages: Handler): Handler {
       try {
         answer = encode(200, answerLive(view, dashboard, new URLSearchParams(url.slice(path.length))));
       } catch (error) {
-        const { status, body } = refusalOf(error);
+        const { status, body } = errorAnswer(error);
         answer = encode(status, body);
       }
       kept.set(url, answer);

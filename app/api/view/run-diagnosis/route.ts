@@ -1,4 +1,0 @@
-import { runDiagnosisView } from '@/lib/server/diagnosis/views';
-import { viewRoute } from '@/lib/server/views/live-view';
-
-export const GET = viewRoute(runDiagnosisView);
