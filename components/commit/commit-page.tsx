@@ -2,12 +2,13 @@
 
 import type { ReactNode } from 'react';
 import { CommitFinder } from '@/components/repo/commit-finder';
-import { Note, WithCode } from '@/components/repo/repository-note';
+import { Note } from '@/components/repo/repository-note';
 import { CopyButton } from '@/components/ui/copy-button';
 import { FilterBar } from '@/components/ui/filters';
 import { ForgeLinks } from '@/components/ui/names';
 import { PageHeader } from '@/components/ui/page-header';
 import { PastNotice } from '@/components/ui/past-notice';
+import { Message } from '@/components/ui/phrase-text';
 import { Time } from '@/components/ui/time';
 import { useView } from '@/lib/client/use-view';
 import { shortCommit } from '@/lib/domain/commit';
@@ -57,7 +58,7 @@ export function CommitPage({ live }: { live: Live<CommitData> }): ReactNode {
       {reach.state === 'unknown' && (
         <Note>
           {runs.length > 0 && "We can't tell which modules it changes, or which later commits hold it. "}
-          <WithCode text={reach.why} />
+          <Message text={reach.why} />
         </Note>
       )}
       {reach.state === 'known' && reach.value.clusters.length > 0 && (

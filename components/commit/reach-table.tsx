@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Legend, type Mark } from '@/components/repo/legend';
-import { WithCode } from '@/components/repo/repository-note';
 import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
 import { ClusterName, Commit } from '@/components/ui/names';
+import { Message } from '@/components/ui/phrase-text';
 import { Section, Table } from '@/components/ui/section';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
@@ -66,7 +66,7 @@ function Verdict({ cell, now }: { cell: ReachCell; now: Seconds }): ReactNode {
         )}
         {why && (
           <span className="min-w-28 flex-1 text-muted">
-            <WithCode text={why} />
+            <Message text={why} />
           </span>
         )}
       </div>

@@ -3,12 +3,13 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommitFinder } from '@/components/repo/commit-finder';
-import { Note, progressWords, RepositoryNote, WithCode } from '@/components/repo/repository-note';
+import { Note, progressWords, RepositoryNote } from '@/components/repo/repository-note';
 import { FilterBar, SelectFilter } from '@/components/ui/filters';
 import { Link } from '@/components/ui/link';
 import { ClusterName, ModuleName } from '@/components/ui/names';
 import { PageHeader } from '@/components/ui/page-header';
 import { PastNotice } from '@/components/ui/past-notice';
+import { Message } from '@/components/ui/phrase-text';
 import { Section, Table } from '@/components/ui/section';
 import { Time } from '@/components/ui/time';
 import { useUrlState } from '@/lib/client/use-url-state';
@@ -24,7 +25,7 @@ function SightNote({ cluster: { id, reason, observedAt, dated } }: { cluster: Co
   return (
     <Note>
       <ClusterName id={id} /> {observedAt === null ? 'has never been read' : 'is shown as it was last seen, at '}
-      {observedAt !== null && <Time at={observedAt} />}. {reason && <WithCode text={reason} />}
+      {observedAt !== null && <Time at={observedAt} />}. {reason && <Message text={reason} />}
     </Note>
   );
 }

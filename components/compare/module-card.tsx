@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { CommitList } from '@/components/repo/commit-list';
-import { WithCode } from '@/components/repo/repository-note';
 import { CopyButton } from '@/components/ui/copy-button';
 import { ModuleName } from '@/components/ui/names';
+import { Message } from '@/components/ui/phrase-text';
 import { formatDuration, type Seconds } from '@/lib/domain/time';
 import { counted, listed } from '@/lib/domain/words';
 import type { ComparedModule } from '@/lib/server/views/compare';
@@ -62,7 +62,7 @@ export function ModuleCard({ module, from, to, now }: Props): ReactNode {
       <div className="flex flex-col gap-3 px-4 py-3">
         {why && (
           <p className="text-sm">
-            <WithCode text={why} />
+            <Message text={why} />
           </p>
         )}
         {module.drift === 'same' && !why && <p className="text-sm">Both run the same commit.</p>}

@@ -72,7 +72,9 @@ export function CellDetails({ cluster, module }: { cluster: string; module: stri
           {module} on {cluster}
         </p>
         <p className="text-muted">
-          {why ?? driftSentence(view.cell) ?? STATUS_MEANINGS[view.cell.state]} <Message text={view.reason ?? ''} />
+          <Message
+            text={`${why ?? driftSentence(view.cell) ?? STATUS_MEANINGS[view.cell.state]} ${view.reason ?? ''}`}
+          />
         </p>
       </div>
       {latest && latest.status !== 'completed' && <Version label="Latest" attempt={latest} view={view} />}
@@ -82,7 +84,10 @@ export function CellDetails({ cluster, module }: { cluster: string; module: stri
           Is it healthy now?
         </Link>
         {baseline && drift !== 'baseline' && (
-          <Link href={withQuery('/compare', { from: cluster, to: baseline, module })} className="link">
+          <Link
+            href={withQuery('/compare', { from: cluster, to: baseline, module, at: state.get('at') })}
+            className="link"
+          >
             Compare
           </Link>
         )}

@@ -8,7 +8,15 @@ import type { MatrixCell } from '@/lib/server/views/matrix-view';
 
 type Of<Kind> = Extract<MatrixCell, { kind: Kind }>;
 
-function SecondLine({ cell, cluster, module }: { cell: Of<'cell'>; cluster: string; module: string }): ReactNode {
+interface CellProps {
+  cell: Of<'cell'>;
+  cluster: string;
+  module: string;
+  /** The page's `at=`, if it shows the past. */
+  at: string;
+}
+
+function SecondLine({ cell, cluster, module, at }: CellProps): ReactNode {
   if (cell.tone !== 'differs') {
     if (!cell.word || !cell.commit || cell.tone === 'removed') return null;
     if (!cell.lastGood) return <div className="cell-note">no good version</div>;
@@ -22,7 +30,7 @@ function SecondLine({ cell, cluster, module }: { cell: Of<'cell'>; cluster: stri
   if (!cell.baseline || cell.isBaseline) return <div className="cell-note cell-marks">{marks}</div>;
   const link = (text: string, className?: string): ReactNode => (
     <a
-      href={withQuery('/compare', { from: cluster, to: cell.baseline, module })}
+      href={withQuery('/compare', { from: cluster, to: cell.baseline, module, at })}
       aria-label={`${marks || 'Another commit'}: compare with ${cell.baseline}`}
       className={className}
     >
@@ -32,15 +40,7 @@ function SecondLine({ cell, cluster, module }: { cell: Of<'cell'>; cluster: stri
   return marks ? <div className="cell-note cell-marks">{link(marks)}</div> : link('≠', 'cell-sign');
 }
 
-export function CellContent({
-  cell,
-  cluster,
-  module,
-}: {
-  cell: Of<'cell'>;
-  cluster: string;
-  module: string;
-}): ReactNode {
+export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode {
   const href = cell.runId ? runPath(cell.runId) : clusterPath(cluster);
   if (!cell.commit) {
     return (
@@ -64,7 +64,7 @@ export function CellContent({
         {cell.equivalent && '≈'}
         <small>{cell.word ?? cell.age}</small>
       </a>
-      <SecondLine cell={cell} cluster={cluster} module={module} />
+      <SecondLine cell={cell} cluster={cluster} module={module} at={at} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { AttentionCards } from '@/components/attention/attention-cards';
 import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { PastNotice } from '@/components/ui/past-notice';
-import { PhraseText } from '@/components/ui/phrase-text';
+import { Message, PhraseText } from '@/components/ui/phrase-text';
 import { useView } from '@/lib/client/use-view';
 import { withQuery } from '@/lib/domain/links';
 import type { Live } from '@/lib/domain/live';
@@ -40,7 +40,11 @@ export function MatrixPage({ live }: { live: Live<MatrixView> }): ReactNode {
         <MatrixFooter view={view} />
       </div>
       <Legend legend={view.legend} />
-      {view.repositoryNote && <p className="-mt-2 text-xs text-muted">{view.repositoryNote}</p>}
+      {view.repositoryNote && (
+        <p className="-mt-2 text-xs text-muted">
+          <Message text={view.repositoryNote} />
+        </p>
+      )}
     </>
   );
 }

@@ -26,9 +26,10 @@ interface RowProps {
   columns: MatrixColumn[];
   /** The cluster whose cell in this row shows its details. */
   detailed: string | null;
+  at: string;
 }
 
-const Row = memo(function Row({ row: { module, cells }, columns, detailed }: RowProps): ReactNode {
+const Row = memo(function Row({ row: { module, cells }, columns, detailed, at }: RowProps): ReactNode {
   return (
     <tr data-module={module}>
       <th scope="row">
@@ -52,7 +53,9 @@ const Row = memo(function Row({ row: { module, cells }, columns, detailed }: Row
             {cell?.kind === 'summary' && (
               <SummaryContent cell={cell} environment={column.environment} module={module} />
             )}
-            {cell?.kind === 'cell' && cluster && <CellContent cell={cell} cluster={cluster.id} module={module} />}
+            {cell?.kind === 'cell' && cluster && (
+              <CellContent cell={cell} cluster={cluster.id} module={module} at={at} />
+            )}
             {cluster && cluster.id === detailed && <CellDetails cluster={cluster.id} module={module} />}
           </td>
         );
@@ -63,7 +66,8 @@ const Row = memo(function Row({ row: { module, cells }, columns, detailed }: Row
 
 export function MatrixTable({ view: { columns, rows } }: { view: MatrixView }): ReactNode {
   const { detailed, handlers } = useCellEvents();
-  const onlyDifferences = useUrlState().get('differences') === '1';
+  const url = useUrlState();
+  const onlyDifferences = url.get('differences') === '1';
   if (!columns.length) return <Empty>No cluster fits these filters.</Empty>;
   if (!rows.length) {
     return (
@@ -96,6 +100,7 @@ export function MatrixTable({ view: { columns, rows } }: { view: MatrixView }): 
             <Row
               key={row.module}
               row={row}
+              at={url.get('at')}
               columns={columns}
               detailed={detailed?.module === row.module ? detailed.cluster : null}
             />

@@ -1,19 +1,7 @@
 import type { ReactNode } from 'react';
 import { Glyph, type GlyphName } from '@/components/ui/glyph';
+import { Message } from '@/components/ui/phrase-text';
 import type { RepositoryProgress } from '@/lib/server/repo/repository';
-
-/** Text in which `backticks` mark a command. */
-export function WithCode({ text }: { text: string }): ReactNode {
-  return text.split('`').map((part, index) =>
-    index % 2 ? (
-      <code key={index} className="text-[0.95em]">
-        {part}
-      </code>
-    ) : (
-      part
-    ),
-  );
-}
 
 export function Note({ glyph = 'unknown', children }: { glyph?: GlyphName; children: ReactNode }): ReactNode {
   return (
@@ -37,7 +25,7 @@ export function RepositoryNote({
   return (
     <Note glyph={state === 'none' ? 'unknown' : 'stale'}>
       {state !== 'ready' && `${without} `}
-      <WithCode text={note} />
+      <Message text={note} />
     </Note>
   );
 }

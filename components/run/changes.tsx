@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Commit, ForgeLinks } from '@/components/ui/names';
+import { Message } from '@/components/ui/phrase-text';
 import { Section } from '@/components/ui/section';
 import { isSameCommit, shortCommit } from '@/lib/domain/commit';
 import { counted } from '@/lib/domain/words';
@@ -25,7 +26,11 @@ export function Changes({
       title={failed ? 'Suspect commits' : `New in ${attempt.module}`}
       aside={changes?.length ? `Those that change ${attempt.module} since ${since}` : null}
     >
-      {!changes?.length && <p className="text-sm text-muted">{note}</p>}
+      {!changes?.length && (
+        <p className="text-sm text-muted">
+          <Message text={note} />
+        </p>
+      )}
       <ul className="flex flex-col gap-1.5 text-sm empty:hidden">
         {changes?.map((info) => (
           <li key={info.sha} className="flex flex-wrap items-baseline justify-between gap-x-4">

@@ -7,6 +7,7 @@ import { Time } from '@/components/ui/time';
 import { useUrlState } from '@/lib/client/use-url-state';
 import type { GapNote } from '@/lib/domain/gaps';
 import { runPath, withQuery } from '@/lib/domain/links';
+import { isSideBranch } from '@/lib/domain/repo/side-branch';
 import type { Sequel } from '@/lib/domain/run-story';
 import { formatAge, formatDuration, isoTime, type Seconds } from '@/lib/domain/time';
 import type { RunRow } from '@/lib/server/views/run-row';
@@ -31,7 +32,6 @@ function SequelNote({ sequel }: { sequel: Sequel }): ReactNode {
 }
 
 function Row({ row, asOf, showCluster }: { row: RunRow; asOf: Seconds; showCluster: boolean }): ReactNode {
-  const onMain = row.branch === 'main' || row.branch === 'detached';
   return (
     <tr className={row.sequel?.kind === 'open' ? 'bg-fail-fill whitespace-nowrap' : 'whitespace-nowrap'}>
       <th scope="row">
@@ -70,7 +70,9 @@ function Row({ row, asOf, showCluster }: { row: RunRow; asOf: Seconds; showClust
         <span className="text-ink">
           <Commit commit={row.commit} info={row.info} />
         </span>{' '}
-        {!onMain && <span className="mr-1.5 rounded bg-diff-fill px-1.5 py-px text-xs text-diff">{row.branch}</span>}
+        {isSideBranch(row.branch) && (
+          <span className="mr-1.5 rounded bg-diff-fill px-1.5 py-px text-xs text-diff">{row.branch}</span>
+        )}
         {row.info?.subject}
       </td>
     </tr>

@@ -13,6 +13,7 @@ import { compareBody } from '@/lib/server/repo/answers';
 import { compareClusters, type Comparison, type ModuleComparison } from '@/lib/server/repo/compare-clusters';
 import { whenAnswered } from '@/lib/server/repo/repository';
 import { isRequestError } from '@/lib/server/request-error';
+import { terminalText } from './terminal-text';
 
 function versionText(cell: Cell | null): string {
   const commit = cell?.good ? shortCommit(cell.good.commit) : 'nothing';
@@ -54,8 +55,7 @@ function comparisonText(comparison: Comparison, now: Seconds): string {
     ...named('Matching', 'matches'),
     ...named('Not on both', 'apart'),
   ];
-  // Recorded text must not be able to steer the terminal.
-  return lines.map((line) => line.replace(/\p{Cc}/gu, '\uFFFD')).join('\n');
+  return terminalText(lines);
 }
 
 function sightWarning(cluster: ClusterState, asOf: Seconds): string | null {

@@ -9,6 +9,7 @@ import { sightLookOf, sightSummary } from '@/lib/domain/matrix/sight-words';
 import { plainText } from '@/lib/domain/phrase';
 import { formatUtc, type Seconds } from '@/lib/domain/time';
 import type { Dashboard } from '@/lib/server/dashboard';
+import { terminalText } from './terminal-text';
 
 const SIGNS = {
   ok: '✓',
@@ -74,9 +75,5 @@ export function statusText(dashboard: Dashboard, fleet: Fleet): string {
     legend.slice(3).join('   '),
     ...(notes.length || repository.status.note ? ['', ...notes, repository.status.note ?? ''] : []),
   ];
-  // Recorded text must not be able to steer the terminal.
-  return lines
-    .map((line) => line.replace(/\p{Cc}/gu, '\uFFFD').trimEnd())
-    .join('\n')
-    .trimEnd();
+  return terminalText(lines).trimEnd();
 }

@@ -4,9 +4,8 @@ import type { Cell, CellFlag, CellState } from './fleet';
 import type { Stray } from './fleet-log';
 import type { HistoryView } from './history/history-view';
 import type { RepoFacts } from './repo-facts';
+import { isSideBranch } from './repo/side-branch';
 import { timeOf, type Attempt } from './run';
-
-const MAIN_BRANCHES = new Set(['main', 'master', 'detached']);
 
 /** All that the rules need to know of one cluster at one moment. */
 export interface ClusterFacts {
@@ -77,9 +76,7 @@ function flagsOf(good: Attempt, attempts: readonly Attempt[], repo: RepoFacts | 
   const known = isKnownCommit(good.commit);
   const flags: CellFlag[] = [];
   if (known && isRollback(good, attempts, repo)) flags.push('rollback');
-  // Outside a git clone the branch is as unknown as the commit.
-  const onBranch = !MAIN_BRANCHES.has(good.branch) && good.branch !== 'unknown';
-  if (onBranch || (known && repo?.isOnMain(good.commit) === false)) flags.push('off-main');
+  if (isSideBranch(good.branch) || (known && repo?.isOnMain(good.commit) === false)) flags.push('off-main');
   if (!known) flags.push('unknown-commit');
   return flags;
 }

@@ -1,6 +1,7 @@
 import { shortCommit } from '@/lib/domain/commit';
 import { differs } from '@/lib/domain/drift';
 import type { Cell } from '@/lib/domain/fleet';
+import { isSideBranch } from '@/lib/domain/repo/side-branch';
 import { timeOf } from '@/lib/domain/run';
 import { statusWord } from '@/lib/domain/status-words';
 import { formatAge, formatDuration, type Seconds } from '@/lib/domain/time';
@@ -46,7 +47,7 @@ export function marksOf(cell: Cell): string[] {
 export function toneOf(cell: Cell): Tone {
   if (cell.state !== 'ok') return cell.state;
   // Staging deploys from the merge queue, so a commit off main is no news while it holds the baseline's module.
-  const flagged = cell.flags.some((flag) => flag !== 'off-main' || cell.good?.branch !== 'detached');
+  const flagged = cell.flags.some((flag) => flag !== 'off-main' || isSideBranch(cell.good?.branch ?? ''));
   return differs(cell) || flagged ? 'differs' : 'ok';
 }
 

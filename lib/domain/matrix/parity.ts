@@ -3,6 +3,7 @@ import type { Cell, ClusterState, Fleet } from '@/lib/domain/fleet';
 import { isDated } from '@/lib/domain/fleet-moment';
 import type { Phrase } from '@/lib/domain/phrase';
 import type { RepoFacts } from '@/lib/domain/repo-facts';
+import { isSideBranch } from '@/lib/domain/repo/side-branch';
 import { capitalized, listed, numberWord, spelled } from '@/lib/domain/words';
 import { isSeen } from './sight-words';
 
@@ -30,7 +31,7 @@ function tally(clusters: ClusterState[], isComparable: (cell: Cell) => boolean):
 function howItDiffers({ good, flags, drift, behind, ahead }: Cell): string {
   if (!good) return 'has no good deploy there';
   if (flags.includes('rollback')) return 'was rolled back';
-  if (flags.includes('off-main') && good.branch !== 'detached') return 'runs a branch';
+  if (isSideBranch(good.branch)) return 'runs a branch';
   if (drift === 'behind' && behind) return `is ${spelled(behind, 'commit')} behind`;
   if (drift === 'ahead' && ahead) return `is ${spelled(ahead, 'commit')} ahead`;
   return drift === 'different' ? 'is at another commit' : drift === 'diverged' ? 'has diverged' : `is ${drift}`;
