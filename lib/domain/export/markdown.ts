@@ -15,10 +15,16 @@ function code(text: string): string {
 /** GitHub makes mentions, references, links and emoji of these even when they are escaped, though not in code. */
 const ACTIVE = /@|#\d|gh-\d|:\/\/|www\.|:[a-z_+-][\w+-]*:|(?<!\d):\d+:/i;
 
+/** Brackets, quotes and a sentence's punctuation stay outside. */
+function codeWithin(word: string): string {
+  const [, before = '', core = '', after = ''] = /^([("“]*)(.*?)([)"”,.]{0,5})$/su.exec(word) ?? [];
+  return before + code(core) + after;
+}
+
 function plain(text: string): string {
   return oneLine(text)
     .split(' ')
-    .map((word) => (ACTIVE.test(word) ? code(word) : escaped(word)))
+    .map((word) => (ACTIVE.test(word) ? codeWithin(word) : escaped(word)))
     .join(' ');
 }
 

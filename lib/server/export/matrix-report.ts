@@ -27,9 +27,10 @@ function cellText(cell: MatrixCell | null, url: Url): Text {
     return [cell.counts.map(({ tone, count }) => `${count} ${COUNT_WORDS[tone]}`).join(', ')];
   const { tone, commit, word, marks, runId, equivalent } = cell;
   if (!commit) return [tone === 'unknown' ? '?' : (word ?? '')];
-  const remarks = word ?? marks.join(', ');
+  const remarks = word ?? (marks.join(', ') || (tone === 'differs' ? tone : ''));
   const version: Text = [{ hash: commit }, equivalent ? ' ≈' : ''];
   if (!remarks) return version;
+  if (remarks === 'differs') return [...version, ' differs'];
   const lastGood = lastGoodWords(cell);
   const label = { strong: remarks };
   return [

@@ -31,7 +31,7 @@ export function matrixNotes(view: MatrixView): string[] {
     removed > 0 &&
       !showsRemoved(view) &&
       `Left out: ${counted(removed, 'module that is', 'modules that are')} no longer configured.`,
-    repositoryNote,
+    repositoryNote?.replaceAll('`', ''),
   ].flatMap((note) => note || []);
 }
 

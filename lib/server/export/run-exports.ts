@@ -81,7 +81,7 @@ export function runPicture(taken: TakenRun): Picture {
   return {
     snapshot,
     aside: `Began ${formatUtc(view.run.startedAt)}`,
-    panels: [...texts.slice(0, 1), ...(steps.length ? [stepsPanel(view, steps)] : []), ...texts.slice(1)],
+    panels: [...texts, ...(steps.length ? [stepsPanel(view, steps)] : [])],
     legend: [
       ...statuses.map((status) => [{ glyph: STATUS_GLYPHS[status] }, { text: stepWord(status) }]),
       ...(steps.length ? [[{ text: USUALLY }]] : []),
@@ -122,8 +122,8 @@ function linksOf({ view: { run, attempt, commits }, url }: TakenRun): Text[] {
 export function runReport(taken: TakenRun): Block[] {
   const { view, snapshot, diagnosis, guide } = taken;
   const { run, steps } = view;
-  const [versions = [], ...rest] = sectionsOf(taken).map(({ title, opening, items }) =>
-    section(title, { paragraph: opening }, ...listOf(items)),
+  const [versions = [], ...rest] = sectionsOf(taken).map(({ title, opening, items, quoted }) =>
+    section(title, { paragraph: opening }, ...listOf(items), ...(quoted ? [{ paragraph: ["In the cluster's own words:"] }, { code: quoted }] : [])),
   );
   const ended = run.finishedAt === null ? 'No finish is on record.' : `It ended at ${formatUtc(run.finishedAt)}.`;
   const table = { columns: COLUMNS, rows: steps.map((step) => stepRow(step, view)) };

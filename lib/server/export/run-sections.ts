@@ -17,6 +17,8 @@ export interface RunSection {
   /** A sentence, and the list under it. */
   opening: Text;
   items: Text[];
+  /** The cluster's own words, which only the report has room for. */
+  quoted?: string | null;
 }
 
 export function commitLink(commit: string, info: CommitInfo | null | undefined): Inline {
@@ -72,7 +74,7 @@ export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection
   if (!goodBefore) return alone('There is no good version on record to compare with.');
   const since: Text = ['the last good version, ', { hash: shortCommit(goodBefore.commit) }];
   if (isSameCommit(goodBefore.commit, attempt.commit)) return alone('None: it is the same commit as ', ...since, '.');
-  if (!changes) return alone(repositoryNote ?? "The repository hasn't told which commits lie between the two.");
+  if (!changes) return alone(repositoryNote?.replaceAll('`', '') ?? "The repository hasn't told which commits lie between the two.");
   if (!changes.length) return alone('No commit after ', ...since, `, changes ${attempt.module}.`);
   const items = changes.slice(0, most).map((info): Text => {
     const href = info.links?.pullRequest;
@@ -87,8 +89,8 @@ export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection
   };
 }
 
-function causeText({ object, namespace, summary, evidence, advice }: Cause): Text {
-  const told = [summary, ...evidence, advice ?? '']
+function causeText({ object, namespace, summary, evidence, advice }: Cause, headline: string): Text {
+  const told = [headline.includes(summary) && evidence.length ? '' : summary, ...evidence, advice ?? '']
     .filter(Boolean)
     .map((text) => (/[.!?]$/.test(text) ? text : `${text}.`));
   return [{ strong: object }, `${namespace ? ` in ${namespace}` : ''}: ${told.join(' ')}`];
@@ -99,14 +101,16 @@ export function diagnosisSection({ diagnosis, guide }: TakenRun, most = Infinity
   if (!diagnosis) return guide.explanation.length ? { title, opening: [guide.explanation.join(' ')], items: [] } : null;
   const { headline, advice, takenAt, causes, underWay, notChecked } = diagnosis;
   const { failedAt } = guide;
-  const delay = takenAt === null || failedAt === null ? '' : `, ${formatDuration(takenAt - failedAt)} after it failed`;
+  const late = takenAt === null || failedAt === null ? 0 : takenAt - failedAt;
+  const delay = late > 0 ? `, ${formatDuration(late)} after it failed` : '';
   const when = takenAt === null ? '' : ` As the cluster looked at ${formatUtc(takenAt)}${delay}.`;
   const more = causes.length - most;
   return {
     title,
+    quoted: causes[0]?.message,
     opening: [{ strong: headline }, `${advice ? ` ${advice}` : ''}${when}`],
     items: [
-      ...causes.slice(0, most).map(causeText),
+      ...causes.slice(0, most).map((cause) => causeText(cause, headline)),
       ...(more > 0 ? [[`And ${counted(more, 'more cause')}.`]] : []),
       ...underWay.slice(0, most).map((text) => [`Under way: ${text}`]),
       ...(notChecked.length ? [[`Not checked: ${notChecked.join(' ')}`]] : []),
