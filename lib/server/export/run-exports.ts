@@ -123,7 +123,12 @@ export function runReport(taken: TakenRun): Block[] {
   const { view, snapshot, diagnosis, guide } = taken;
   const { run, steps } = view;
   const [versions = [], ...rest] = sectionsOf(taken).map(({ title, opening, items, quoted }) =>
-    section(title, { paragraph: opening }, ...listOf(items), ...(quoted ? [{ paragraph: ["In the cluster's own words:"] }, { code: quoted }] : [])),
+    section(
+      title,
+      { paragraph: opening },
+      ...listOf(items),
+      ...(quoted ? [{ paragraph: ["In the cluster's own words:"] }, { code: quoted }] : []),
+    ),
   );
   const ended = run.finishedAt === null ? 'No finish is on record.' : `It ended at ${formatUtc(run.finishedAt)}.`;
   const table = { columns: COLUMNS, rows: steps.map((step) => stepRow(step, view)) };

@@ -74,7 +74,10 @@ export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection
   if (!goodBefore) return alone('There is no good version on record to compare with.');
   const since: Text = ['the last good version, ', { hash: shortCommit(goodBefore.commit) }];
   if (isSameCommit(goodBefore.commit, attempt.commit)) return alone('None: it is the same commit as ', ...since, '.');
-  if (!changes) return alone(repositoryNote?.replaceAll('`', '') ?? "The repository hasn't told which commits lie between the two.");
+  if (!changes)
+    return alone(
+      repositoryNote?.replaceAll('`', '') ?? "The repository hasn't told which commits lie between the two.",
+    );
   if (!changes.length) return alone('No commit after ', ...since, `, changes ${attempt.module}.`);
   const items = changes.slice(0, most).map((info): Text => {
     const href = info.links?.pullRequest;

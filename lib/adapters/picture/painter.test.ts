@@ -1,0 +1,36 @@
+import { afterEach, expect, test } from 'vitest';
+import { Painter } from './painter';
+import { pictureOf } from './picture.fixture';
+
+// It answers with the heading. The browser tests use the real worker, which exists only in a build.
+const ECHO = `import { parentPort } from 'node:worker_threads';
+parentPort.on('message', ({ snapshot: { heading } }) => {
+  if (heading === 'throw') throw new Error('broken');
+  if (heading === 'exit') process.exit(1);
+  parentPort.postMessage(heading);
+});`;
+
+const painter = new Painter(new URL(`data:text/javascript,${encodeURIComponent(ECHO)}`));
+afterEach(() => painter.close());
+
+test('a picture that breaks the thread costs no other picture', async () => {
+  const outcomes = await Promise.allSettled(
+    ['a', 'throw', 'b', 'exit', 'c'].map((text) => painter.paint(pictureOf(text))),
+  );
+  expect(outcomes.map((outcome) => (outcome.status === 'fulfilled' ? outcome.value : outcome.reason.message))).toEqual([
+    'a',
+    'broken',
+    'b',
+    'The thread that paints pictures ended.',
+    'c',
+  ]);
+});
+
+test('it is busy while sixteen wait, and not after', async () => {
+  const names = Array.from({ length: 17 }, (_, n) => String(n));
+  expect(painter.busy).toBe(false);
+  const pictures = names.map((name) => painter.paint(pictureOf(name)));
+  expect(painter.busy).toBe(true);
+  expect(await Promise.all(pictures)).toEqual(names);
+  expect(painter.busy).toBe(false);
+});
