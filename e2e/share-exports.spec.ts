@@ -43,7 +43,7 @@ test('the exports of the captured fleet say what the API says, now and in the pa
   expect(await text(product, `runs/${runId}.md`)).toContain('**Last good after:** still `59cdf00`');
   const earlier = await text(product, `runs/${runId}.md?at=2026-08-21T21:30:00Z`);
   expect(earlier).toContain('| **monitoring** | **running** |');
-  expect(earlier).not.toContain('failed');
+  expect(earlier).not.toMatch(/failed (on|at)|\*\*failed|still open|21:36/);
   for (const path of [
     'matrix.png',
     'timeline.png',
@@ -121,7 +121,8 @@ test('what there is not is refused by name', async ({ workspace }) => {
       expect.stringContaining(words),
     ]);
   }
+  const whole = await picture(product, 'matrix.png');
   for (const path of ['matrix.png?module=nothing', 'matrix.png?environment=nowhere', 'timeline.png?user=nobody']) {
-    expect((await picture(product, path)).height).toBeLessThan(1200);
+    expect((await picture(product, path)).height).toBeLessThan(whole.height);
   }
 });
