@@ -66,7 +66,9 @@ function detailOf(dashboard: Dashboard, { kind, name, lastDeployAt }: Match): st
   if (kind !== 'commit') return null;
   const holders = dashboard
     .fleet()
-    .clusters.filter(({ cells }) => cells.some(({ good }) => good && isSameCommit(good.commit, name)));
+    .clusters.filter(({ cells }) =>
+      cells.some(({ state, good }) => state !== 'removed' && good && isSameCommit(good.commit, name)),
+    );
   const where = holders.length
     ? `last good on ${counted(holders.length, 'cluster')}`
     : lastDeployAt === null
