@@ -56,7 +56,10 @@ async function expectItToWork(project: string): Promise<void> {
   writeDump(dumps);
   const status = await runCli(['status', '--json', '--dumps', dumps, '--data', join(project, 'data')], {}, options);
   expect(status.stderr).toBe('');
-  expect(JSON.parse(status.stdout).cells).toMatchObject([{ cluster: 'ci-prod', good: { commit: 'abc1234' } }]);
+  expect(JSON.parse(status.stdout).cells).toMatchObject([
+    { module: 'base' },
+    { module: 'keda', good: { commit: 'abc1234' } },
+  ]);
 
   const product = await startProduct(['--demo'], {}, options);
   try {
