@@ -40,7 +40,7 @@ test('the exports of the captured fleet say what the API says, now and in the pa
   expect(matrix).toContain("Can't be read (no access): lf-prod-aws-ue1 and lf-prod-aws-ue2.");
 
   const [{ runId }] = (await getJson(product, 'fleet')).failures;
-  expect(await text(product, `runs/${runId}.md`)).toContain('**Last good after:** still `59cdf00`');
+  expect(await text(product, `runs/${runId}.md`)).toContain('**Last good now:** still `59cdf00`');
   const earlier = await text(product, `runs/${runId}.md?at=2026-08-21T21:30:00Z`);
   expect(earlier).toContain('| **monitoring** | **running** |');
   expect(earlier).not.toMatch(/failed (on|at)|\*\*failed|still open|21:36/);

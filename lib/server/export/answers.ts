@@ -7,7 +7,7 @@ import { isoTime, type Seconds } from '@/lib/domain/time';
 import { listed } from '@/lib/domain/words';
 import { currentDashboard } from '@/lib/server/current-dashboard';
 import type { Dashboard } from '@/lib/server/dashboard';
-import { errorResponse, type Route } from '@/lib/server/json-route';
+import { errorResponse } from '@/lib/server/json-route';
 import { notFound, RequestError } from '@/lib/server/request-error';
 import { matrixCsv, timelineCsv, type Sheet } from './csv';
 import { matrixPicture } from './matrix-picture';
@@ -80,16 +80,19 @@ async function exportAnswer(dashboard: Dashboard, path: string, params: URLSearc
   return new Response(body, { headers });
 }
 
-export const exportRoute: Route = async (request, context) => {
+export async function exportRoute(
+  request: Request,
+  context: { params: Promise<{ path: string[] }> },
+): Promise<Response> {
   try {
-    const path = [(await context?.params)?.path ?? []].flat().join('/');
+    const path = (await context.params).path.join('/');
     return await exportAnswer(currentDashboard(), path, new URL(request.url).searchParams);
   } catch (error) {
     const response = errorResponse(error);
     if (response.status === 503) response.headers.set('retry-after', '5');
     return response;
   }
-};
+}
 
 export interface CopiedReport {
   markdown: string;

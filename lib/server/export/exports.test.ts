@@ -71,7 +71,7 @@ test('every run of the demo can be told, with no hole in a sentence', async () =
 test('a picture is refused while the queue is full, and a report is not', async () => {
   Object.assign(dashboard, { pictures: { busy: true } });
   const ask = (file: string) =>
-    exportRoute(new Request('http://127.0.0.1/'), { params: Promise.resolve({ path: file }) });
+    exportRoute(new Request('http://127.0.0.1/'), { params: Promise.resolve({ path: [file] }) });
   const refusal = await ask('matrix.png');
   expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([503, '5']);
   expect((await ask('matrix.md')).status).toBe(200);

@@ -55,8 +55,8 @@ export function versionsSection(taken: TakenRun): RunSection {
   };
   const unchanged = goodNow && goodNow.runId === goodBefore?.runId;
   const now: Text = unchanged
-    ? [{ strong: 'Last good after:' }, ' still ', { hash: shortCommit(goodNow.commit) }, '.']
-    : version('Last good after', goodNow);
+    ? [{ strong: 'Last good now:' }, ' still ', { hash: shortCommit(goodNow.commit) }, '.']
+    : version('Last good now', goodNow);
   return {
     title: attempt ? `Versions of ${attempt.module}` : 'Version',
     opening: outcomeOf(taken),
