@@ -18,16 +18,13 @@ function Card({ card: { kind, title, lines, link, steps } }: { card: AttentionCa
   return (
     <li
       className={clsx(
-        'card flex min-w-0 break-inside-avoid flex-col gap-1.5 px-3.5 py-3',
+        'card flex min-w-0 break-inside-avoid flex-col gap-1 px-3.5 pt-3 pb-2.5',
         kind === 'failed' && 'card-failed',
       )}
     >
       <div className="flex items-baseline gap-2">
         <Glyph name={GLYPHS[kind]} className="translate-y-0.5" />
         <h2 className="min-w-0 flex-1 font-semibold wrap-break-word">{title}</h2>
-        <Link href={link.href} className="link text-sm whitespace-nowrap print:hidden">
-          {link.label}
-        </Link>
       </div>
       <div className="flex-1 text-sm/5 text-muted">
         {lines.map(({ text, href }, n) => (
@@ -42,7 +39,12 @@ function Card({ card: { kind, title, lines, link, steps } }: { card: AttentionCa
           </p>
         ))}
       </div>
-      {steps.length > 1 && <StepBar steps={steps} />}
+      <div className="flex items-center gap-4">
+        <div className="min-w-0 flex-1">{steps.length > 1 && <StepBar steps={steps} />}</div>
+        <Link href={link.href} className="link text-sm whitespace-nowrap print:hidden">
+          {link.label}
+        </Link>
+      </div>
     </li>
   );
 }

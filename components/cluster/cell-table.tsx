@@ -78,7 +78,7 @@ export function CellTable<Cell extends CellView>({
     'Live check',
   ];
   return (
-    <Table label={`Versions by ${heading.toLowerCase()}`} columns={columns}>
+    <Table label={`Versions by ${heading.toLowerCase()}`} columns={columns} flowing>
       {cells.map((cell) => {
         const { cluster, module, state, latest } = cell;
         const good = state === 'unknown' ? null : cell.good;

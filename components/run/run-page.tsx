@@ -32,12 +32,9 @@ export function RunPage({ live, diagnosis }: { live: Live<RunView>; diagnosis: R
     </>
   );
   const detours = [
-    ['What changed before this?', withQuery('/changes', { at: ended })],
-    ['The fleet at that moment', withQuery('/', { at: ended })],
-    [
-      `Other runs${attempt ? ` of ${attempt.module}` : ''} here`,
-      withQuery('/timeline', { cluster: run.cluster, module: attempt?.module }),
-    ],
+    ['What changed before?', withQuery('/changes', { at: ended })],
+    ['The fleet then', withQuery('/', { at: ended })],
+    ['Other runs here', withQuery('/timeline', { cluster: run.cluster, module: attempt?.module })],
   ] as const;
   // With nothing wrong, the steps matter more than the commands.
   const calm = run.status === 'completed';

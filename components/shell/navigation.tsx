@@ -16,14 +16,14 @@ const PAGES = [
 export function Navigation({ openFailures }: { openFailures: number }): ReactNode {
   const path = usePathname();
   return (
-    <nav aria-label="Pages" className="flex gap-x-4 lg:gap-x-5 overflow-x-auto max-lg:order-last max-lg:w-full">
+    <nav aria-label="Pages" className="flex flex-wrap gap-x-5 max-lg:order-last max-lg:w-full">
       {PAGES.map(([href, label]) => (
         <Link
           key={href}
           href={href}
           aria-current={path === href ? 'page' : undefined}
           className={clsx(
-            'flex h-10 items-center gap-1.5 border-b-2 pt-0.5 -outline-offset-2 lg:h-12',
+            'flex h-8 sm:h-10 items-center gap-1.5 border-b-2 pt-0.5 -outline-offset-2 lg:h-12',
             path === href ? 'border-ink font-medium' : 'border-transparent text-muted hover:text-ink',
           )}
         >

@@ -57,8 +57,11 @@ function Row({ row, asOf, showCluster }: { row: RunRow; asOf: Seconds; showClust
         </td>
       )}
       <td>
-        <Time at={row.startedAt}>{isoTime(row.startedAt).slice(0, 16).replace('T', ' ')}</Time>
-        <span className="ml-2 text-muted">{formatAge(row.startedAt, asOf)} ago</span>
+        <Time at={row.startedAt}>
+          {isoTime(row.startedAt).slice(0, 16).replace('T', ' ')}
+          <span className="sm:hidden"> UTC</span>
+        </Time>
+        <span className="ml-2 text-muted max-sm:hidden">{formatAge(row.startedAt, asOf)} ago</span>
       </td>
       <td className="text-muted">{row.length === null ? '–' : formatDuration(row.length)}</td>
       <td>
@@ -107,7 +110,7 @@ export function RunTable({ rows, asOf, gaps = [], showCluster = true }: Props): 
     })),
   ];
   return (
-    <Table label="Runs, newest first" columns={columns}>
+    <Table label="Runs, newest first" columns={columns} flowing>
       {lines.sort((a, b) => b.at - a.at).map(({ line }) => line)}
     </Table>
   );

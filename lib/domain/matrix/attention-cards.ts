@@ -50,7 +50,7 @@ function failureCard({ run, step, commit, at, notReached }: Failure, scene: Scen
   const attempt = attemptInQuestion(run);
   const [took, usual] = [lengthOf(attempt ?? run, history), attempt && usualDuration(history, attempt)];
   const after = took === null ? '' : `, after ${formatDuration(took)}`;
-  const usually = usual === null ? '' : `; it usually takes ${formatDuration(usual)}`;
+  const usually = usual === null ? '' : ` (usually ${formatDuration(usual)})`;
   const good = history.good(step);
   const standing: Phrase = good ? ['Last good ', { hash: shortCommit(good.commit) }] : ['No good version on record'];
   const rest = notReached.length ? ` Never reached: ${listed(notReached, 3)}.` : '';

@@ -16,7 +16,7 @@ export interface SightLook {
 }
 
 function wordOf({ access, importedAt, observedAt }: Sight, { past }: Moment): string {
-  if (past) return observedAt === null ? 'never read' : 'from the record';
+  if (past) return observedAt === null ? 'never read' : 'on record';
   return access === 'dump' && importedAt !== null ? 'imported' : access.replace('-', ' ');
 }
 

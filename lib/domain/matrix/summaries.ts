@@ -65,8 +65,9 @@ export function versionsSentence(cells: Cell[], per: 'module' | 'cluster'): stri
   const holders = all ? `All ${numberWord(matching.length)} ${per}s` : capitalized(spelled(matching.length, per));
   const sentences = [
     matching.length && `${holders} ${matching.length > 1 ? 'match' : 'matches'} the baseline.`,
-    differing.length && `Differing: ${brief(differing)}.`,
-    undeployed.length && `No good version: ${brief(undeployed)}.`,
+    differing.length &&
+      `${differing.length > 3 ? capitalized(brief(differing)) : brief(differing)} ${differing.length > 1 ? 'differ' : 'differs'}.`,
+    undeployed.length && `There is no good version for ${brief(undeployed)}.`,
     unclear.length && `We can't tell for ${brief(unclear)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
