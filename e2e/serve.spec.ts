@@ -28,6 +28,13 @@ test('a long result reaches a slow pipe whole, and a reader may stop early', asy
   expect(await runCli(args, {}, piped('head -c 1'))).toMatchObject({ stdout: '{', stderr: '' });
 });
 
+test('npm start serves, and stops when npm is told to', async () => {
+  const command = ['sh', '-c', 'shift; exec npm start --prefix "$0" --no-update-notifier -- "$@"', projectRoot];
+  const product = await startProduct(['--demo'], {}, { command });
+  await product.stop();
+  expect(product.output()).toContain('"Stopped"');
+});
+
 test.describe.serial('serve, given no source', () => {
   let product: Product;
   test.beforeAll(async () => void (product = await startProduct([], { DEPLOY_AUDIT_LOG_LEVEL: 'debug' })));
