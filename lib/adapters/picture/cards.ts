@@ -8,7 +8,7 @@ import { paragraph } from './text';
 
 const GAP = 12;
 const PADDING: [number, number] = [14, 11];
-const LEAST_WIDTH = 360;
+const LEAST_WIDTH = 330;
 
 const GLYPHS: Record<AttentionCard['kind'], Glyph> = {
   failed: 'failed',

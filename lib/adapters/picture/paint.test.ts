@@ -56,9 +56,11 @@ test('a picture is painted at twice its size, and endless text hardly enlarges i
   expect(height).toBeLessThan(1200);
 });
 
-test('a picture that is too large is refused before it is painted', () => {
-  expect(() => paint(pictureOf('arc', 1000))).toThrow('too large');
-});
+test('no picture has more than 40 million pixels', () => {
+  const { width, height } = sizeOf(paint(pictureOf('arc', 400)));
+  expect(width).toBeLessThan(2352);
+  expect(width * height).toBeLessThanOrEqual(40_000_000);
+}, 120_000);
 
 test("its colours are the pages' light theme", () => {
   const css = readFileSync('app/globals.css', 'utf8');

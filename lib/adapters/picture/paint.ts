@@ -11,8 +11,8 @@ import { paragraph } from './text';
 const SCALE = 2;
 const MARGIN = 28;
 const WIDTHS = { least: 1120, most: 3600 };
-/** Before scaling. It takes 160 MB to paint so much, and the exports ask for less. */
-const MOST_AREA = 10_000_000;
+/** Painting so many takes 160 MB. A larger picture gives up some sharpness instead. */
+const MOST_PIXELS = 40_000_000;
 
 function boxOf(panel: Panel, width: number): Box {
   if (panel.kind === 'cards') return cardsBox(panel.cards, width);
@@ -30,10 +30,10 @@ export function paint(picture: Picture): Buffer {
   const panels = picture.panels.map((panel) => boxOf(panel, inner));
   const content = stack([headOf(picture, inner), ...panels, footOf(picture, inner)], 14);
   const [width, height] = [inner + 2 * MARGIN, content.height + 2 * MARGIN - 10];
-  if (width * height > MOST_AREA) throw new Error(`A picture of ${width} by ${height} points is too large to paint.`);
-  const canvas = createCanvas(width * SCALE, height * SCALE);
+  const scale = Math.min(SCALE, Math.sqrt(MOST_PIXELS / (width * height)));
+  const canvas = createCanvas(Math.floor(width * scale), Math.floor(height * scale));
   const context = canvas.getContext('2d');
-  context.scale(SCALE, SCALE);
+  context.scale(scale, scale);
   fill(context, [0, 0, width, height], 'page');
   content.draw(context, MARGIN, MARGIN - 5);
   return canvas.encodeSync('png');

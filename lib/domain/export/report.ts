@@ -21,6 +21,11 @@ export const listOf = (items: Text[]): Block[] => (items.length ? [{ list: items
 
 export const sentences = (texts: string[]): Block[] => texts.map((text) => ({ paragraph: [text] }));
 
+/** For our own messages, which set a command between backticks. */
+export function withCommands(message: string): Phrase {
+  return message.split(/`([^`]+)`/).map((part, n) => (n % 2 ? { hash: part } : part));
+}
+
 /** The body, between what the snapshot says of itself. */
 export function reportOf(snapshot: Snapshot, body: Block[]): Block[] {
   const { title, heading, lead, asOf, past, demo, filters, unseen, link } = snapshot;

@@ -46,6 +46,7 @@ function clusterCell(cell: CellOf<'cell'>, current: boolean): TableCell {
       // A check mark that is out of date must not be green.
       { glyph: tone, ink: tone === 'ok' && hatched ? 'muted' : undefined },
       { text: commit, mono: true, strong: Boolean(emphasis), ink: emphasis || cell.isBaseline ? 'ink' : 'muted' },
+      ...(tone === 'differs' && !marks.length ? [{ text: ' ≠', ink: 'diff', strong: true } as const] : []),
       ...(cell.equivalent ? [{ text: ' ' }, { glyph: 'equivalent' } as const] : []),
     ],
     aside: [word ? { text: word, ink: emphasis?.ink, strong: Boolean(emphasis) } : { text: age ?? '' }],

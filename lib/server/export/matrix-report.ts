@@ -1,6 +1,7 @@
-import { listOf, reportOf, section, sentences, type Block, type Text } from '@/lib/domain/export/report';
+import { listOf, reportOf, section, sentences, withCommands, type Block, type Text } from '@/lib/domain/export/report';
 import { runPath } from '@/lib/domain/links';
 import type { AttentionCard } from '@/lib/domain/matrix/attention-cards';
+import { plainText } from '@/lib/domain/phrase';
 import { COUNT_WORDS } from '@/lib/domain/short-words';
 import type { MatrixCell, MatrixColumn, MatrixView } from '@/lib/server/views/matrix-view';
 import { columnWords, lastGoodWords, matrixNotes } from './matrix-words';
@@ -12,11 +13,17 @@ const LEGEND =
   "A commit alone completed and matches the baseline. ≈ is another commit with the same module, ? can't be read, " +
   'and a blank is not part of that cluster.';
 
-function cardText({ title, lines, link }: AttentionCard, url: Url): Text {
+function cardText({ kind, title, lines, link }: AttentionCard, url: Url): Text {
   const told = lines.flatMap(({ text, href }): Text => {
     const last = text.at(-1);
     const ended = typeof last === 'string' && /[.!?]$/.test(last);
-    return [' ', ...text, ...(href ? [' (', { href: url(href), label: 'run' }, ')'] : []), ended ? '' : '.'];
+    const words = kind === 'lost' ? withCommands(plainText(text)) : text;
+    return [
+      ' ',
+      ...words,
+      ...(href && href !== link.href ? [' (', { href: url(href), label: 'run' }, ')'] : []),
+      ended ? '' : '.',
+    ];
   });
   return [{ strong: `${title}.` }, ...told, ' ', { href: url(link.href), label: link.label }];
 }

@@ -1,6 +1,6 @@
 import { isSameCommit, shortCommit } from '@/lib/domain/commit';
 import type { Cause } from '@/lib/domain/diagnosis/diagnosis';
-import type { Inline, Text } from '@/lib/domain/export/report';
+import { withCommands, type Inline, type Text } from '@/lib/domain/export/report';
 import { stepWord } from '@/lib/domain/export/spans';
 import { runPath } from '@/lib/domain/links';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
@@ -74,10 +74,10 @@ export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection
   if (!goodBefore) return alone('There is no good version on record to compare with.');
   const since: Text = ['the last good version, ', { hash: shortCommit(goodBefore.commit) }];
   if (isSameCommit(goodBefore.commit, attempt.commit)) return alone('None: it is the same commit as ', ...since, '.');
-  if (!changes)
-    return alone(
-      repositoryNote?.replaceAll('`', '') ?? "The repository hasn't told which commits lie between the two.",
-    );
+  if (!changes) {
+    const range = { hash: `${shortCommit(goodBefore.commit)}..${shortCommit(attempt.commit)}` };
+    return alone("We can't list the commits in ", range, '. ', ...withCommands(repositoryNote ?? ''));
+  }
   if (!changes.length) return alone('No commit after ', ...since, `, changes ${attempt.module}.`);
   const items = changes.slice(0, most).map((info): Text => {
     const href = info.links?.pullRequest;
@@ -101,7 +101,8 @@ function causeText({ object, namespace, summary, evidence, advice }: Cause, head
 
 export function diagnosisSection({ diagnosis, guide }: TakenRun, most = Infinity): RunSection | null {
   const title = 'Diagnosis';
-  if (!diagnosis) return guide.explanation.length ? { title, opening: [guide.explanation.join(' ')], items: [] } : null;
+  if (!diagnosis)
+    return guide.explanation.length ? { title, opening: withCommands(guide.explanation.join(' ')), items: [] } : null;
   const { headline, advice, takenAt, causes, underWay, notChecked } = diagnosis;
   const { failedAt } = guide;
   const late = takenAt === null || failedAt === null ? 0 : takenAt - failedAt;

@@ -1,4 +1,5 @@
 import { shortCommit } from '@/lib/domain/commit';
+import { isSideBranch } from '@/lib/domain/repo/side-branch';
 import { keepForemost } from '@/lib/domain/export/foremost';
 import type { Panel, Picture, Span, TableRow } from '@/lib/domain/export/picture';
 import { listOf, reportOf, section, sentences, type Block, type Text } from '@/lib/domain/export/report';
@@ -21,7 +22,7 @@ const COLUMNS = ['Began (UTC)', 'Cluster', 'Run', 'Status', 'Took', 'By', 'Commi
 const began = ({ startedAt }: RunRow): string => formatUtc(startedAt).replace(' UTC', '');
 const took = ({ length }: RunRow): string => (length === null ? '–' : formatDuration(length));
 const sequelWord = ({ sequel }: RunRow): string => (sequel ? ` · ${SEQUEL_WORDS[sequel.kind]}` : '');
-const branchWords = ({ branch }: RunRow): string => (['main', 'detached'].includes(branch) ? '' : ` from ${branch}`);
+const branchWords = ({ branch }: RunRow): string => (isSideBranch(branch) ? ` from ${branch}` : '');
 const dropped = ({ gaps }: TimelineView): TimelineView['gaps'] => gaps.filter(({ kind }) => kind === 'dropped');
 
 function notesOf({ next }: TimelineView, moreGaps: number): string[] {
