@@ -50,7 +50,9 @@ function Findings({ view: { findings, gaps } }: { view: ClusterView }): ReactNod
 function RunnerImages({ view: { runnerImages, asOf } }: { view: ClusterView }): ReactNode {
   return (
     <Section title="Runner image lock" aside="The image that arc-runners was pinned to, newest first" flush>
-      {!runnerImages.length && <Empty>No lock was found on this cluster. A deploy of arc-runners writes it.</Empty>}
+      {!runnerImages.length && (
+        <Empty>This cluster has no lock that we can read. A deploy of arc-runners writes it.</Empty>
+      )}
       {runnerImages.length > 0 && (
         <Table label="Runner images" columns={['Tag', 'Digest', 'For commit', 'Resolved']}>
           {runnerImages.map(({ tag, digest, commit, resolvedAt }, n) => (

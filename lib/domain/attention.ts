@@ -1,7 +1,7 @@
-import { isConfigured, type ClusterFacts } from './cells';
+import { isConfigured, plannedModules, type ClusterFacts } from './cells';
 import { DEPLOY } from './event';
 import type { Failure, InFlight } from './fleet';
-import { attemptInQuestion, isInFlight, modulesNotReached, stepOf, type Run } from './run';
+import { attemptInQuestion, isInFlight, modulesNotReached, stepOf, timeOf, type Run } from './run';
 
 export function failureOf(run: Run, modules: readonly string[] | null): Failure {
   const attempt = attemptInQuestion(run);
@@ -23,9 +23,12 @@ export function openFailuresOf(facts: ClusterFacts): Failure[] {
     const newest = history.recorded(module).findLast(hasEnded);
     return (newest?.status === 'failed' && isConfigured(facts, module) && history.run(newest.runId)) || [];
   });
-  const deploy = history.index.fullDeploys.findLast(hasEnded);
+  const deploy = history.index.fullDeploys.reduce<Run | null>(
+    (newest, run) => (hasEnded(run) && timeOf(run) >= (newest ? timeOf(newest) : 0) ? run : newest),
+    null,
+  );
   if (deploy?.status === 'failed' && stepOf(deploy) === DEPLOY) failed.push(history.settle(deploy));
-  return failed.map((run) => failureOf(run, facts.modules)).sort((a, b) => b.at - a.at);
+  return failed.map((run) => failureOf(run, plannedModules(facts))).sort((a, b) => b.at - a.at);
 }
 
 export function inFlightOf(facts: ClusterFacts): InFlight[] {

@@ -23,6 +23,11 @@ export function isConfigured({ modules, modulesCertain }: ClusterFacts, module: 
   return module === BASE || !modules || !modulesCertain || modules.includes(module);
 }
 
+/** What a full deploy would have run. Of today's list, only a module with a record is known to have been in it. */
+export function plannedModules({ modules, modulesCertain, history }: ClusterFacts): readonly string[] | null {
+  return modulesCertain || !modules ? modules : modules.filter((module) => history.recorded(module).length > 0);
+}
+
 /** Per module, the newest record of another cluster's deploy that no record of its own has followed. */
 export function doubtsOf({ strays, history }: ClusterFacts): Map<string, DeployEvent> {
   const doubts = new Map<string, DeployEvent>();

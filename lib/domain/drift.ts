@@ -56,3 +56,8 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
 export function differs({ drift }: Pick<Cell, 'drift'>): boolean {
   return drift !== null && drift !== 'baseline' && drift !== 'same' && drift !== 'equivalent';
 }
+
+/** We can't tell how it stands to its baseline. */
+export function isUnclear({ state, drift }: Cell): boolean {
+  return state === 'unknown' || drift === 'unknown';
+}

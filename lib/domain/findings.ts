@@ -1,17 +1,17 @@
-import { doubtsOf, type ClusterFacts } from './cells';
+import { doubtsOf, plannedModules, type ClusterFacts } from './cells';
 import { moduleOf } from './event';
-import type { Failure, Finding } from './fleet';
+import type { Finding } from './fleet';
 import type { Stray } from './fleet-log';
-import { isInFlight, modulesNotReached, timeOf, type Run } from './run';
+import { modulesNotReached, timeOf, type Run } from './run';
 import { groupBy } from './sorted';
 import { formatUtc } from './time';
 import { counted, listed } from './words';
 
-/** One finding per kind. `problems` are the records that couldn't be read. */
-export function findingsOf(facts: ClusterFacts, problems: readonly string[], failures: Failure[]): Finding[] {
+/** One finding per kind. `problems` are unreadable records; `shown` are the open failures and deploys in flight. */
+export function findingsOf(facts: ClusterFacts, problems: readonly string[], shown: { run: Run }[]): Finding[] {
   const strays = [...groupBy(facts.strays, ({ kind }) => kind)].sort(([a], [b]) => b.localeCompare(a));
   return [
-    ...notReached(facts, failures),
+    ...notReached(facts, shown),
     ...strays.map(([kind, group]) => strayFinding(facts, kind, group)),
     ...(problems.length ? [unreadable(facts, problems)] : []),
   ];
@@ -34,7 +34,7 @@ function strayFinding(facts: ClusterFacts, kind: Stray['kind'], strays: Stray[])
     return { ...finding, message };
   }
   if (kind === 'misfiled') {
-    const message = `${records}: a deploy writes its start before it switches kubeconfig. They count for the cluster that they name, and nothing needs doing.`;
+    const message = `${records}: a deploy writes its start before it switches kubeconfig. They are no deploy to this cluster, and count for the one that they name once that has been read.`;
     return { ...finding, message };
   }
   const modules = [...doubtsOf(facts).keys()].sort();
@@ -47,13 +47,15 @@ function strayFinding(facts: ClusterFacts, kind: Stray['kind'], strays: Stray[])
 }
 
 /** A half-deployed cluster must not go quiet once its failure is closed. */
-function notReached({ id, history, modules }: ClusterFacts, failures: Failure[]): Finding[] {
+function notReached(facts: ClusterFacts, shown: { run: Run }[]): Finding[] {
+  const { id, history } = facts;
+  const modules = plannedModules(facts);
   const left = new Set<string>();
   let newest: Run | undefined;
   const deploys = history.index.fullDeploys;
   const sinceCompleted = deploys.slice(deploys.findLastIndex(({ status }) => status === 'completed') + 1);
   for (const run of sinceCompleted.map((deploy) => history.settle(deploy))) {
-    if (isInFlight(run.status) || failures.some((failure) => failure.run.id === run.id)) continue;
+    if (shown.some((other) => other.run.id === run.id)) continue;
     for (const module of modulesNotReached(run, modules)) {
       const latest = history.latest(module);
       if (latest && timeOf(latest) > run.startedAt) continue;

@@ -1,4 +1,4 @@
-import type { ClusterSpec } from './cluster';
+import type { ClusterMemory } from './cluster-memory';
 import { BASE, isFullDeploy, moduleOf, type DeployEvent } from './event';
 import { ClusterHistory } from './history/cluster-history';
 import { EventSet } from './history/event-set';
@@ -10,16 +10,27 @@ export interface Stray {
   event: DeployEvent;
 }
 
+type Described = Pick<ClusterMemory, 'spec' | 'moduleLists'>;
+
 /** What counts for one cluster, and the strays that were read there. */
 export class ClusterLog {
+  readonly id: string;
+  readonly aliases: string[];
   readonly history: ClusterHistory;
   readonly strays: Stray[] = [];
   /** Misfiled starts, which count only once we have seen this cluster since. */
   waiting: DeployEvent[] = [];
+  private readonly strayEvents = new EventSet();
 
-  constructor(readonly spec: ClusterSpec) {
-    const firstModule = spec.modules ? (spec.modules.find((module) => module !== BASE) ?? BASE) : null;
-    this.history = new ClusterHistory({ cluster: spec.id, firstModule });
+  constructor({ spec, moduleLists }: Described) {
+    this.id = spec.id;
+    this.aliases = spec.aliases;
+    // By the list of its day too, or an edit of the file would take past deploys apart.
+    const followsBase = (module: string, time: Seconds): boolean =>
+      [spec, moduleLists.findLast(({ since }) => since <= time) ?? moduleLists[0] ?? spec].some(
+        ({ modules }) => !modules || modules[0] === module,
+      );
+    this.history = new ClusterHistory({ cluster: spec.id, followsBase });
   }
 
   seenAt(observedAt: Seconds | null): void {
@@ -27,24 +38,37 @@ export class ClusterLog {
     this.history.add(this.waiting.filter(({ at }) => at <= observedAt));
     this.waiting = this.waiting.filter(({ at }) => at > observedAt);
   }
+
+  /** Once each, though a renamed cluster's were read under both its names. */
+  noteStray(kind: Stray['kind'], event: DeployEvent): void {
+    if (this.strayEvents.add([event]).length) this.strays.push({ kind, event });
+  }
 }
 
 /** Every event, by the source that it was read from, and sorted out by the cluster that it counts for. */
 export class FleetLog {
   private readonly sources = new Map<string, EventSet>();
   private logs = new Map<string, ClusterLog>();
+  private clusters: readonly Described[] = [];
+  private signature = '';
+  /** Retired clusters that turned out to be a configured one under its former name. */
+  private heirs = new Map<string, string>();
   private retired = new Set<string>();
-  private specs: readonly ClusterSpec[] = [];
 
   /** `retired` clusters are no longer configured, and keep their history. */
-  configure(configured: readonly ClusterSpec[], retired: readonly ClusterSpec[]): void {
-    const before = this.signature();
-    this.specs = [...configured, ...retired];
-    this.retired = new Set(retired.map(({ id }) => id));
-    if (this.signature() !== before) this.sortOutAgain();
+  configure(configured: readonly Described[], retired: readonly Described[]): void {
+    this.clusters = [...configured, ...retired];
+    this.retired = new Set(retired.map(({ spec }) => spec.id));
+    const routing = this.clusters.map(({ spec }) => [spec.id, spec.aliases, spec.modules?.slice(0, 1)]);
+    const signature = JSON.stringify([routing, [...this.retired]]);
+    if (signature === this.signature) return;
+    this.signature = signature;
+    this.heirs = new Map();
+    for (const [source, { events }] of this.sources) this.findHeirs(source, events);
+    this.sortOutAgain();
   }
 
-  /** By its id, or one of its aliases. */
+  /** By its id, or a former one. */
   log(name: string): ClusterLog | undefined {
     return this.logs.get(name);
   }
@@ -56,17 +80,8 @@ export class FleetLog {
 
   add(source: string, events: readonly DeployEvent[]): void {
     const fresh = this.eventsFrom(source).add(events);
-    const showsRename = (event: DeployEvent): boolean =>
-      event.scope === 'module' && event.cluster !== source && this.retired.has(event.cluster);
-    if (this.retired.size && fresh.some(showsRename)) this.sortOutAgain();
+    if (this.findHeirs(source, fresh)) this.sortOutAgain();
     else this.sortOut(source, fresh);
-  }
-
-  private signature(): string {
-    return JSON.stringify([
-      this.specs.map(({ id, aliases, modules }) => [id, aliases, modules?.[0]]),
-      [...this.retired],
-    ]);
   }
 
   private eventsFrom(source: string): EventSet {
@@ -75,12 +90,25 @@ export class FleetLog {
     return events;
   }
 
+  /** The very record that a retired cluster held, now read elsewhere, shows a rename. Returns whether it found one. */
+  private findHeirs(source: string, events: readonly DeployEvent[]): boolean {
+    if (!this.retired.size || this.retired.has(source)) return false;
+    const known = this.heirs.size;
+    for (const event of events) {
+      const name = event.cluster;
+      if (name === source || !this.retired.has(name) || this.heirs.has(name)) continue;
+      if (!this.unseen(name, [event]).length) this.heirs.set(name, source);
+    }
+    return this.heirs.size > known;
+  }
+
   private sortOutAgain(): void {
-    const logs = this.specs.map((spec) => new ClusterLog(spec));
+    const logs = this.clusters.map((cluster) => new ClusterLog(cluster));
     this.logs = new Map([
-      ...logs.flatMap((log) => log.spec.aliases.map((alias) => [alias, log] as const)),
-      ...logs.map((log) => [log.spec.id, log] as const),
+      ...logs.flatMap((log) => log.aliases.map((alias) => [alias, log] as const)),
+      ...logs.map((log) => [log.id, log] as const),
     ]);
+    for (const [name, log] of this.logs) this.logs.set(name, this.logs.get(this.heirs.get(log.id) ?? name) ?? log);
     for (const [source, { events }] of this.sources) this.sortOut(source, events);
   }
 
@@ -89,29 +117,23 @@ export class FleetLog {
     if (!here) return;
     const own: DeployEvent[] = [];
     for (const event of events) {
-      const named: ClusterLog | undefined =
-        !event.cluster || event.cluster === here.spec.id ? here : this.logs.get(event.cluster);
-      if (named === here) {
+      const name = event.cluster;
+      if (!name || name === here.id || here.aliases.includes(name)) {
         own.push(event);
-      } else if (!named || this.isFormerName(source, named.spec.id)) {
+        continue;
+      }
+      const named = this.logs.get(name);
+      if (!named || named === here) {
         own.push(event);
-        here.strays.push({ kind: 'other-name', event });
+        here.noteStray('other-name', event);
       } else if (isFullDeploy(event) || moduleOf(event) === BASE) {
-        here.strays.push({ kind: 'misfiled', event });
+        here.noteStray('misfiled', event);
         if (event.status === 'started') named.waiting.push(event);
         else named.history.add([event]);
       } else if (moduleOf(event)) {
-        here.strays.push({ kind: 'wrong-cluster', event });
+        here.noteStray('wrong-cluster', event);
       }
     }
     here.history.add(own);
-  }
-
-  /** A retired name was this cluster's own if its modules were deployed under it; else it was a neighbour's. */
-  private isFormerName(source: string, name: string): boolean {
-    return (
-      this.retired.has(name) &&
-      this.eventsFrom(source).events.some(({ scope, cluster }) => scope === 'module' && cluster === name)
-    );
   }
 }

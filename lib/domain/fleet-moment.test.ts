@@ -103,6 +103,23 @@ describe('failures', () => {
     expect(failures(momentOf([...events, ...fullDeploy(HOUR)]))).toEqual([]);
   });
 
+  it('go by which full deploy finished last', () => {
+    const events = [...pair('cmd', 'deploy', 0, 1000, 'failed', { user: 'dev-a' }), ...fullDeploy(100)];
+    expect(failures(momentOf(events))).toMatchObject([['deploy', expect.anything()]]);
+  });
+
+  it('count what was not reached from the failed step, whatever else its user did meanwhile', () => {
+    expect(failures(momentOf([...failed, ...step('logging', 10, 'completed', {}, 20)]))).toEqual([
+      ['arc', ['arc-runners']],
+    ]);
+  });
+
+  it('leave a finding when a deploy went silent at a module that was then removed', () => {
+    const events = fullDeploy(0, { ci: true, ends: ['arc-runners', 'killed'] });
+    const moment = momentOf(events, { clusters: [{ id: 'staging', modules: ['arc', 'logging'] }] });
+    expect(moment.state('staging')).toMatchObject({ inFlight: [], findings: [{ modules: ['logging'] }] });
+  });
+
   it('leave a finding until each unreached module has a newer attempt', () => {
     const retried = [...failed, ...step('arc', HOUR), ...step('arc-runners', 2 * HOUR)];
     expect(momentOf(retried).state('staging').findings).toMatchObject([

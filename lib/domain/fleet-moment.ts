@@ -198,13 +198,9 @@ export class FleetMoment {
 }
 
 function decide(facts: ClusterFacts, problems: readonly string[], repo: RepoFacts | null): Verdicts {
-  const failures = openFailuresOf(facts);
-  return {
-    cells: cellsOf(facts, repo),
-    failures,
-    inFlight: inFlightOf(facts),
-    findings: findingsOf(facts, problems, failures),
-  };
+  const [failures, inFlight] = [openFailuresOf(facts), inFlightOf(facts)];
+  const findings = findingsOf(facts, problems, [...failures, ...inFlight]);
+  return { cells: cellsOf(facts, repo), failures, inFlight, findings };
 }
 
 /** Time alone only ever ends `running`. */

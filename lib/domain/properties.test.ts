@@ -25,8 +25,7 @@ const stories = fc.array(deed, { minLength: 1, maxLength: 9 }).map((deeds) => {
     const by = { ...who, commit: `c0ffee${n}` };
     const ends = [outcome === 'completed' ? 'logging' : module, outcome];
     const events = full ? fullDeploy(at, { ...by, ci, ends }) : step(module, at, outcome, by);
-    // Nobody can tell a killed step from a finished one when the same user goes on within two minutes.
-    at = Math.max(at, ...events.map((event) => event.at - T0)) + pause + (outcome === 'killed' ? 130 : 0);
+    at = Math.max(at, ...events.map((event) => event.at - T0)) + pause;
     return events;
   });
 });
@@ -52,7 +51,9 @@ describe('whatever happened', () => {
   it('cutting history into episodes changes nothing', () => {
     const property = fc.property(stories, (events) => {
       const { history } = momentOf(events).cluster('staging').log;
-      expect(history.current().runs).toEqual(runsOf(history.events, { cluster: 'staging', firstModule: 'arc' }));
+      expect(history.current().runs).toEqual(
+        runsOf(history.events, { cluster: 'staging', followsBase: (module) => module === 'arc' }),
+      );
     });
     fc.assert(property, SEEDED);
   });

@@ -24,7 +24,7 @@ export function readConfigMap({ name, data }: ConfigMap): Reading {
       reading.problems.push(`${where}: ${messageOf(error)}`);
     }
   };
-  if (name === RUNNER_LOCK) attempt(name, () => (reading.runnerImages = readRunnerImages(data['history.json'])));
+  if (name === RUNNER_LOCK) reading.runnerImages = readRunnerImages(data['history.json']);
 
   const [, scope, kind, subjectName = ''] = RECORD_NAME.exec(name) ?? [];
   if (scope !== 'cmd' && scope !== 'module') return reading;
@@ -51,17 +51,18 @@ function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function readJson(text: string): unknown {
+function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Error('it is not valid JSON');
+    return undefined;
   }
 }
 
 function readLine(line: string): Fields {
   if (line.length > MAX_LINE_LENGTH) throw new Error(`it is longer than ${MAX_LINE_LENGTH} characters`);
-  const fields = readJson(line);
+  const fields = jsonIn(line);
+  if (fields === undefined) throw new Error('it is not valid JSON');
   if (!isFields(fields)) throw new Error('it is not a JSON object');
   return fields;
 }
@@ -111,10 +112,10 @@ function coverageOf(events: DeployEvent[], capped: boolean): Coverage | null {
   return { step, from: times[0] ?? 0, to: times.at(-1) ?? 0, capped };
 }
 
+/** The lock is no deploy record, so a broken one is no finding: it lists nothing. */
 function readRunnerImages(text: unknown): RunnerImage[] {
-  if (typeof text !== 'string') throw new Error('it has no history.json');
-  const entries = readJson(text);
-  if (!Array.isArray(entries)) throw new Error('its history.json is not a list');
+  const entries = jsonIn(textOf(text));
+  if (!Array.isArray(entries)) return [];
   return entries.filter(isFields).map((entry) => ({
     commit: textOf(entry.osdc_sha),
     tag: textOf(entry.tag),

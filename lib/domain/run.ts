@@ -60,11 +60,12 @@ export function stepOf(run: Run): string {
   return attemptInQuestion(run)?.module ?? DEPLOY;
 }
 
-/** The configured modules after the furthest step that a full deploy got to. */
+/** The configured modules after the step where a full deploy stands. One before it with no record has only lost that. */
 export function modulesNotReached(run: Run, modules: readonly string[] | null): string[] {
   if (run.kind !== 'deploy' || run.status === 'completed' || !modules) return [];
-  const furthest = Math.max(-1, ...run.attempts.map(({ module }) => modules.indexOf(module)));
-  return modules.slice(furthest + 1).filter((module) => module !== BASE);
+  const held = run.attempts.map(({ module }) => module);
+  const last = [...held, stepOf(run)].findLast((module) => module === BASE || modules.includes(module));
+  return modules.slice(modules.indexOf(last ?? BASE) + 1).filter((module) => module !== BASE && !held.includes(module));
 }
 
 /** What was run, in words: `full deploy`, `base`, or the module. */

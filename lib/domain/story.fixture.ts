@@ -75,7 +75,8 @@ export function specsOf({ clusters = [{ id: 'staging' }, { id: 'prod' }] }: Sett
 
 export function emptyLog(setting: Setting = {}): FleetLog {
   const log = new FleetLog();
-  log.configure(specsOf(setting), (setting.retired ?? []).map(clusterNamed));
+  const described = (spec: ClusterSpec) => ({ spec, moduleLists: [] });
+  log.configure(specsOf(setting).map(described), (setting.retired ?? []).map(clusterNamed).map(described));
   return log;
 }
 

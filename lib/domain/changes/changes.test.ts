@@ -6,7 +6,7 @@ import { HOUR } from '@/lib/domain/time';
 import { changedCells } from './cells';
 import { goodBefore, runsDuring } from './deploys';
 
-const history = new ClusterHistory({ cluster: 'prod', firstModule: 'arc' });
+const history = new ClusterHistory({ cluster: 'prod', followsBase: (module) => module === 'arc' });
 for (const [hour, name, commit, status] of [
   [1, 'arc', 'aaaaaaa', 'completed'],
   [2, 'keda', 'unknown', 'completed'],

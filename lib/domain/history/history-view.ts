@@ -65,8 +65,11 @@ export class HistoryView {
       // The module scope's start comes after the cmd scope's.
       .map(({ id, moved }) => ({ id, apart: moved < -START_TOLERANCE ? reach - moved : Math.abs(moved) }))
       .sort((a, b) => a.apart - b.apart);
-    // A finish with no duration stood in for its own start.
-    const found = nearest ?? candidates.find(({ span }) => span.finishedAt === startedAt);
+    // A finish with no duration stood in for its own start, and an inferred deploy begins a little after the real one.
+    const isInferred = ({ span }: (typeof candidates)[number]): boolean =>
+      'inferred' in span && span.inferred && span.startedAt > startedAt && span.startedAt <= startedAt + NEXT_STEP_WAIT;
+    const found =
+      nearest ?? candidates.find(({ span }) => span.finishedAt === startedAt) ?? candidates.find(isInferred);
     return found ? this.run(found.id) : null;
   }
 

@@ -89,6 +89,32 @@ describe('full deploys', () => {
     ]);
   });
 
+  it("doesn't complete what was killed just before it began", () => {
+    const events = [...step('logging', 995, 'killed'), ...fullDeploy(1000, { ends: ['base', 'failed'] })];
+    expect(outline(events)).toEqual(['module stale logging:stale', 'deploy failed base:failed']);
+  });
+
+  it('ends where its user begins again', () => {
+    const first = fullDeploy(0, { ci: true, ends: ['arc', 'completed'] }).filter(({ name }) => name !== 'deploy');
+    const again = [
+      ...step('base', 140, 'completed', {}, 30),
+      ...step('arc', 176, 'completed', {}, 30),
+      ...step('arc-runners', 212, 'failed'),
+    ];
+    expect(outline([...first, ...again])).toEqual([
+      'inferred unrecorded base:completed arc:completed',
+      'inferred failed base:completed arc:completed arc-runners:failed',
+    ]);
+  });
+
+  it('takes another commit after an unfinished step for a new run', () => {
+    const events = [
+      ...fullDeploy(0, { ends: ['base', 'killed'] }),
+      ...step('logging', 60, 'completed', { commit: 'bbbbbbb' }),
+    ];
+    expect(outline(events)).toEqual(['deploy stale base:stale', 'module completed logging:completed']);
+  });
+
   it('is abandoned by a later full deploy, or once its unfinished step is', () => {
     const killed = fullDeploy(0, { ends: ['arc', 'killed'] });
     expect(outline(killed)[0]).toBe('deploy stale base:completed arc:stale');
@@ -135,6 +161,13 @@ describe('ids', () => {
     for (const aliases of [['old'], []]) {
       const moment = momentOf({ new: events }, { clusters: [{ id: 'new', aliases }] });
       expect(moment.run('old_arc_20260101T000002Z')?.id).toBe('new_arc_20260101T000002Z');
+    }
+  });
+
+  it('stay with their user when two begin in one second', () => {
+    for (const outcome of ['killed', 'completed']) {
+      const events = [...step('arc', 0, outcome, { user: 'dev-a' }), ...step('arc', 0, 'killed', { user: 'dev-b' })];
+      expect(momentOf(events).run('staging_arc_20260101T000002Z').user).toBe('dev-a');
     }
   });
 

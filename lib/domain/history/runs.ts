@@ -1,4 +1,5 @@
-import { BASE, DEPLOY, isFullDeploy, type DeployEvent } from '@/lib/domain/event';
+import { isSameCommit } from '@/lib/domain/commit';
+import { BASE, compareText, DEPLOY, isFullDeploy, type DeployEvent } from '@/lib/domain/event';
 import { timeOf, type Attempt, type Run } from '@/lib/domain/run';
 import { MINUTE, type Seconds } from '@/lib/domain/time';
 import { attemptsOf } from './attempts';
@@ -10,8 +11,8 @@ const FOLLOW_ON = 2 * MINUTE;
 
 export interface Place {
   cluster: string;
-  /** The module that a full deploy runs after `base`. Null when there is no list: then any may be. */
-  firstModule: string | null;
+  /** Whether a full deploy at that time would run this module first. With no list, any may be. */
+  followsBase: (module: string, time: Seconds) => boolean;
 }
 
 /** The runs in sorted events, by their start. Whatever has no end yet is `running`; `HistoryView` settles those. */
@@ -40,17 +41,22 @@ export function runsOf(events: readonly DeployEvent[], place: Place): Run[] {
     if (base.module !== BASE || base.status !== 'completed') continue;
     const held = followingOn(free, [base], base.user, timeOf(base), nextStartBy(base.user, base.startedAt));
     const first = held[1]?.module;
-    if (first && first === (place.firstModule ?? first)) runs.push(inferredDeploy(place, base, take(held)));
+    if (first && place.followsBase(first, base.startedAt)) runs.push(inferredDeploy(place, base, take(held)));
   }
   for (const attempt of free) runs.push(loneRun(place, attempt));
-  return named(runs.sort((a, b) => a.startedAt - b.startedAt));
+  return named(runs.sort((a, b) => a.startedAt - b.startedAt || compareText(a.user, b.user)));
+}
+
+/** Only `base` begins so soon that a start worked out from a duration may come out later than its own. */
+function beganSince({ module, startedAt }: Attempt, start: Seconds): boolean {
+  return startedAt >= start - (module === BASE ? START_TOLERANCE : 0);
 }
 
 function withinSpan(free: Set<Attempt>, { startedAt }: Try, finish: DeployEvent): Attempt[] {
   const inside = [...free].filter(
     (attempt) =>
       attempt.user === finish.user &&
-      attempt.startedAt >= startedAt - START_TOLERANCE &&
+      beganSince(attempt, startedAt) &&
       (attempt.finishedAt === null ? attempt.startedAt < finish.at : attempt.finishedAt <= finish.at) &&
       (attempt.finishedAt === null || attempt.finishedAt >= startedAt),
   );
@@ -69,8 +75,13 @@ function followingOn(free: Set<Attempt>, held: Attempt[], user: string, since: S
   let end = since;
   for (const attempt of free) {
     if (attempt.startedAt > end + FOLLOW_ON || attempt.startedAt >= until) break;
-    if (attempt.user !== user || attempt.startedAt < end - START_TOLERANCE) continue;
-    if (held.some(({ module }) => module === attempt.module)) continue;
+    const last = held.at(-1);
+    if (attempt.user !== user || held.includes(attempt)) continue;
+    if (last?.finishedAt ? attempt.startedAt < end - START_TOLERANCE : !beganSince(attempt, end)) continue;
+    // A step run again is a new try, and so is another commit straight after a step that never finished.
+    if (held.some(({ module }) => module === attempt.module)) break;
+    if (last?.finishedAt === null && last.commit !== attempt.commit && !isSameCommit(last.commit, attempt.commit))
+      break;
     held.push(attempt);
     end = timeOf(attempt);
     if (attempt.status === 'failed') break;

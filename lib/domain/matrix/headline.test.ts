@@ -54,6 +54,20 @@ describe('the sentences on top', () => {
     );
   });
 
+  it('claim no match with a staging that is unclear, split or empty', () => {
+    const doubt = "Prod matches staging wherever we can compare. We can't tell for arc on prod.";
+    expect(say([...calm, ...step('arc', HOUR, 'completed', { commit: 'unknown' })])[1]).toBe(doubt);
+    const staging = [...fullDeploy(0), ...step('arc', HOUR, 'completed', inProd)];
+    expect(say({ staging, prod: fullDeploy(0, { cluster: 'prod' }) })[1]).toBe(doubt);
+    const split = [...calm, ...step('arc', 0, 'completed', { ...inProd, cluster: 'staging-2' })];
+    expect(say(split, { clusters: [{ id: 'staging' }, { id: 'staging-2' }, { id: 'prod' }] })[1]).toBe(
+      'Prod matches staging. Staging itself differs in arc on staging-2.',
+    );
+    expect(say([], { clusters: [{ id: 'a' }, { id: 'b' }] })[1]).toBe(
+      'No two clusters have a version on record to compare.',
+    );
+  });
+
   it('count real differences only, whatever the baseline', () => {
     const drift = (_, module) => ({
       drift: module === 'arc' ? 'behind' : 'equivalent',

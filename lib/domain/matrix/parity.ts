@@ -1,4 +1,4 @@
-import { differs, withDrift } from '@/lib/domain/drift';
+import { differs, isUnclear, withDrift } from '@/lib/domain/drift';
 import type { Cell, ClusterState, Fleet } from '@/lib/domain/fleet';
 import { isDated } from '@/lib/domain/fleet-moment';
 import type { Phrase } from '@/lib/domain/phrase';
@@ -15,14 +15,24 @@ interface Tally {
   unclear: Cell[];
 }
 
-function tally(clusters: ClusterState[], isComparable: (cell: Cell) => boolean): Tally {
+/** How the cells of `clusters` stand to the baselines in `reference`. A module that it doesn't run is left out. */
+function tally(clusters: ClusterState[], reference: ClusterState[]): Tally {
+  const [comparable, doubtful] = [new Set<string>(), new Set<string>()];
+  for (const { cells } of reference) {
+    for (const cell of cells) {
+      if (cell.state === 'unknown' ? cell.good : cell.drift === 'unknown') doubtful.add(cell.module);
+      else if (cell.drift === 'baseline') comparable.add(cell.module);
+    }
+  }
   const result: Tally = { matching: 0, differing: [], unclear: [] };
   for (const { cells } of clusters) {
     for (const cell of cells) {
-      if (cell.state === 'removed' || !isComparable(cell)) continue;
-      if (cell.state === 'unknown' || cell.drift === 'unknown') result.unclear.push(cell);
+      if (cell.state === 'removed') continue;
+      if (!comparable.has(cell.module)) {
+        if (doubtful.has(cell.module)) result.unclear.push(cell);
+      } else if (isUnclear(cell)) result.unclear.push(cell);
       else if (!cell.good || differs(cell)) result.differing.push(cell);
-      else result.matching++;
+      else if (cell.drift !== 'baseline') result.matching++;
     }
   }
   return result;
@@ -90,25 +100,18 @@ export function parityHeadline(fleet: Fleet, repo: RepoFacts | null): Phrase {
 
   if (!staging.length || !prod.length) {
     if (used.length < 2) return ['There is no second readable cluster to compare with.'];
-    const sides = { ...subjectOf(fleet.clusters, used, ''), reference: 'the baseline' };
-    return [
-      ...verdict(
-        tally(used, ({ good }) => good !== null),
-        sides,
-      ),
-      ...caveat,
-    ];
+    const result = tally(used, used);
+    if (!result.matching && !result.differing.length) return ['No two clusters have a version on record to compare.'];
+    return [...verdict(result, { ...subjectOf(fleet.clusters, used, ''), reference: 'the baseline' }), ...caveat];
   }
   const blind = seenOf(staging).length ? (seenOf(prod).length ? null : 'prod') : 'staging';
   if (blind) return [`No ${blind} cluster can be read, so we can't tell whether prod matches staging.`];
 
   const measured = withDrift(used, null, repo);
-  const stagingCells = measured.flatMap(({ environment, cells }) => (environment === 'staging' ? cells : []));
-  const inStaging = new Set(stagingCells.flatMap(({ drift, module }) => (drift === 'baseline' ? module : [])));
-  const result = tally(
-    measured.filter(({ environment }) => environment === 'prod'),
-    ({ module }) => inStaging.has(module),
-  );
+  const [inStaging, inProd] = [measured.slice(0, seenOf(staging).length), measured.slice(seenOf(staging).length)];
+  const result = tally(inProd, inStaging);
   if (!result.matching && !result.differing.length) return ['Prod and staging have no version on record to compare.'];
-  return [...verdict(result, { ...subjectOf(prod, seenOf(prod), 'prod'), reference: 'staging' }), ...caveat];
+  const lagging = tally(inStaging, inStaging).differing.filter(({ good }) => good);
+  const split = lagging.length && !result.differing.length ? [` Staging itself differs in ${spread(lagging)}.`] : [];
+  return [...verdict(result, { ...subjectOf(prod, seenOf(prod), 'prod'), reference: 'staging' }), ...split, ...caveat];
 }

@@ -1,5 +1,5 @@
 import { isLost } from '@/lib/domain/cluster';
-import { differs } from '@/lib/domain/drift';
+import { differs, isUnclear } from '@/lib/domain/drift';
 import { DEPLOY } from '@/lib/domain/event';
 import type { Cell, ClusterState, Fleet } from '@/lib/domain/fleet';
 import { isDated } from '@/lib/domain/fleet-moment';
@@ -53,7 +53,6 @@ export function moduleHeading(module: string, cells: Cell[]): string {
 export function versionsSentence(cells: Cell[], per: 'module' | 'cluster'): string {
   const current = cells.filter(({ state }) => state !== 'removed');
   const named = (holds: (cell: Cell) => boolean): string[] => current.filter(holds).map((cell) => cell[per]);
-  const isUnclear = ({ state, drift }: Cell): boolean => state === 'unknown' || drift === 'unknown';
   const differing = named((cell) => !isUnclear(cell) && differs(cell));
   const matching = named((cell) => !isUnclear(cell) && cell.drift !== null && !differs(cell));
   const [unclear, undeployed] = [named(isUnclear), named((cell) => !isUnclear(cell) && !cell.good)];

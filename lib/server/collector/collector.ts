@@ -27,7 +27,7 @@ export class Collector {
       const events = archive?.eventsOf(id) ?? [];
       // Events are stored at once and the rest soon after, so a crash can leave them ahead.
       const newest = events.at(-1)?.at;
-      if (newest !== undefined) memory.observedAt = Math.max(newest, memory.observedAt ?? newest);
+      if (newest !== undefined) memory.observedAt ??= Math.min(newest, options.now());
       this.tracked.set(id, new TrackedCluster(memory));
       this.log.add(id, events);
     }
@@ -36,7 +36,8 @@ export class Collector {
   get clusters(): KnownCluster[] {
     return this.order.flatMap(({ memory, retired, sight }) => {
       const log = this.log.log(memory.spec.id);
-      return log ? [{ memory, retired, log, access: sight.access, reason: sight.reason }] : [];
+      // A retired cluster that lives on under another name shares that one's log.
+      return log?.id === memory.spec.id ? [{ memory, retired, log, access: sight.access, reason: sight.reason }] : [];
     });
   }
 
@@ -47,7 +48,9 @@ export class Collector {
 
   configure(specs: readonly ClusterSpec[]): void {
     for (const cluster of this.tracked.values()) cluster.retired = true;
-    const configured = specs.map((spec) => {
+    const ids = new Set(specs.map(({ id }) => id));
+    const configured = specs.map((given) => {
+      const spec = { ...given, aliases: this.withTheirAliases(given.aliases).filter((name) => !ids.has(name)) };
       const cluster = this.tracked.get(spec.id) ?? new TrackedCluster(emptyMemory(spec));
       this.tracked.set(spec.id, cluster);
       for (const alias of spec.aliases) {
@@ -63,8 +66,8 @@ export class Collector {
     const retired = everRead.filter(({ memory }) => !aliases.has(memory.spec.id));
     this.order = [...configured, ...retired];
     this.log.configure(
-      specs,
-      retired.map(({ memory }) => memory.spec),
+      configured.map(({ memory }) => memory),
+      retired.map(({ memory }) => memory),
     );
     this.options.onChange();
   }
@@ -116,6 +119,11 @@ export class Collector {
 
   saveAll(): void {
     for (const cluster of this.order) if (!cluster.retired) this.save(cluster);
+  }
+
+  /** After a second rename, the file may name only the last former name. */
+  private withTheirAliases(aliases: string[]): string[] {
+    return [...new Set(aliases.flatMap((alias) => [alias, ...(this.tracked.get(alias)?.memory.spec.aliases ?? [])]))];
   }
 
   private takeIn(cluster: TrackedCluster, configMaps: readonly ConfigMap[], whole: boolean): void {

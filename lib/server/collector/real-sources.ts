@@ -100,7 +100,9 @@ export class RealSources {
   private async findDumps(): Promise<void> {
     const { dumps } = this.dashboard.flags;
     try {
-      if (dumps) this.dumps = await listDumps(dumps);
+      // Where the files name the clusters, one that goes missing is a cluster lost, not a cluster dropped.
+      const kept = this.dashboard.configuration.clusters.length ? [] : this.dumps;
+      if (dumps) this.dumps = new Map([...kept, ...(await listDumps(dumps))]);
       this.dashboard.warn('dumps', null);
     } catch (error) {
       // The clusters that had a dump keep their file, and are still not contacted.
