@@ -1,6 +1,5 @@
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { AuditLog } from '@/lib/adapters/demo/audit-log';
-import { CAST } from '@/lib/adapters/demo/clusters';
 import { createDemoFleet } from '@/lib/adapters/demo/demo-fleet';
 import { randomFor } from '@/lib/adapters/demo/random';
 import { deployStep, fromCi } from '@/lib/adapters/demo/recipes';
@@ -15,11 +14,11 @@ export interface Size {
 }
 
 /** From the ConfigMap until it is archived and its cluster's runs are derived again; the median, in ms. */
-function costOfOneEvent(dashboard: Dashboard, from: number): number {
-  const [id, log] = [CAST.baseline, new AuditLog()];
+function costOfOneEvent(dashboard: Dashboard, id: string, from: number): number {
+  const log = new AuditLog();
   const sink = dashboard.collector.sinkFor(id, 'demo');
   const { history } = dashboard.moment().cluster(id).log;
-  const deploys = Array.from({ length: 100 }, (_, n) =>
+  const deploys = Array.from({ length: 50 }, (_, n) =>
     deployStep(fromCi(id, 'abcdef1'), 'keda', from + n * 10 * MINUTE, randomFor(n)),
   );
   const times = deploys.flat().map((event) => {
@@ -30,7 +29,7 @@ function costOfOneEvent(dashboard: Dashboard, from: number): number {
     history.current();
     return performance.now() - start;
   });
-  return median(times.slice(times.length / 2));
+  return median(times);
 }
 
 /** Plays the demo through the real collector into a real archive. It ends two hours ago. */
@@ -44,7 +43,9 @@ export async function buildArchive(dir: string, { clusters: size, days }: Size) 
   dashboard.collector.configure(demo.clusters);
   demo.replay((id) => dashboard.collector.sinkFor(id, 'demo'));
   dashboard.fleet();
-  const oneEvent = costOfOneEvent(dashboard, origin + HOUR);
+  const costs = demo.clusters.slice(-16).map(({ id }) => costOfOneEvent(dashboard, id, origin + HOUR));
+  // The first half warms the compiler up, so that it doesn't matter which size is measured first.
+  const oneEvent = median(costs.slice(8));
   const { events } = archive.database.get<{ events: number }>('SELECT count(*) AS events FROM events');
   dashboard.collector.saveAll();
   await dashboard.close();

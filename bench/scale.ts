@@ -45,6 +45,8 @@ async function measure(stage: Stage, size: Size) {
     'the timeline page': () => '/timeline',
     "a run's page": (n) => `/runs/${runs.at((n * 37) % runs.length).id}`,
     'the matrix page': () => '/',
+    'a search': () => '/api/v1/search?q=prod',
+    'the changes page': () => '/changes?hours=24',
   };
   const times = new Map<string, number[]>();
   let memory = 0;
