@@ -8,6 +8,7 @@ import { readTheme, THEME_COOKIE } from '@/lib/client/theme';
 import { currentDashboard } from '@/lib/server/current-dashboard';
 import { shellStatus } from '@/lib/server/views/shell-status';
 import './globals.css';
+import './print.css';
 
 const inter = localFont({
   src: '../node_modules/@fontsource-variable/inter/files/inter-latin-wght-normal.woff2',

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
 import { clusterPath, modulePath, runPath, withQuery } from '@/lib/domain/links';
-import type { Tone } from '@/lib/domain/matrix/cell-look';
+import { COUNT_WORDS } from '@/lib/domain/short-words';
 import type { MatrixCell } from '@/lib/server/views/matrix-view';
 
 // These are plain anchors: a page holds a thousand, and the table routes their clicks.
@@ -68,17 +68,6 @@ export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode
     </>
   );
 }
-
-const COUNT_WORDS: Record<Tone, string> = {
-  failed: 'failed',
-  stale: 'stale',
-  running: 'running',
-  differs: 'differ',
-  never: 'never deployed',
-  unknown: "can't be read",
-  ok: 'match',
-  removed: 'removed',
-};
 
 /** One module across a folded environment: the worst first. */
 export function SummaryContent(props: { cell: Of<'summary'>; environment: string; module: string }): ReactNode {

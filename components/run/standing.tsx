@@ -2,21 +2,26 @@ import type { ReactNode } from 'react';
 import { Facts } from '@/components/ui/facts';
 import { Link } from '@/components/ui/link';
 import { Commit } from '@/components/ui/names';
+import { PhraseText } from '@/components/ui/phrase-text';
 import { Section } from '@/components/ui/section';
 import { Time, TimeAndAge } from '@/components/ui/time';
 import { isSameCommit } from '@/lib/domain/commit';
 import { clusterPath, runPath } from '@/lib/domain/links';
 import { timeOf, type Attempt } from '@/lib/domain/run';
+import { aftermathOf } from '@/lib/domain/run-outcome';
+import { SEQUEL_WORDS } from '@/lib/domain/short-words';
 import { listed, spelled } from '@/lib/domain/words';
 import type { RunView } from '@/lib/server/views/run-view';
 
-const SEQUELS = { mended: 'It was mended', 'failed-again': 'It failed again', 'run-again': 'It was run again' };
-
-function Outcome({ view: { run, attempt, sequel, asOf } }: { view: RunView }): ReactNode {
+function Outcome({ view: { run, sequel, asOf } }: { view: RunView }): ReactNode {
   if (sequel && 'runId' in sequel) {
     return (
       <>
-        <strong className="font-semibold">{SEQUELS[sequel.kind]}</strong> at <Time at={sequel.at} now={asOf} />, in{' '}
+        <strong className="font-semibold">
+          It {sequel.kind === 'failed-again' ? '' : 'was '}
+          {SEQUEL_WORDS[sequel.kind]}
+        </strong>{' '}
+        at <Time at={sequel.at} now={asOf} />, in{' '}
         <Link href={runPath(sequel.runId)} className="name">
           a later run
         </Link>
@@ -24,15 +29,7 @@ function Outcome({ view: { run, attempt, sequel, asOf } }: { view: RunView }): R
       </>
     );
   }
-  if (sequel?.kind === 'removed') return `${attempt?.module} is no longer configured there, so this failure is closed.`;
-  if (run.status === 'completed') return "It completed, which doesn't prove it healthy.";
-  if (run.status === 'running') return 'Until a step finishes, its old and new versions may both be in place.';
-  return (
-    <>
-      {sequel && <strong className="font-semibold text-fail">This failure is still open. </strong>}
-      Nothing rolls back, so {attempt?.module ?? 'the next step'} may be partly applied.
-    </>
-  );
+  return <PhraseText phrase={aftermathOf(run, sequel)} />;
 }
 
 function Version({ attempt, view }: { attempt: Attempt | null; view: RunView }): ReactNode {

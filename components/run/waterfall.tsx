@@ -6,10 +6,10 @@ import { Commit, ModuleName } from '@/components/ui/names';
 import { Empty, Section, Table } from '@/components/ui/section';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
+import { UNTRIED } from '@/lib/domain/short-words';
 import { formatDuration, isoTime } from '@/lib/domain/time';
 import type { RunView, StepView } from '@/lib/server/views/run-view';
 
-const UNTRIED = { waiting: 'to come', 'not-reached': 'never reached', 'no-record': 'no record' };
 const FILLS: Partial<Record<StepView['status'], string>> = {
   failed: 'bg-fail-fill',
   stale: 'bg-warn-fill',

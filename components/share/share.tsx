@@ -8,7 +8,6 @@ import { ShareButton } from './share-button';
 import type { ShareMenu } from './share-menu';
 import { frozenLink, type Subject } from './subject';
 import { Wall } from './wall';
-import './print.css';
 import './wall.css';
 
 export interface ShareProps {

@@ -9,16 +9,9 @@ import type { GapNote } from '@/lib/domain/gaps';
 import { runPath, withQuery } from '@/lib/domain/links';
 import { isSideBranch } from '@/lib/domain/repo/side-branch';
 import type { Sequel } from '@/lib/domain/run-story';
+import { SEQUEL_WORDS } from '@/lib/domain/short-words';
 import { formatAge, formatDuration, isoTime, type Seconds } from '@/lib/domain/time';
 import type { RunRow } from '@/lib/server/views/run-row';
-
-const SEQUEL_WORDS = {
-  open: 'still open',
-  removed: 'module removed',
-  mended: 'mended',
-  'failed-again': 'failed again',
-  'run-again': 'run again',
-};
 
 function SequelNote({ sequel }: { sequel: Sequel }): ReactNode {
   const word = SEQUEL_WORDS[sequel.kind];

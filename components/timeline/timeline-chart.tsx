@@ -16,9 +16,10 @@ import { useUrlState } from '@/lib/client/use-url-state';
 import { shortCommit } from '@/lib/domain/commit';
 import { runPath } from '@/lib/domain/links';
 import { formatDuration, formatUtc, isoTime, MINUTE, type Seconds } from '@/lib/domain/time';
+import { tickLabel, ticksBetween } from '@/lib/domain/time-ticks';
 import type { RunRow } from '@/lib/server/views/run-row';
 import type { TimelineView } from '@/lib/server/views/timeline-view';
-import { AXIS_HEIGHT, tickLabel, ticksBetween } from './lanes';
+import { AXIS_HEIGHT } from './lanes';
 
 type Point = RunRow & { lane: number };
 

@@ -1,10 +1,11 @@
-import { isSameCommit, shortCommit } from '@/lib/domain/commit';
+import { shortCommit } from '@/lib/domain/commit';
 import type { Cause } from '@/lib/domain/diagnosis/diagnosis';
 import { withCommands, type Inline, type Text } from '@/lib/domain/export/report';
 import { stepWord } from '@/lib/domain/export/spans';
 import { runPath } from '@/lib/domain/links';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
 import { timeOf, type Attempt } from '@/lib/domain/run';
+import { aftermathOf } from '@/lib/domain/run-outcome';
 import { SEQUEL_WORDS } from '@/lib/domain/short-words';
 import { groupBy } from '@/lib/domain/sorted';
 import { formatDuration, formatUtc } from '@/lib/domain/time';
@@ -26,18 +27,13 @@ export function commitLink(commit: string, info: CommitInfo | null | undefined):
   return info?.links ? { href: info.links.commit, label: hash } : hash;
 }
 
-function outcomeOf({ view: { run, attempt, sequel }, url }: TakenRun): Text {
+function outcomeOf({ view: { run, sequel }, url }: TakenRun): Text {
   if (sequel && 'runId' in sequel) {
     const later = { href: url(runPath(sequel.runId)), label: 'a later run' };
     const word = { strong: capitalized(SEQUEL_WORDS[sequel.kind]) };
     return [word, ` at ${formatUtc(sequel.at)}, in `, later, ' of ', { hash: shortCommit(sequel.commit) }, '.'];
   }
-  if (sequel?.kind === 'removed')
-    return [`${attempt?.module} is no longer configured there, so this failure is closed.`];
-  if (run.status === 'completed') return ["It completed, which doesn't prove it healthy."];
-  if (run.status === 'running') return ['Until a step finishes, its old and new versions may both be in place.'];
-  const rest = `Nothing rolls back, so ${attempt?.module ?? 'the next step'} may be partly applied.`;
-  return sequel ? [{ strong: 'This failure is still open.' }, ` ${rest}`] : [rest];
+  return aftermathOf(run, sequel);
 }
 
 export function versionsSection(taken: TakenRun): RunSection {
@@ -67,18 +63,8 @@ export function versionsSection(taken: TakenRun): RunSection {
 }
 
 export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection | null {
-  const { run, attempt, goodBefore, changes, moreChanges, repositoryNote } = view;
-  if (!attempt || (!goodBefore && run.status !== 'failed')) return null;
-  const title = run.status === 'failed' ? 'Suspect commits' : `New in ${attempt.module}`;
-  const alone = (...opening: Text): RunSection => ({ title, opening, items: [] });
-  if (!goodBefore) return alone('There is no good version on record to compare with.');
-  const since: Text = ['the last good version, ', { hash: shortCommit(goodBefore.commit) }];
-  if (isSameCommit(goodBefore.commit, attempt.commit)) return alone('None: it is the same commit as ', ...since, '.');
-  if (!changes) {
-    const range = { hash: `${shortCommit(goodBefore.commit)}..${shortCommit(attempt.commit)}` };
-    return alone("We can't list the commits in ", range, '. ', ...withCommands(repositoryNote ?? ''));
-  }
-  if (!changes.length) return alone('No commit after ', ...since, `, changes ${attempt.module}.`);
+  const { changes, changesWords, moreChanges } = view;
+  if (!changesWords) return null;
   const items = changes.slice(0, most).map((info): Text => {
     const href = info.links?.pullRequest;
     const pull: Text = href ? [' · ', { href, label: 'pull request' }] : [];
@@ -86,8 +72,8 @@ export function suspectsSection({ view }: TakenRun, most = Infinity): RunSection
   });
   const more = moreChanges + changes.length - items.length;
   return {
-    title,
-    opening: [`Those that change ${attempt.module} since `, ...since, ':'],
+    title: changesWords.title,
+    opening: changesWords.opening.flatMap((part) => (typeof part === 'string' ? withCommands(part) : part)),
     items: more ? [...items, [`And ${counted(more, 'older commit')}.`]] : items,
   };
 }

@@ -5,6 +5,7 @@ import type { Phrase } from '@/lib/domain/phrase';
 import { goodBefore, lengthOf, stepsOf, usualDuration, type Step } from '@/lib/domain/progress';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
 import { attemptInQuestion, stepOf, subjectOf, type Attempt, type Run } from '@/lib/domain/run';
+import { changesWords, type ChangesWords } from '@/lib/domain/run-outcome';
 import { fatesElsewhere, runHeading, runSummary, sequelOf, type Fate, type Sequel } from '@/lib/domain/run-story';
 import { formatUtc, type Seconds } from '@/lib/domain/time';
 import { requireRun } from '@/lib/server/api/answers';
@@ -36,14 +37,14 @@ export interface RunView {
   goodNow: Attempt | null;
   sequel: Sequel | null;
   steps: StepView[];
-  /** The commits since `goodBefore` that change the module, newest first; null while we can't tell. */
-  changes: CommitInfo[] | null;
+  /** The commits since `goodBefore` that change the module, newest first. */
+  changes: CommitInfo[];
+  changesWords: ChangesWords | null;
   moreChanges: number;
   elsewhere: Fate[];
   /** Clusters left out of `elsewhere`. */
   moreElsewhere: number;
   commits: CommitInfos;
-  repositoryNote: string | null;
   /** Why this page may not be the whole story. */
   caveats: string[];
 }
@@ -97,12 +98,12 @@ export const runView: View<RunView> = {
       goodNow,
       sequel: sequelOf(run, moment),
       steps: stepsOf(run, moment.modules(run.cluster)).map((step) => stepView(step, run, history)),
-      changes: changes?.slice(0, MOST_CHANGES) ?? null,
+      changes: changes?.slice(0, MOST_CHANGES) ?? [],
+      changesWords: changesWords(attempt, before, changes, repository.status.note),
       moreChanges: Math.max(0, (changes?.length ?? 0) - MOST_CHANGES),
       elsewhere: fates.slice(0, MOST_FATES),
       moreElsewhere: Math.max(0, fates.length - MOST_FATES),
       commits: describeAll(repository, [run, attempt, before, goodNow]),
-      repositoryNote: repository.status.note,
       caveats: caveatsOf(run, moment),
     };
   },
