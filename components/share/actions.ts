@@ -1,4 +1,4 @@
-import { copyText } from '@/lib/client/clipboard';
+import { copyByEvent, copyText } from '@/lib/client/clipboard';
 import { fetchJson } from '@/lib/client/fetch-json';
 import type { CopiedReport } from '@/lib/server/export/answers';
 
@@ -48,25 +48,14 @@ export async function copyPicture(url: string): Promise<string> {
   return `This browser won't copy a picture here, so it was downloaded as ${save(await file)}.`;
 }
 
-/** The way that plain HTTP leaves open. */
-function copyByEvent({ markdown, html }: CopiedReport): boolean {
-  const fill = (event: ClipboardEvent): void => {
-    event.clipboardData?.setData('text/plain', markdown);
-    event.clipboardData?.setData('text/html', html);
-    event.preventDefault();
-  };
-  document.addEventListener('copy', fill);
-  const copied = document.execCommand('copy');
-  document.removeEventListener('copy', fill);
-  return copied;
-}
-
 export async function copyReport(url: string): Promise<string> {
   const report = fetchJson<CopiedReport>(url);
   const part = async (name: keyof CopiedReport, type: string): Promise<Blob> =>
     new Blob([(await report)[name]], { type });
   const content = { 'text/plain': part('markdown', 'text/plain'), 'text/html': part('html', 'text/html') };
-  if ((await write(content)) || copyByEvent(await report)) return 'Copied. It pastes as Markdown, or as rich text.';
+  const byEvent = ({ markdown, html }: CopiedReport): boolean =>
+    copyByEvent({ 'text/plain': markdown, 'text/html': html });
+  if ((await write(content)) || byEvent(await report)) return 'Copied. It pastes as Markdown, or as rich text.';
   throw new Error("This browser won't copy here. Download the Markdown instead.");
 }
 

@@ -44,14 +44,15 @@ export function doubtsOf({ strays, history }: ClusterFacts): Map<string, DeployE
 export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
   const { history } = facts;
   const doubts = doubtsOf(facts);
-  const recorded = [...history.modules, ...doubts.keys()].sort(compareText);
-  return [...new Set([BASE, ...(facts.modules ?? []), ...recorded])].map((module) => {
+  const listed = new Set([BASE, ...(facts.modules ?? [])]);
+  const others = new Set([...history.modules, ...doubts.keys()].filter((module) => !listed.has(module)));
+  return [...listed, ...[...others].sort(compareText)].map((module) => {
     const [good, latest] = [history.good(module), history.latest(module)];
     const why = whyUnknown(facts, latest, doubts.get(module));
     return {
       cluster: facts.id,
       module,
-      state: why ? 'unknown' : isConfigured(facts, module) ? stateOf(latest) : 'removed',
+      state: why ? 'unknown' : listed.has(module) || isConfigured(facts, module) ? stateOf(latest) : 'removed',
       good,
       latest,
       flags: good ? flagsOf(good, history.recorded(module), repo) : [],

@@ -21,12 +21,17 @@ export const BASE = 'base';
 export const DEPLOY = 'deploy';
 
 const MODULE_COMMAND = 'deploy-module-';
+/** One string per name: a million events ask at each start, and a new string must be hashed anew. */
+const modulesByCommand = new Map([['deploy-base', BASE]]);
 
 /** The module that an event is about: `base` included, null for a full deploy or a command that we don't know. */
 export function moduleOf({ scope, name }: Pick<DeployEvent, 'scope' | 'name'>): string | null {
   if (scope === 'module') return name;
-  if (name === 'deploy-base') return BASE;
-  return name.startsWith(MODULE_COMMAND) ? name.slice(MODULE_COMMAND.length) : null;
+  const known = modulesByCommand.get(name);
+  if (known !== undefined || !name.startsWith(MODULE_COMMAND)) return known ?? null;
+  const module = name.slice(MODULE_COMMAND.length);
+  modulesByCommand.set(name, module);
+  return module;
 }
 
 export function isFullDeploy({ scope, name }: Pick<DeployEvent, 'scope' | 'name'>): boolean {

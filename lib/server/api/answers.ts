@@ -5,16 +5,9 @@ import type { Run } from '@/lib/domain/run';
 import { formatUtc, isoTime } from '@/lib/domain/time';
 import type { Dashboard } from '@/lib/server/dashboard';
 import { notFound } from '@/lib/server/request-error';
-import { fleetBody, isoOrNull, runBody } from './bodies';
-import { cursorOf, fleetQuery, readQuery, requireCluster, runsQuery } from './query';
-import type { FleetBody, RunBody, RunsBody } from './schemas';
-
-export function fleetAnswer(dashboard: Dashboard, params: URLSearchParams): FleetBody {
-  const { at, baseline } = readQuery(fleetQuery, params);
-  const moment = dashboard.moment(at);
-  if (baseline) requireCluster(moment, baseline);
-  return fleetBody(moment.fleet(baseline), dashboard.warnings);
-}
+import { isoOrNull, runBody } from './bodies';
+import { cursorOf, fleetQuery, readQuery, runsQuery } from './query';
+import type { RunBody, RunsBody } from './schemas';
 
 export function runsAnswer(dashboard: Dashboard, params: URLSearchParams): RunsBody {
   const { at, cursor, ...filter } = readQuery(runsQuery, params);

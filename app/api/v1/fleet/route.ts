@@ -1,4 +1,7 @@
-import { fleetAnswer } from '@/lib/server/api/answers';
-import { jsonRoute } from '@/lib/server/json-route';
+import { fleetResponse } from '@/lib/server/api/fleet-response';
+import { currentDashboard } from '@/lib/server/current-dashboard';
+import { errorResponse } from '@/lib/server/json-route';
 
-export const GET = jsonRoute(fleetAnswer);
+export function GET(request: Request): Promise<Response> {
+  return fleetResponse(currentDashboard(), request).catch(errorResponse);
+}
