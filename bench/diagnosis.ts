@@ -19,7 +19,7 @@ function runner(index: number): KubeObject {
   const name = `mt-l-x86-${index % 40}-runner-${index}`;
   const volumes = ['work', 'hooks', 'git-cache', 'hf-cache'].map((volume) => ({ name: volume, emptyDir: {} }));
   return pod('arc-runners', name, {
-    startedAt: minutesAgo(3),
+    startedAt: minutesAgo(0),
     owner: `EphemeralRunner/${name}`,
     node: `node-${index % NODES}`,
     labels: { 'actions.github.com/scale-set-name': `mt-l-x86-${index % 40}`, 'app.kubernetes.io/component': 'runner' },
@@ -28,6 +28,9 @@ function runner(index: number): KubeObject {
       volumeMounts: volumes.map((volume) => ({ name: volume.name, mountPath: `/home/runner/${volume.name}` })),
       resources: { limits: { cpu: '750m', memory: '512Mi' } },
     },
+    // As on a busy day: one in twenty waits for a node, and a few have restarted.
+    unschedulable: index % 20 === 1 ? '0/500 nodes are available: 500 Insufficient cpu.' : undefined,
+    status: index % 250 === 0 ? lastExit('Error', 1, minutesAgo(60), 1) : {},
     spec: { volumes, nodeSelector: { 'workload-type': 'github-runner' } },
   });
 }

@@ -16,7 +16,7 @@ import { Stage } from './harness/diagnosis-stage';
 import { writeKubeconfig } from './harness/kubeconfig';
 import { runCli } from './harness/product';
 import { findTool } from './harness/tools';
-import { create, minutesAgo } from './harness/workloads';
+import { minutesAgo } from './harness/workloads';
 
 const stage = new Stage();
 const kinds = ({ causes }) => causes.map(({ kind }) => kind);
@@ -66,15 +66,40 @@ test('44 killed listeners after a completed deploy are one cause, found across p
   await stage.server.record({ name: 'arc-runners', status: 'completed', duration: 200 });
   const listener = (name: string, status = {}) =>
     pod('arc-systems', `${name}-listener`, { startedAt: minutesAgo(5), owner: `AutoscalingListener/${name}`, status });
-  await create(
-    stage.server,
-    times(480, (n) => listener(`a-${n}`)),
-  );
+  await stage.put(...times(480, (n) => listener(`a-${n}`)));
   await stage.put(...times(44, (n) => listener(`mt-l-x86-${n}`, lastExit('OOMKilled', 137, minutesAgo(1), 2))));
   expect(await stage.diagnose('arc-runners')).toMatchObject({
     causes: [{ kind: 'out-of-memory', count: 44 }],
     checked: expect.arrayContaining(['524 pods']),
   });
+});
+
+test('in a crowded arc-runners, only the pods that may be in trouble are read in full', async () => {
+  const runner = (n: number, more = {}) =>
+    pod('arc-runners', `l-x86-runner-${n}`, { startedAt: minutesAgo(20), owner: `EphemeralRunner/r${n}`, ...more });
+  await stage.put(...times(500, (n) => runner(n)));
+  await stage.put(
+    runner(900, { status: lastExit('OOMKilled', 137, minutesAgo(1), 1) }),
+    runner(901, { status: crashing() }),
+    runner(902, { status: { ready: false } }),
+    runner(903, { phase: 'Pending', status: waiting('ErrImagePull') }),
+  );
+  const before = stage.server.auditLog().length;
+  const diagnosis = await stage.diagnose('arc-runners');
+  expect(kinds(diagnosis)).toEqual(['image-pull', 'out-of-memory', 'crash-loop', 'not-ready']);
+  expect(diagnosis.inventory[0]).toBe('Pods: 501 of 504 ready');
+  const asked = stage.server
+    .auditLog()
+    .slice(before)
+    .filter(({ user, stage }) => user.username === 'reader' && stage === 'RequestReceived');
+  const selectors = asked
+    .map(({ requestURI }) => new URL(requestURI, stage.server.url))
+    .filter(({ pathname }) => pathname.endsWith('/arc-runners/pods'));
+  expect(selectors.map(({ searchParams }) => searchParams.get('fieldSelector')).sort()).toEqual([
+    ...[900, 901, 902].map((n) => `metadata.name=l-x86-runner-${n}`),
+    'status.phase!=Running,status.phase!=Succeeded',
+    'status.phase=Running',
+  ]);
 });
 
 test('revision 10, pending for two hours, is stuck; Secrets are left alone unless asked for', async () => {

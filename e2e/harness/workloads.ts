@@ -53,5 +53,9 @@ export async function create(server: ApiServer, objects: KubeObject[]): Promise<
 }
 
 export async function removeAll(server: ApiServer, objects: KubeObject[]): Promise<void> {
-  for (const object of objects) await server.remove(object);
+  const queue = objects.values();
+  const work = async () => {
+    for (const object of queue) await server.remove(object);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
 }

@@ -43,7 +43,8 @@ export function findingsIn(look: Look, target: Target, around: Surroundings, bel
       evidence.push(`${workload.kind} ${workload.name}: ${progressOf(workload)}.`);
     if (explained?.some(({ kind }) => kind !== 'out-of-memory') || (explained && workload.updated >= workload.desired))
       continue;
-    const own = sawAll(look, 'pods', workload.namespace) ? (podsOf.get(key) ?? []) : null;
+    const sawItsPods = sawAll(look, 'pods', workload.namespace) && !look.skimmed.includes(workload.namespace);
+    const own = sawItsPods ? (podsOf.get(key) ?? []) : null;
     const state = workloadState(workload, {
       target,
       now: look.takenAt,

@@ -145,11 +145,13 @@ export interface Listing {
 export interface Look extends Objects {
   takenAt: Seconds;
   listings: Listing[];
+  /** Namespaces where a pod that is plainly well is known by its name alone. */
+  skimmed: string[];
 }
 
 export function emptyLook(takenAt: Seconds): Look {
   const objects = { pods: [], workloads: [], jobs: [], warnings: [], nodes: [], pools: [], revisions: [] };
-  return { takenAt, listings: [], ...objects };
+  return { takenAt, listings: [], skimmed: [], ...objects };
 }
 
 export function sawAll(look: Look, resource: string, namespace: string | null): boolean {

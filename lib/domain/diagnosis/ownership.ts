@@ -18,7 +18,8 @@ export function arcRoleOf(pod: Pod): 'listener' | 'runner' | 'job' | 'placeholde
     return 'listener';
   }
   if (pod.labels.has('runner-pod') || pod.name.endsWith('-workflow')) return 'job';
-  return kind === 'EphemeralRunner' || component === 'runner' ? 'runner' : null;
+  const named = !kind && /-runner-[a-z\d]+$/.test(pod.name);
+  return kind === 'EphemeralRunner' || component === 'runner' || named ? 'runner' : null;
 }
 
 function isPlaceholder(text: string): boolean {
