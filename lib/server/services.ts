@@ -15,6 +15,8 @@ export async function startServices(dashboard: Dashboard, serving: boolean): Pro
   const { startPictures } = await import('./export/start-pictures');
   dashboard.pictures = startPictures();
   dashboard.onClose(() => dashboard.pictures.close());
+  // Asking is what sets git to work, so drift is ready before the first visitor comes.
+  dashboard.onChange(() => dashboard.fleet());
   if (dashboard.frozenAt === null) {
     const timer = setInterval(() => dashboard.changed(), TICK_MS);
     dashboard.onClose(() => clearInterval(timer));

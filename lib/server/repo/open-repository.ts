@@ -106,7 +106,9 @@ class LiveRepository implements Repository, Background {
         const note = `The clone can't be read: ${messageOf(error)}. Check it with \`git fsck\`, or clone it again.`;
         this.report({ state: 'broken', note });
       });
-      if (!this.closing.signal.aborted) this.lookTimer = setTimeout(() => void this.refresh(), LOOK_EVERY_MS).unref();
+      // Starting git holds a large process up, so where there is no clone it is seldom asked.
+      const pause = LOOK_EVERY_MS * (this.status.state === 'none' ? LOOKS_PER_RETRY : 1);
+      if (!this.closing.signal.aborted) this.lookTimer = setTimeout(() => void this.refresh(), pause).unref();
     });
     return this.lastLook;
   }
