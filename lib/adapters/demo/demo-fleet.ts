@@ -34,7 +34,7 @@ export interface DemoFleet {
 const LOST_FOR = 26 * HOUR;
 const EXPIRED: Trouble = {
   access: 'unauthorized',
-  reason: 'The AWS SSO session has expired. Run: aws sso login --profile ci-eu',
+  reason: 'The AWS SSO session has expired. Run `aws sso login --profile ci-eu`.',
 };
 const FOREIGN: Trouble = {
   access: 'no-access',
