@@ -12,11 +12,14 @@ const specs = new URL('e2e/', import.meta.url);
 const needsBrowser = (file: string) =>
   file.endsWith('.spec.ts') && /\bpage\.goto\(/.test(readFileSync(new URL(file, specs), 'utf8'));
 
+// Only outside CI, and after a loud note.
+const leftOut = chromium ? [] : readdirSync(specs).filter(needsBrowser);
+
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
-  // Only outside CI, and after a loud note.
-  testIgnore: chromium ? [] : readdirSync(specs).filter(needsBrowser),
+  testIgnore: leftOut,
+  metadata: { leftOut },
   // Each file starts servers of its own, and a small machine has room for one set.
   workers: 1,
   timeout: 180_000,

@@ -38,10 +38,11 @@ function endToEndTests() {
   const report = join(reports, 'e2e.json');
   const env = { PLAYWRIGHT_JSON_OUTPUT_FILE: report };
   const succeeded = runTool('@playwright/test', 'playwright', ['test', '--reporter=list,json'], env);
-  return suite(succeeded, report, ({ stats }) => ({
+  return suite(succeeded, report, ({ stats, config }) => ({
     passed: stats.expected,
     failed: stats.unexpected + stats.flaky,
-    skipped: stats.skipped,
+    skipped: stats.skipped + config.metadata.leftOut.length,
+    note: config.metadata.leftOut.length > 0 ? 'WITHOUT the browser tests: Chromium was not found' : '',
   }));
 }
 
@@ -61,8 +62,8 @@ rmSync(reports, { recursive: true });
 
 const sum = (key) => results.reduce((total, result) => total + result[key], 0);
 console.error();
-for (const { name, seconds, failed } of results) {
-  console.error(`${name.padEnd(18)}${failed ? 'FAILED' : 'ok    '}${String(seconds).padStart(6)} s`);
+for (const { name, seconds, failed, note = '' } of results) {
+  console.error(`${name.padEnd(18)}${failed ? 'FAILED' : 'ok    '}${String(seconds).padStart(6)} s  ${note}`.trimEnd());
 }
 console.log(describe({ passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }));
 process.exitCode = sum('failed') ? 1 : 0;
