@@ -94,11 +94,12 @@ test('in a crowded arc-runners, only the pods that may be in trouble are read in
     .filter(({ user, stage }) => user.username === 'reader' && stage === 'RequestReceived');
   const selectors = asked
     .map(({ requestURI }) => new URL(requestURI, stage.server.url))
-    .filter(({ pathname }) => pathname.endsWith('/arc-runners/pods'));
+    .filter(
+      ({ pathname, searchParams }) => pathname.endsWith('/arc-runners/pods') && !searchParams.has('includeObject'),
+    );
   expect(selectors.map(({ searchParams }) => searchParams.get('fieldSelector')).sort()).toEqual([
     ...[900, 901, 902].map((n) => `metadata.name=l-x86-runner-${n}`),
     'status.phase!=Running,status.phase!=Succeeded',
-    'status.phase=Running',
   ]);
 });
 

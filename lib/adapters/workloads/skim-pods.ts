@@ -8,21 +8,30 @@ import { pathOf } from './resources';
 const CROWDED_NAMESPACE = 'arc-runners';
 const WORTH_IT_FROM = 500;
 const MOST_READ_BY_NAME = 100;
+const MOST_NOT_RUNNING = 1000;
 
-const RUNNING_AS_TABLE = {
-  query: { fieldSelector: 'status.phase=Running', includeObject: 'None' },
-  accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
-  pageSize: 2500,
-};
 const NOT_RUNNING = 'status.phase!=Running,status.phase!=Succeeded';
+const TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
+/** Spares etcd a scan of every pod for each selector. The server may then ignore `limit`, so the rows are counted first. */
+const FROM_CACHE = { resourceVersion: '0' };
 
 /** Name, ready, status and restarts, as `kubectl get pods` prints them. */
 const rows = z.array(
   z.object({ cells: z.tuple([z.string(), z.string(), z.string(), z.coerce.string()], z.unknown()) }),
 );
 
-function isWell([, ready, status, restarts]: z.output<typeof rows>[number]['cells']): boolean {
+type Cells = z.output<typeof rows>[number]['cells'];
+
+function isWell([, ready, status, restarts]: Cells): boolean {
   return /^(\d+)\/\1$/.test(ready) && status === 'Running' && restarts === '0';
+}
+
+/** Null unless it came whole. */
+async function readTable(pager: Pager, path: string, fieldSelector: string): Promise<Cells[] | null> {
+  const pages: unknown[][] = [];
+  const query = { fieldSelector, includeObject: 'None', ...FROM_CACHE };
+  const gap = await pager.read(path, { query, accept: TABLE, pageSize: 5000 }, (items) => pages.push(items));
+  return gap ? null : (rows.safeParse(pages.flat()).data?.map(({ cells }) => cells) ?? null);
 }
 
 /**
@@ -34,23 +43,27 @@ export async function skimPods(
   list: List,
   take: (items: unknown[]) => void,
 ): Promise<{ gap: Gap | null } | null> {
-  if (list.resource !== 'pods' || list.namespace !== CROWDED_NAMESPACE) return null;
+  const { resource, namespace } = list;
+  if (resource !== 'pods' || namespace !== CROWDED_NAMESPACE) return null;
   const path = pathOf(list);
-  const table: unknown[] = [];
-  const tableGap = await pager.read(path, RUNNING_AS_TABLE, (items) => table.push(...items));
-  const running = rows.safeParse(table).data?.map(({ cells }) => cells) ?? [];
+  const [running, others] = await Promise.all([
+    readTable(pager, path, 'status.phase=Running'),
+    readTable(pager, path, NOT_RUNNING),
+  ]);
+  if (!running || !others || running.length < WORTH_IT_FROM || others.length > MOST_NOT_RUNNING) return null;
   const suspects = running.filter((cells) => !isWell(cells) && cells[2] !== 'Terminating');
-  if (running.length < WORTH_IT_FROM || suspects.length > MOST_READ_BY_NAME) return null;
+  if (suspects.length > MOST_READ_BY_NAME) return null;
 
-  const { namespace } = list;
+  const selectors = [NOT_RUNNING, ...suspects.map(([name]) => `metadata.name=${name}`)];
+  const limit = pLimit(8);
+  const reading = selectors.map((fieldSelector) =>
+    limit(() => pager.read(path, { query: { fieldSelector, ...FROM_CACHE } }, take)),
+  );
   take(
     running.filter(isWell).map(([name]) => ({ metadata: { namespace, name }, spec: {}, status: { phase: 'Running' } })),
   );
-  const selectors = [NOT_RUNNING, ...suspects.map(([name]) => `metadata.name=${name}`)];
-  const limit = pLimit(8);
-  const gaps = await Promise.all(
-    selectors.map((fieldSelector) => limit(() => pager.read(path, { query: { fieldSelector } }, take))),
-  );
-  const gap = tableGap ?? gaps.find(Boolean);
-  return { gap: gap ? { ...gap, why: gap.why === 'failed' ? 'cut-short' : gap.why } : null };
+  const gap = (await Promise.all(reading)).find(Boolean);
+  return {
+    gap: gap ? { ...gap, why: 'cut-short', detail: `read in part: ${gap.detail || 'the rest was refused.'}` } : null,
+  };
 }
