@@ -15,7 +15,7 @@ export interface UrlState {
 export function useUrlState(): UrlState {
   const [router, path, params] = [useRouter(), usePathname(), useSearchParams()];
   const hrefWith = (change: UrlChange): string =>
-    withQuery(path, { ...Object.fromEntries(params), cursor: null, ...change });
+    withQuery(path, { ...Object.fromEntries(params), cursor: null, page: null, ...change });
   return {
     get: (name) => params.get(name) ?? '',
     hrefWith,
