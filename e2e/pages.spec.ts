@@ -79,7 +79,7 @@ test.describe('on the captured fleet', () => {
     await expect(page).toHaveURL(product.url + FAILED_RUN);
     await expect(page.getByRole('row', { name: /logging never reached/ })).toBeVisible();
     await expect(page.getByRole('region', { name: 'The same commit elsewhere' })).toContainText(
-      /meta-prod-aws-uw1\s*completed/,
+      /meta-prod-aws-ue1\s*on its way there now.*meta-prod-aws-uw1\s*completed/,
     );
   });
 
@@ -94,7 +94,10 @@ test.describe('on the captured fleet', () => {
     await page.getByRole('textbox', { name: 'At' }).fill('2026-08-20');
     await page.keyboard.press('Enter');
     await expect(cell).toContainText('59cdf00');
+    await cell.getByRole('link').first().click();
+    await expect(page).toHaveURL(/\/runs\/.*at=2026-08-20T00:00:00Z/);
     await page.getByRole('link', { name: 'Back to now' }).click();
+    await expect(page.locator('main')).toBeFocused();
     await expect(page.getByText('The past:')).toBeHidden();
   });
 

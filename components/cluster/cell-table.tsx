@@ -18,7 +18,7 @@ const FILLS: Partial<Record<CellView['state'], string>> = {
   running: 'bg-run-fill',
 };
 const CALM_WORDS: Partial<Record<NonNullable<CellView['drift']>, string>> = {
-  baseline: 'is the baseline',
+  baseline: "this module's baseline",
   same: 'same commit',
   equivalent: '≈ same module',
 };
@@ -106,7 +106,7 @@ export function CellTable<Cell extends CellView>({
             <td>
               <Drift cell={cell} />
             </td>
-            <td className="w-full max-w-0 min-w-56 truncate" title={info?.subject}>
+            <td className="w-full max-w-0 min-w-32 truncate" title={info?.subject}>
               {good && <Commit commit={good.commit} info={info} />}{' '}
               <span className="text-muted">{good ? info?.subject : (cell.why ?? 'None')}</span>
             </td>

@@ -74,7 +74,11 @@ export function ComparePage({ live }: { live: Live<CompareData> }): ReactNode {
           aside="Last good commit, and when it was deployed"
           flush
         >
-          <Table label="Modules side by side" columns={['Module', 'How they compare', from.id, `${to.id} (baseline)`]}>
+          <Table
+            label="Modules side by side"
+            columns={['Module', 'How they compare', from.id, `${to.id} (baseline)`]}
+            flowing
+          >
             {rest.map((module) => (
               <tr key={module.module}>
                 <th scope="row" className="whitespace-nowrap">
@@ -90,6 +94,7 @@ export function ComparePage({ live }: { live: Live<CompareData> }): ReactNode {
                 </td>
                 {[module.from, module.to].map((side, index) => (
                   <td key={index} className={side?.state === 'unknown' ? 'hatched' : undefined}>
+                    <span className="mr-2 text-muted sm:hidden">{index ? to.id : from.id}</span>
                     <Version side={side} now={asOf} />
                   </td>
                 ))}

@@ -3,6 +3,7 @@ import { Link } from '@/components/ui/link';
 import { Commit } from '@/components/ui/names';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
+import { shortCommit } from '@/lib/domain/commit';
 import { runPath } from '@/lib/domain/links';
 import { timeOf } from '@/lib/domain/run';
 import type { Seconds } from '@/lib/domain/time';
@@ -26,7 +27,13 @@ export function Version({ side, now }: { side: Side | null; now: Seconds }): Rea
       {flags.includes('off-main') && <span className="font-medium whitespace-nowrap text-diff">off main</span>}
       {state !== 'ok' &&
         (latest && state !== 'unknown' ? (
-          <Link href={runPath(latest.runId)} className="flex hover:underline">
+          <Link href={runPath(latest.runId)} className="flex items-center gap-1.5 hover:underline">
+            {state !== 'removed' && (
+              <span className="whitespace-nowrap text-muted">
+                {good && 'then '}
+                <code className="text-ink">{shortCommit(latest.commit)}</code>
+              </span>
+            )}
             <Status status={state} />
           </Link>
         ) : (

@@ -37,7 +37,7 @@ export function NextCommands({ commands }: { commands: Command[] }): ReactNode {
         onChange={(event) => setBypassing(event.target.checked)}
         className="accent-link"
       />
-      Bypass the proxy
+      Bypass the proxy for EKS
     </label>
   );
   return (

@@ -114,7 +114,7 @@ export function lagChart(data: InsightsData): Chart {
   return {
     title: 'Staging-to-prod lag',
     definition: `From a commit's first completed run in staging to its first on each prod cluster: the median, by the week of arrival.${scope}`,
-    sampleSize: `${counted(samples, 'arrival')}${unstaged > 0 ? `; ${unstaged} more not through staging` : ''}`,
+    sampleSize: `${counted(samples, 'arrival')}${unstaged > 0 ? `; ${unstaged} more skipped staging` : ''}`,
     nothing: samples > 0 ? null : 'No commit went from a staging cluster to a prod cluster in this period.',
     ...weeklyWaits(data, data.lag, { environment: 'prod', status: 'completed' }),
   };

@@ -42,7 +42,8 @@ function Version({ label, attempt, view }: { label: string; attempt: Attempt; vi
         </p>
       )}
       <p className="text-muted">
-        <Time at={timeOf(attempt)} now={view.asOf} /> by {attempt.user}, from {attempt.branch} ·{' '}
+        <Time at={timeOf(attempt)} now={view.asOf} /> by {attempt.user}, from{' '}
+        {attempt.branch === 'detached' ? 'a detached HEAD' : attempt.branch} ·{' '}
         <Link href={runPath(attempt.runId)} className="link whitespace-nowrap">
           Open run
         </Link>
@@ -84,10 +85,7 @@ export function CellDetails({ cluster, module }: { cluster: string; module: stri
           Is it healthy now?
         </Link>
         {baseline && drift !== 'baseline' && (
-          <Link
-            href={withQuery('/compare', { from: cluster, to: baseline, module, at: state.get('at') })}
-            className="link"
-          >
+          <Link href={withQuery('/compare', { from: cluster, to: baseline, module })} className="link">
             Compare
           </Link>
         )}

@@ -13,6 +13,7 @@ export function Legend({ legend }: Pick<MatrixView, 'legend'>): ReactNode {
           {text}
         </li>
       ))}
+      <li>6h: since it was deployed</li>
     </ul>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
-import { clusterPath, modulePath, runPath, withQuery } from '@/lib/domain/links';
+import { clusterPath, keepingTime, modulePath, runPath, withQuery } from '@/lib/domain/links';
 import { COUNT_WORDS } from '@/lib/domain/short-words';
 import type { MatrixCell } from '@/lib/server/views/matrix-view';
 
@@ -41,7 +41,7 @@ function SecondLine({ cell, cluster, module, at }: CellProps): ReactNode {
 }
 
 export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode {
-  const href = cell.runId ? runPath(cell.runId) : clusterPath(cluster);
+  const href = keepingTime(cell.runId ? runPath(cell.runId) : clusterPath(cluster), at);
   if (!cell.commit) {
     return (
       <a href={href} className="cell-line" aria-label={`${module} on ${cluster}: ${cell.word}`}>

@@ -7,9 +7,8 @@ import { PageHeader } from '@/components/ui/page-header';
 import { PastNotice } from '@/components/ui/past-notice';
 import { Message, PhraseText } from '@/components/ui/phrase-text';
 import { useView } from '@/lib/client/use-view';
-import { withQuery } from '@/lib/domain/links';
 import type { Live } from '@/lib/domain/live';
-import { formatUtc, isoTime } from '@/lib/domain/time';
+import { formatUtc } from '@/lib/domain/time';
 import type { MatrixView } from '@/lib/server/views/matrix-view';
 import { Legend } from './legend';
 import { MatrixFilters } from './matrix-filters';
@@ -27,10 +26,7 @@ export function MatrixPage({ live }: { live: Live<MatrixView> }): ReactNode {
       </PageHeader>
       <AttentionCards cards={view.cards} />
       {view.moreCards > 0 && (
-        <Link
-          href={withQuery('/failures', { at: view.past ? isoTime(view.asOf) : null })}
-          className="link -mt-2 self-start text-sm"
-        >
+        <Link href="/failures" className="link -mt-2 self-start text-sm">
           And {view.moreCards} more
         </Link>
       )}

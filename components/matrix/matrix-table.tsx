@@ -3,7 +3,7 @@ import dynamic from 'next/dynamic';
 import { memo, type ReactNode } from 'react';
 import { Empty } from '@/components/ui/section';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { modulePath } from '@/lib/domain/links';
+import { keepingTime, modulePath } from '@/lib/domain/links';
 import type { MatrixColumn, MatrixView } from '@/lib/server/views/matrix-view';
 import { CellContent, SummaryContent } from './matrix-cell';
 import { MatrixHead, opensGroup } from './matrix-head';
@@ -33,7 +33,7 @@ const Row = memo(function Row({ row: { module, cells }, columns, detailed, at }:
   return (
     <tr data-module={module}>
       <th scope="row">
-        <a href={modulePath(module)}>{module}</a>
+        <a href={keepingTime(modulePath(module), at)}>{module}</a>
       </th>
       {columns.map((column, n) => {
         const cell = cells[n];

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
 import { ClusterName } from '@/components/ui/names';
 import { Section } from '@/components/ui/section';
@@ -25,7 +26,11 @@ export function Elsewhere({ view: { run, attempt, elsewhere, moreElsewhere, asOf
             <span className="truncate">
               <ClusterName id={cluster} />
             </span>
-            {status === 'not-tried' || !runId ? (
+            {status === 'coming' ? (
+              <Link href={runPath(runId ?? '')} className="link col-span-2 flex items-center gap-1.5">
+                <Glyph name="running" /> on its way there now
+              </Link>
+            ) : status === 'not-tried' || !runId ? (
               <span className="col-span-2 pl-5 text-muted">{status === 'unknown' ? "can't be read" : 'not tried'}</span>
             ) : (
               <Link href={runPath(runId)} className="flex hover:*:underline">

@@ -37,7 +37,8 @@ export function RunPage({ live, diagnosis }: { live: Live<RunView>; diagnosis: R
     ['Other runs here', withQuery('/timeline', { cluster: run.cluster, module: attempt?.module })],
   ] as const;
   // With nothing wrong, the steps matter more than the commands.
-  const calm = run.status === 'completed';
+  const overdue = view.steps.some(({ status, length, usual }) => status === 'running' && (length ?? 0) > (usual ?? 0));
+  const calm = run.status === 'completed' || (run.status === 'running' && !overdue);
   return (
     <>
       {view.past && <PastNotice asOf={asOf} />}

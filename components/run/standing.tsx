@@ -64,7 +64,7 @@ export function Standing({ view }: { view: RunView }): ReactNode {
   );
   const aside = (
     <Link href={clusterPath(run.cluster)} className="link print:hidden">
-      The cluster now
+      Open cluster
     </Link>
   );
   return (
@@ -78,7 +78,7 @@ export function Standing({ view }: { view: RunView }): ReactNode {
           ['Good now', superseded && <Version attempt={goodNow} view={view} />],
           ['Completed', run.kind === 'deploy' && completed],
           ['New commit', !attempt && moved.length > 0 && `for ${spelled(moved.length, 'module')}`],
-          [run.status === 'running' ? 'To come' : 'Not reached', listed(untouched, 6)],
+          [run.status === 'running' ? 'To come' : 'Never reached', listed(untouched, 6)],
         ]}
       />
     </Section>

@@ -49,8 +49,8 @@ export function Search(): ReactNode {
       >
         <SearchIcon size={14} aria-hidden />
         <span className="sr-only">Search </span>
-        <span className="max-lg:hidden">Cluster, module, commit or user</span>
-        <kbd aria-hidden className="ml-3 rounded border px-1.5 font-mono text-xs max-lg:hidden">
+        <span className="max-xl:hidden">Cluster, module, commit or user</span>
+        <kbd aria-hidden className="ml-3 rounded border px-1.5 font-mono text-xs max-xl:hidden">
           /
         </kbd>
       </button>

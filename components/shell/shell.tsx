@@ -10,6 +10,7 @@ import type { ShellStatus } from '@/lib/domain/live';
 import { Navigation } from './navigation';
 import { ConnectionNotice, Notices } from './notices';
 import { ThemeSwitch } from './theme-switch';
+import { useFocusAfterNavigation } from './use-focus-after-navigation';
 
 interface Props {
   initialStatus: ShellStatus;
@@ -28,6 +29,7 @@ export function Shell({ initialStatus, theme, account, children }: Props): React
   const [queryClient] = useState(newQueryClient);
   const status = useStream((stream) => stream.status) ?? initialStatus;
   useEffect(() => openStream(), []);
+  const main = useFocusAfterNavigation();
   return (
     <QueryClientProvider client={queryClient}>
       <a href="#main" className="control fixed top-2 left-2 z-50 not-focus:sr-only">
@@ -47,7 +49,12 @@ export function Shell({ initialStatus, theme, account, children }: Props): React
         </div>
       </header>
       <Notices status={status} />
-      <main id="main" className="mx-auto flex max-w-[120rem] flex-col gap-4 px-4 py-5 sm:px-7 print:p-0">
+      <main
+        id="main"
+        ref={main}
+        tabIndex={-1}
+        className="outline-none! mx-auto flex max-w-[120rem] flex-col gap-4 px-4 py-5 sm:px-7 print:p-0"
+      >
         {children}
       </main>
       <ConnectionNotice />

@@ -77,6 +77,8 @@ function Chart({ view }: { view: TimelineView }): ReactNode {
               <Glyph name={glyphOf(status)} />
             )}
             {status}
+            {status === 'abandoned' && ': no finish, and run again'}
+            {status === 'unrecorded' && ': no record of its end'}
           </span>
         ))}
         <span className="flex items-center gap-1.5">

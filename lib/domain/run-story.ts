@@ -96,13 +96,23 @@ export function runSummary(run: Run, history: HistoryView, moment: FleetMoment):
 /** How a run's commit fared on another cluster. */
 export interface Fate {
   cluster: string;
-  /** `not-tried` there; `unknown` where the cluster can't be read. */
-  status: AttemptStatus | Run['status'] | 'not-tried' | 'unknown';
+  /** `coming` in a full deploy that is running; `not-tried` there; `unknown` where the cluster can't be read. */
+  status: AttemptStatus | Run['status'] | 'coming' | 'not-tried' | 'unknown';
   runId: string | null;
   at: Seconds | null;
 }
 
-const FATE_ORDER = ['failed', 'stale', 'running', 'abandoned', 'unrecorded', 'completed', 'not-tried', 'unknown'];
+const FATE_ORDER = [
+  'failed',
+  'stale',
+  'running',
+  'coming',
+  'abandoned',
+  'unrecorded',
+  'completed',
+  'not-tried',
+  'unknown',
+];
 
 /** For the step in question, or for the full deploy as a whole; trouble first. */
 export function fatesElsewhere(run: Run, moment: FleetMoment): Fate[] {
@@ -119,6 +129,10 @@ export function fatesElsewhere(run: Run, moment: FleetMoment): Fate[] {
     if (deploy)
       return [{ cluster, status: history.settle(deploy).status, runId: deploy.id, at: deploy.lastActivityAt }];
     const applies = !attempt || cells.some(({ module, state }) => module === attempt.module && state !== 'removed');
+    const coming = state.inFlight.find(
+      ({ run: other }) => other.status === 'running' && other.kind === 'deploy' && atCommit(other),
+    );
+    if (applies && coming) return [{ cluster, status: 'coming', runId: coming.run.id, at: null }];
     return applies ? [{ cluster, status: isSeen(state, moment) ? 'not-tried' : 'unknown', runId: null, at: null }] : [];
   });
   return fates.sort((a, b) => FATE_ORDER.indexOf(a.status) - FATE_ORDER.indexOf(b.status));

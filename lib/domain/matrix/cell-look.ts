@@ -27,7 +27,7 @@ export interface CellLook {
   marks: string[];
 }
 
-const FLAG_WORDS = { rollback: 'rollback', 'off-main': 'off main', 'unknown-commit': 'commit unknown' };
+const FLAG_WORDS = { rollback: 'rollback', 'off-main': 'off main', 'unknown-commit': 'not from git' };
 
 /** Its drift in a word or two, where it differs from its baseline. */
 export function driftWord({ drift, behind, ahead }: Pick<Cell, 'drift' | 'behind' | 'ahead'>): string | null {
@@ -68,9 +68,12 @@ export function lookOf(cell: Cell, asOf: Seconds): CellLook {
 }
 
 /** The legend, in the order in which it is shown. */
-export function legendOf(staleAfter: number): { tone: Tone | 'equivalent' | 'blank'; text: string }[] {
+export function legendOf(
+  staleAfter: number,
+  baseline?: string | null,
+): { tone: Tone | 'equivalent' | 'blank'; text: string }[] {
   return [
-    { tone: 'ok', text: 'completed, matches the baseline' },
+    { tone: 'ok', text: `completed, matches the baseline${baseline ? ` (${baseline})` : ''}` },
     { tone: 'equivalent', text: 'another commit, same module' },
     { tone: 'differs', text: 'differs (≠ by commit), or needs a look' },
     { tone: 'running', text: 'running' },

@@ -24,6 +24,10 @@ function verb(count: number, past: boolean): string {
 export function attentionHeadline(fleet: Fleet): string {
   const { clusters, past } = fleet;
   if (!clusters.length) return 'There are no clusters to show.';
+  const hasRecord = ({ cells }: ClusterState): boolean => cells.some(({ latest }) => latest !== null);
+  if (past && !clusters.some((cluster) => hasRecord(cluster) || cluster.inFlight.length || cluster.failures.length)) {
+    return 'There is no record from before this moment.';
+  }
   const count = (holds: (cluster: ClusterState) => boolean): number => clusters.filter(holds).length;
   const having = (kind: string): number => count(({ findings }) => findings.some((f) => f.urgent && f.kind === kind));
   const failedIn = clusters.flatMap(({ failures, environment }) => failures.map(() => environment));

@@ -59,10 +59,12 @@ interface Sides {
   /** `Prod`, or `The three prod clusters that can be read`. */
   subject: string;
   plural: boolean;
+  /** How many clusters that is. */
+  count: number;
   reference: string;
 }
 
-function verdict({ differing, unclear }: Tally, { subject, plural, reference }: Sides): Phrase {
+function verdict({ differing, unclear }: Tally, { subject, plural, count, reference }: Sides): Phrase {
   const doubt = unclear.length ? [` We can't tell for ${spread(unclear)}.`] : [];
   const matches = `${subject} ${plural ? 'match' : 'matches'} ${reference}`;
   if (!differing.length) return [`${matches}${unclear.length ? ' wherever we can compare' : ''}.`, ...doubt];
@@ -80,13 +82,22 @@ function verdict({ differing, unclear }: Tally, { subject, plural, reference }: 
     shown === modules
       ? [{ strong: listed(modules) }]
       : [{ strong: shown.join(', ') }, ` and ${modules.length - shown.length} more modules`];
-  return [`${subject} ${plural ? 'differ' : 'differs'} from ${reference}${how} in `, ...names, '.', ...doubt];
+  const { length } = distinct(differing, 'cluster');
+  const some =
+    plural && length < count ? `${capitalized(numberWord(length))} of ${subject.replace('The', 'the')}` : subject;
+  return [
+    `${some} ${plural && length > 1 ? 'differ' : 'differs'} from ${reference}${how} in `,
+    ...names,
+    '.',
+    ...doubt,
+  ];
 }
 
-function subjectOf(all: ClusterState[], seen: ClusterState[], kind: string): Pick<Sides, 'subject' | 'plural'> {
-  if (seen.length === all.length) return { subject: kind ? capitalized(kind) : 'The fleet', plural: false };
+function subjectOf(all: ClusterState[], seen: ClusterState[], kind: string): Omit<Sides, 'reference'> {
+  const count = seen.length;
+  if (seen.length === all.length) return { subject: kind ? capitalized(kind) : 'The fleet', plural: false, count };
   const noun = `${kind} cluster${seen.length === 1 ? '' : 's'}`.trim();
-  return { subject: `The ${numberWord(seen.length)} ${noun} that can be read`, plural: seen.length !== 1 };
+  return { subject: `The ${numberWord(seen.length)} ${noun} that can be read`, plural: count !== 1, count };
 }
 
 /** Whether prod matches staging, whatever baseline the matrix was given. It counts real differences only. */

@@ -54,7 +54,10 @@ export function versionsSentence(cells: Cell[], per: 'module' | 'cluster'): stri
   const current = cells.filter(({ state }) => state !== 'removed');
   const named = (holds: (cell: Cell) => boolean): string[] => current.filter(holds).map((cell) => cell[per]);
   const differing = named((cell) => !isUnclear(cell) && differs(cell));
-  const matching = named((cell) => !isUnclear(cell) && cell.drift !== null && !differs(cell));
+  // No cluster before this one has such a module, so there is nothing that it could match.
+  const isOwn = (cell: Cell): boolean => per === 'module' && cell.drift === 'baseline';
+  const own = named(isOwn);
+  const matching = named((cell) => !isUnclear(cell) && cell.drift !== null && !differs(cell) && !isOwn(cell));
   const [unclear, undeployed] = [named(isUnclear), named((cell) => !isUnclear(cell) && !cell.good)];
   const brief = (names: string[]): string => (names.length > 3 ? spelled(names.length, per) : listed(names));
   if (per === 'module' && current.every(({ drift }) => drift === 'baseline')) {
@@ -66,6 +69,7 @@ export function versionsSentence(cells: Cell[], per: 'module' | 'cluster'): stri
     matching.length && `${holders} ${matching.length > 1 ? 'match' : 'matches'} the baseline.`,
     differing.length &&
       `${differing.length > 3 ? capitalized(brief(differing)) : brief(differing)} ${differing.length > 1 ? 'differ' : 'differs'}.`,
+    own.length && `It is itself the baseline for ${brief(own)}.`,
     undeployed.length && `There is no good version for ${brief(undeployed)}.`,
     unclear.length && `We can't tell for ${brief(unclear)}.`,
   ];

@@ -69,7 +69,7 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
     const hash = shortCommit(commit);
     if (running.length > 0) {
       return {
-        headline: `${hash} is running on ${spelled(running.length, 'cluster')}.`,
+        headline: `${hash} is a last good version on ${spelled(running.length, 'cluster')}.`,
         detail: `On ${where}.${unseen}`,
       };
     }
@@ -87,7 +87,7 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
         : 'There is nothing to deploy for it.';
     return {
       headline: `${name} changes no ${unused.length > 0 ? 'deployed ' : ''}module.`,
-      detail: running.length > 0 ? `${detail} The commit itself is running on ${where}.` : detail,
+      detail: running.length > 0 ? `${detail} The commit itself is a last good version on ${where}.` : detail,
     };
   }
   const having = (test: (verdict: ReachCell['verdict']) => boolean): string[] =>

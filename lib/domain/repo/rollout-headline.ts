@@ -39,7 +39,7 @@ export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: strin
     ...troubles,
     covered > 0 &&
       `${capitalized(spelled(covered, 'cluster has', 'clusters have'))} its changes through other commits.`,
-    unseen > 0 && `${capitalized(spelled(unseen, 'cluster'))} can't be seen.`,
+    unseen > 0 && `We can't tell for ${spelled(unseen, 'cluster')}.`,
   ];
   const reached = done + covered;
   const headline =
@@ -47,6 +47,6 @@ export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: strin
       ? `We can't see how far ${name} has come.`
       : reached === seen
         ? `${name} has reached every cluster${unseen > 0 ? ' that we can see' : ''}.`
-        : `${name} has reached ${reached > 0 ? numberWord(reached) : 'none'} of ${spelled(seen, 'cluster')}.`;
+        : `${name} is fully deployed on ${reached > 0 ? numberWord(reached) : 'none'} of ${spelled(seen, 'cluster')}${unseen > 0 ? ' that we can see' : ''}.`;
   return { headline, detail: detail.filter(Boolean).join(' ') };
 }

@@ -22,6 +22,8 @@ it.each([
   ['runner', ['user runner', 'module arc-runners']],
   [' UE1 prod ', ['cluster ci-prod-ue1']],
   ['legacy', ['cluster ci-prod-ue1']],
+  ['#1344', ['commit #1344']],
+  ['https://forge.example/org/repo/pull/7/files', ['commit #7']],
   ['keda', ['module keda']],
   ['base', ['module base']],
   ['constructor', ['user constructor']],

@@ -61,6 +61,8 @@ export function search(clusters: readonly Searched[], query: string): Match[] {
   }
   // A commit that was never deployed itself may still be part of what runs.
   if (hash && hash.length >= 7 && !found.get('commit')?.size) note('commit', hash, INSIDE, null);
+  const pullRequest = /^(?:#|.*\/pull\/)(\d{1,6})(?:[/?#].*)?$/.exec(text)?.[1];
+  if (pullRequest) note('commit', `#${pullRequest}`, EXACT, null);
 
   return [...found.values()]
     .map((matches) => best([...matches.values()]))

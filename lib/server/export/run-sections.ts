@@ -111,8 +111,11 @@ export function diagnosisSection({ diagnosis, guide }: TakenRun, most = Infinity
 export function elsewhereSection({ view: { elsewhere, moreElsewhere } }: TakenRun): RunSection | null {
   if (!elsewhere.length) return null;
   const told = [...groupBy(elsewhere, ({ status }) => status)].map(([status, fates]) => {
+    const untried = { unknown: "can't be read:", 'not-tried': 'not tried on', coming: 'on its way to' };
     const word =
-      status === 'unknown' ? "can't be read:" : `${status === 'not-tried' ? 'not tried' : stepWord(status)} on`;
+      status === 'unknown' || status === 'not-tried' || status === 'coming'
+        ? untried[status]
+        : `${stepWord(status)} on`;
     return `${capitalized(word)} ${listed(fates.map(({ cluster }) => cluster))}.`;
   });
   const more = moreElsewhere ? [`${counted(moreElsewhere, 'more cluster is', 'more clusters are')} not listed.`] : [];

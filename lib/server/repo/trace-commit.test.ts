@@ -125,7 +125,7 @@ test('from the records alone it says where the very commit runs, and since when'
   fleet.deploy('staging', 'keda', 'abcdef12');
   fleet.deploy('prod-a', 'keda', 'bbbbbbb');
   expect(await fleet.commit('ABCDEF1')).toMatchObject({
-    summary: 'abcdef1 is running on one cluster.',
+    summary: 'abcdef1 is a last good version on one cluster.',
     running: [{ cluster: 'staging', module: 'keda', since: isoTime(since) }],
     modules: null,
     why: expect.stringContaining('--repo'),

@@ -15,7 +15,7 @@ export const searchQuery = z.object({
     .string()
     .max(MAX_QUERY_LENGTH, `is longer than ${MAX_QUERY_LENGTH} characters`)
     .default('')
-    .describe('Part of a name, or a hash of any length.'),
+    .describe('Part of a name, a hash of any length, or a pull request as #123.'),
 });
 
 export const searchSchema = z.object({
@@ -37,7 +37,7 @@ export type SearchBody = z.infer<typeof searchSchema>;
 const PATHS: Record<MatchKind, (name: string) => string> = {
   cluster: clusterPath,
   module: modulePath,
-  commit: commitPath,
+  commit: (name) => commitPath(name.replace('#', '')),
   user: (user) => withQuery('/timeline', { user }),
   branch: (branch) => withQuery('/timeline', { branch }),
 };
@@ -64,6 +64,7 @@ function detailOf(dashboard: Dashboard, { kind, name, lastDeployAt }: Match): st
     return known?.retired ? 'no longer configured' : (known?.memory.spec.environment ?? null);
   }
   if (kind !== 'commit') return null;
+  if (name.startsWith('#')) return 'where this pull request has got to';
   const holders = dashboard
     .fleet()
     .clusters.filter(({ cells }) =>

@@ -64,7 +64,10 @@ export const failuresView: View<FailuresView> = {
     return {
       asOf,
       past,
-      heading: `${count} ${verb} open${unseen.length && !open.length ? ', as far as we can see' : ''}.`,
+      heading:
+        !open.length && unseen.length > 0 && unseen.length === clusters.length
+          ? "We can't tell whether anything has failed."
+          : `${count} ${verb} open${unseen.length && !open.length ? ', as far as we can see' : ''}.`,
       summary: `A failure is open until its step has a newer finished deploy on that cluster.${blind}`,
       open: open.slice(0, MOST_CARDS),
       others: others.slice(0, MOST_CARDS),

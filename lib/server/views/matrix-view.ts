@@ -99,6 +99,9 @@ export const matrixView: View<MatrixView> = {
     const grid = gridOf(fleet.clusters, query);
     const { slots, ...folding } = fold(grid.columns, Boolean(query.environment ?? query.cluster), query.page);
     const defaultBaseline = fleet.clusters.find(({ cells }) => cells.some(({ good }) => good))?.id ?? null;
+    const first = chosen || defaultBaseline;
+    const firstIsShown = slots.some((slot) => 'cluster' in slot && grid.columns[slot.cluster]?.id === first);
+    const narrowed = query.environment ?? query.cluster ?? query.module;
     const cards = attentionCards(fleet.clusters, moment, repository);
     const unexplained = fleet.clusters.some(({ cells }) =>
       cells.some(({ drift, flags }) => drift === 'different' || (drift === 'unknown' && !flags.length)),
@@ -108,16 +111,16 @@ export const matrixView: View<MatrixView> = {
       past: fleet.past,
       headline: attentionHeadline(fleet),
       parity: parityHeadline(fleet, repository),
-      sights: sightSummary(fleet),
+      sights: `${narrowed ? 'Whole fleet: ' : ''}${sightSummary(fleet)}`,
       repositoryNote: unexplained ? repository.status.note : null,
       cards: foremost(cards, MOST_CARDS),
       moreCards: Math.max(0, cards.length - MOST_CARDS),
-      columns: slots.map((slot) => columnOf(slot, grid, fleet, chosen || defaultBaseline)),
+      columns: slots.map((slot) => columnOf(slot, grid, fleet, first)),
       rows: grid.rows.map(({ module, cells }) => ({ module, cells: slots.map((s) => cellOf(s, cells, grid, fleet)) })),
       ...folding,
       clusterCount: grid.columns.length,
       removed: grid.removed,
-      legend: legendOf(dashboard.configuration.settings.staleAfter),
+      legend: legendOf(dashboard.configuration.settings.staleAfter, firstIsShown ? null : first),
       options: {
         environments: [...new Set(fleet.clusters.map(({ environment }) => environment))],
         modules: moduleOrder(fleet.clusters),

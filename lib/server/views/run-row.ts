@@ -25,7 +25,7 @@ export function runRow(run: Run, moment: FleetMoment, repo: RepoFacts): RunRow {
   return {
     ...{ id, cluster, status, commit, branch, user, startedAt, lastActivityAt },
     subject: subjectOf(run),
-    detail: run.kind === 'deploy' ? `${progress}${run.inferred ? ', inferred' : ''}` : null,
+    detail: run.kind === 'deploy' ? `${progress}${run.inferred ? ', start inferred' : ''}` : null,
     length: history && lengthOf(run, history),
     info: repo.describe(commit),
     sequel: status === 'failed' ? sequelOf(run, moment) : null,
