@@ -7,6 +7,9 @@ import type { RepoFacts } from './repo-facts';
 import { isSideBranch } from './repo/side-branch';
 import { timeOf, type Attempt } from './run';
 
+/** Shared by nearly every cell, and never changed. */
+const NO_FLAGS: CellFlag[] = [];
+
 /** All that the rules need to know of one cluster at one moment. */
 export interface ClusterFacts {
   id: string;
@@ -55,7 +58,7 @@ export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
       state: why ? 'unknown' : listed.has(module) || isConfigured(facts, module) ? stateOf(latest) : 'removed',
       good,
       latest,
-      flags: good ? flagsOf(good, history.recorded(module), repo) : [],
+      flags: good ? flagsOf(good, history, repo) : NO_FLAGS,
       drift: null,
       baseline: null,
       behind: 0,
@@ -78,22 +81,24 @@ function stateOf(latest: Attempt | null): CellState {
 }
 
 /** Flags describe the last good version. */
-function flagsOf(good: Attempt, attempts: readonly Attempt[], repo: RepoFacts | null): CellFlag[] {
+function flagsOf(good: Attempt, history: HistoryView, repo: RepoFacts | null): CellFlag[] {
   const known = isKnownCommit(good.commit);
   const flags: CellFlag[] = [];
-  if (known && isRollback(good, attempts, repo)) flags.push('rollback');
+  if (known && isRollback(good, history, repo)) flags.push('rollback');
   if (isSideBranch(good.branch) || (known && repo?.isOnMain(good.commit) === false)) flags.push('off-main');
   if (!known) flags.push('unknown-commit');
-  return flags;
+  return flags.length ? flags : NO_FLAGS;
 }
 
-function isRollback(good: Attempt, attempts: readonly Attempt[], repo: RepoFacts | null): boolean {
+function isRollback(good: Attempt, history: HistoryView, repo: RepoFacts | null): boolean {
+  const attempts = history.recorded(good.module);
   const replaced = attempts.findLast(
     ({ status, commit }) => status === 'completed' && !isSameCommit(commit, good.commit) && isKnownCommit(commit),
   );
   if (!replaced) return false;
   const byAncestry = repo?.isAncestor(good.commit, replaced.commit) ?? null;
   if (byAncestry !== null) return byAncestry;
+  if (history.index.notTriedBefore(good.commit) > timeOf(replaced)) return false;
   const first = attempts.find(
     ({ status, commit }) =>
       status === 'completed' && (isSameCommit(commit, good.commit) || isSameCommit(commit, replaced.commit)),

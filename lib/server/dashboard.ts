@@ -31,7 +31,7 @@ export interface DashboardParts {
   localUrl: string | null;
 }
 
-const PAST_MOMENTS_KEPT = 3;
+const PAST_MOMENTS_KEPT = 1;
 
 /** The one object that pages, API, CLI, exports and alerts all ask. `openDashboard` builds it. */
 export class Dashboard {

@@ -79,8 +79,7 @@ export class ClusterHistory {
     const current = this.current();
     const cut = this.episodes[firstWhere(this.episodes, ({ to }) => to > time)];
     if (!cut) return current;
-    const index = current.copy();
-    index.truncate(cut.from);
+    const index = current.before(cut.from);
     const end = firstWhere(this.events, ({ at }) => at > time);
     index.append(runsOf(this.events.slice(cut.firstEvent, end), this.place));
     return index;

@@ -2,7 +2,11 @@ import { timeOf, type Attempt, type Run } from '@/lib/domain/run';
 import { firstWhere } from '@/lib/domain/sorted';
 import type { Seconds } from '@/lib/domain/time';
 
-const startOf = (run: Run): Seconds => run.startedAt;
+const runsBefore = (runs: Run[], time: Seconds): number => firstWhere(runs, (run) => run.startedAt >= time);
+const attemptsBefore = (attempts: Attempt[], time: Seconds): number =>
+  firstWhere(attempts, (one) => timeOf(one) >= time);
+
+const stemOf = (commit: string): string => commit.slice(0, 4).toLowerCase();
 
 /** One cluster's runs and attempts in time order, before the clock has had its say. */
 export class RunIndex {
@@ -13,6 +17,14 @@ export class RunIndex {
   openRuns: Run[] = [];
   /** Per module, by finish, or start if there is none. */
   attempts = new Map<string, Attempt[]>();
+
+  /** By a hash's first digits. It may be too early, and is never too late. */
+  private firstTries = new Map<string, Seconds>();
+
+  /** Spares a search of the attempts: the commit was not tried here before this time. */
+  notTriedBefore(commit: string): Seconds {
+    return this.firstTries.get(stemOf(commit)) ?? Infinity;
+  }
 
   /** Adds runs that are all later than those that it holds. */
   append(runs: readonly Run[]): void {
@@ -29,7 +41,12 @@ export class RunIndex {
         Number(a.finishedAt === null) - Number(b.finishedAt === null) ||
         a.startedAt - b.startedAt,
     );
+    let commit = '';
     for (const attempt of attempts) {
+      if (attempt.commit !== commit) {
+        commit = attempt.commit;
+        this.firstTries.set(stemOf(commit), Math.min(timeOf(attempt), this.notTriedBefore(commit)));
+      }
       const list = this.attempts.get(attempt.module);
       if (list) list.push(attempt);
       else this.attempts.set(attempt.module, [attempt]);
@@ -38,22 +55,24 @@ export class RunIndex {
 
   /** Drops all from `time` on, which must lie between two episodes. */
   truncate(time: Seconds): void {
-    const cut = <T>(list: T[], at: (item: T) => Seconds): void => {
-      list.length = firstWhere(list, (item) => at(item) >= time);
-    };
-    for (const runs of [this.runs, this.fullDeploys, this.openRuns]) cut(runs, startOf);
+    for (const runs of [this.runs, this.fullDeploys, this.openRuns]) runs.length = runsBefore(runs, time);
     for (const [module, attempts] of this.attempts) {
-      cut(attempts, timeOf);
+      attempts.length = attemptsBefore(attempts, time);
       if (!attempts.length) this.attempts.delete(module);
     }
   }
 
-  copy(): RunIndex {
+  /** The same, as a copy. */
+  before(time: Seconds): RunIndex {
     const copy = new RunIndex();
-    copy.runs = this.runs.slice();
-    copy.fullDeploys = this.fullDeploys.slice();
-    copy.openRuns = this.openRuns.slice();
-    for (const [module, attempts] of this.attempts) copy.attempts.set(module, attempts.slice());
+    copy.firstTries = this.firstTries;
+    for (const list of ['runs', 'fullDeploys', 'openRuns'] as const) {
+      copy[list] = this[list].slice(0, runsBefore(this[list], time));
+    }
+    for (const [module, attempts] of this.attempts) {
+      const count = attemptsBefore(attempts, time);
+      if (count) copy.attempts.set(module, attempts.slice(0, count));
+    }
     return copy;
   }
 }

@@ -16,7 +16,7 @@ it('writes exactly what fleetBody holds, also the second time', () => {
     momentOf(events, { at: 100 }).fleet(),
     momentOf([], { clusters: [] }).fleet(),
   ]) {
-    const texts = [1, 2].map(() => Buffer.concat([...fleetJson(fleet, ['full'])]).toString());
+    const texts = [1, 2].map(() => [...fleetJson(fleet, ['full'])].join(''));
     expect(texts).toEqual(Array(2).fill(JSON.stringify(fleetBody(fleet, ['full']))));
   }
 });
