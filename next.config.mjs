@@ -19,6 +19,8 @@ export default {
   images: { unoptimized: true },
   experimental: {
     isrFlushToDisk: false,
+    // The first page shouldn't wait for every other route to load.
+    preloadEntriesOnStart: false,
     turbopackFileSystemCacheForBuild: true,
     turbopackSourceMaps: false,
   },

@@ -20,7 +20,7 @@ export function need<T>(value: T | null | false, what: string): T {
   return value;
 }
 
-export function percentile(values: number[], share: number): number {
+function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 }
 export const median = (values: number[]) => percentile(values, 0.5);

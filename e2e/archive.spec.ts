@@ -1,8 +1,9 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { CAPTURED, hasCapturedFleet, NO_CAPTURED_FLEET } from './harness/captured-fleet';
 import { saveDump } from './harness/dump-text';
-import { projectRoot, runCli } from './harness/product';
+import { runCli } from './harness/product';
 import { allRuns, getJson, test } from './harness/workspace';
 
 const first = { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T10:00:00Z' };
@@ -10,16 +11,15 @@ const second = { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T10:00:00Z' };
 const commits = async (product, filter = '') => (await allRuns(product, filter)).map(({ commit }) => commit);
 
 test('two dumps of the captured fleet add up, show their gap, and outlive their files', async ({ workspace, page }) => {
-  const fleet = join(projectRoot, '../shared/fleet');
-  test.skip(!existsSync(fleet), 'The captured fleet is not beside this checkout.');
+  test.skip(!hasCapturedFleet, NO_CAPTURED_FLEET);
   const flags = ['--data', workspace.path('data'), '--now', '2026-08-21T23:00:00Z'];
-  const configured = [...flags, '--clusters', join(fleet, 'clusters.yaml')];
+  const configured = [...flags, '--clusters', join(CAPTURED, 'clusters.yaml')];
   const filter = 'cluster=meta-staging-aws-uw1&module=arc-runners';
 
-  const earlier = await workspace.serve([...configured, '--dumps', join(fleet, 'earlier')]);
+  const earlier = await workspace.serve([...configured, '--dumps', join(CAPTURED, 'earlier')]);
   const links = new Set((await allRuns(earlier)).map(({ id }) => id));
   await earlier.stop();
-  cpSync(join(fleet, 'dumps'), workspace.path('dumps'), { recursive: true });
+  cpSync(join(CAPTURED, 'dumps'), workspace.path('dumps'), { recursive: true });
   const later = await workspace.serve([...configured, '--dumps', workspace.path('dumps')]);
   const runs = await allRuns(later);
   for (const { id } of runs) links.add(id);

@@ -4,7 +4,7 @@ import type { MatrixView } from '@/lib/server/views/matrix-view';
 
 export function Legend({ legend }: Pick<MatrixView, 'legend'>): ReactNode {
   return (
-    <ul aria-label="Legend" className="-mt-1 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
+    <ul aria-label="Legend" className="-mt-1 flex flex-wrap gap-x-3.5 gap-y-1 text-xs text-muted">
       {legend.map(({ tone, text }) => (
         <li key={tone} className="flex items-center gap-1.5">
           {tone === 'equivalent' && <span className="text-sm/4">≈</span>}
@@ -13,7 +13,7 @@ export function Legend({ legend }: Pick<MatrixView, 'legend'>): ReactNode {
           {text}
         </li>
       ))}
-      <li>6h: since it was deployed</li>
+      <li>6h: its age</li>
     </ul>
   );
 }

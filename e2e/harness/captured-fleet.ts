@@ -7,7 +7,7 @@ import type { FleetBody } from '@/lib/server/api/schemas';
 export const CAPTURED = fileURLToPath(new URL('../../../shared/fleet', import.meta.url));
 export const hasCapturedFleet = existsSync(join(CAPTURED, 'expected.json'));
 export const NO_CAPTURED_FLEET = `The captured fleet is not at ${CAPTURED}.`;
-export const CAPTURED_NOW = '2026-08-21T23:00:00Z';
+const CAPTURED_NOW = '2026-08-21T23:00:00Z';
 
 export const CAPTURED_CLUSTERS = ['--clusters', join(CAPTURED, 'clusters.yaml'), '--now', CAPTURED_NOW];
 export const CAPTURED_DUMPS = [...CAPTURED_CLUSTERS, '--dumps', join(CAPTURED, 'dumps')];

@@ -9,8 +9,10 @@ export function firstWhere<T>(items: readonly T[], isPast: (item: T) => boolean)
   return low;
 }
 
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
+export type Group<T> = [T, ...T[]];
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, Group<T>> {
+  const groups = new Map<Key, Group<T>>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);

@@ -69,7 +69,7 @@ export interface Setting {
   repo?: Partial<RepoFacts>;
 }
 
-export function specsOf({ clusters = [{ id: 'staging' }, { id: 'prod' }] }: Setting): ClusterSpec[] {
+function specsOf({ clusters = [{ id: 'staging' }, { id: 'prod' }] }: Setting): ClusterSpec[] {
   return clusters.map((spec) => ({ ...clusterNamed(spec.id), modules: MODULES, ...spec }));
 }
 

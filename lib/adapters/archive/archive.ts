@@ -67,7 +67,10 @@ export class Archive {
 
   /** In the order in which they were first remembered. */
   clusters(): Map<string, ClusterMemory> {
-    return new Map([...this.memories.all(), ...this.queuedMemories]);
+    const stored = [...this.memories.all()];
+    // These are not new, so remembering them again at the start needn't be a write each.
+    for (const [id, { importedAt }] of stored) if (!this.importTimes.has(id)) this.importTimes.set(id, importedAt);
+    return new Map([...stored, ...this.queuedMemories]);
   }
 
   /** Sorted by `at`. */

@@ -32,7 +32,7 @@ const EVENTS_SCHEMA = `
 `;
 
 /** Entry N takes an archive from format N to N + 1. Once released, an entry never changes: add another. */
-export const MIGRATIONS = [[EVENTS_SCHEMA, OUTBOX_SCHEMA, DIAGNOSES_SCHEMA].join(';\n')];
+const MIGRATIONS = [[EVENTS_SCHEMA, OUTBOX_SCHEMA, DIAGNOSES_SCHEMA].join(';\n')];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

@@ -6,7 +6,7 @@ import type { Seconds } from '@/lib/domain/time';
 import { isUsageError, messageOf, UsageError } from '@/lib/domain/usage-error';
 import { parseDump } from './parse-dump';
 
-export const MAX_DUMP_BYTES = 32 * MIB;
+const MAX_DUMP_BYTES = 32 * MIB;
 
 const DUMP_FILE = /^([^.].*)\.(?:json|ya?ml)$/i;
 const CLUSTERS_FILE = /^clusters(\.example)?\.ya?ml$/i;

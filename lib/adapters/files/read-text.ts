@@ -4,7 +4,7 @@ import { messageOf } from '@/lib/domain/usage-error';
 export const MIB = 1024 * 1024;
 
 /** A file that can't be read. The message names the file, the cause and the mend. */
-export class FileError extends Error {
+class FileError extends Error {
   override name = 'FileError';
   /** The system's code (`ENOENT`, …), or `TOO_LARGE`. */
   readonly code: string;

@@ -10,7 +10,7 @@ import { AccessError, unreachable, type AccessStep } from '@/lib/domain/access-c
 import type { Credential, Identity } from './credentials';
 import { explainStatus, messageInStatus, type Refusal } from './explain-status';
 
-export const MAX_ANSWER_BYTES = 128 * MIB;
+const MAX_ANSWER_BYTES = 128 * MIB;
 
 export interface Endpoint extends Peer {
   ca: string;

@@ -24,7 +24,7 @@ export async function clientFor(context: Context, spec = {}, dir = scratchFolder
 }
 
 /** A sink that keeps what a dashboard would: the view, and each change of access. */
-export function recordingSink() {
+function recordingSink() {
   const seen = { view: new Map(), access: 'connecting', reason: null, history: [], lists: 0, confirmations: 0 };
   const note = (access, reason = null) => {
     Object.assign(seen, { access, reason });

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { unpaste } from '@/lib/adapters/files/pasted-text';
 import { MIB, readText } from '@/lib/adapters/files/read-text';
 
-export const MAX_KUBECONFIG_BYTES = 16 * MIB;
+const MAX_KUBECONFIG_BYTES = 16 * MIB;
 const MAX_ALIASES = 10_000;
 
 const text = z

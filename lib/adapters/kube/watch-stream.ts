@@ -8,7 +8,7 @@ import type { KubeClient } from './client';
 import { configMapSchema, RECORDS_PATH } from './records';
 
 /** A ConfigMap holds 1 MiB, which escaping can multiply. */
-export const MAX_LINE_BYTES = 16 * MIB;
+const MAX_LINE_BYTES = 16 * MIB;
 
 export type WatchEvent = { resourceVersion: string } & (
   { type: 'BOOKMARK' } | { type: 'ADDED' | 'MODIFIED' | 'DELETED'; configMap: ConfigMap }

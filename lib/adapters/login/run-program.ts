@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { MIB } from '@/lib/adapters/files/read-text';
 
-export const PROGRAM_TIMEOUT_SECONDS = 20;
+const PROGRAM_TIMEOUT_SECONDS = 20;
 const MAX_STARTING = 8;
 /** A program that takes longer is waiting for something, and must not hold up other clusters. */
 const STARTING_MS = 2000;

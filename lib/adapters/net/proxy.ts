@@ -10,7 +10,7 @@ export interface Route {
 
 type Environment = Record<string, string | undefined>;
 
-export function hostOf(url: URL): string {
+function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$|\.$/g, '');
 }
 

@@ -1,5 +1,5 @@
+import { groupBy } from '@/lib/domain/sorted';
 import { capitalized, listed } from '@/lib/domain/words';
-import { groupBy } from './groups';
 import type { Listing, Look } from './look';
 import { type Target, helmNamespaceOf } from './target';
 

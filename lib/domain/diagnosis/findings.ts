@@ -1,5 +1,6 @@
+import { groupBy } from '@/lib/domain/sorted';
 import type { Cause, Tally } from './diagnosis';
-import { groupBy, tallied } from './groups';
+import { tallied } from './groups';
 import { jobCause, supersededJobs } from './jobs';
 import { type Job, type Look, type Owner, type Pod, type Workload, keyOf, sawAll } from './look';
 import { type Belongs, controllerOf } from './ownership';

@@ -1,6 +1,6 @@
+import { groupBy } from '@/lib/domain/sorted';
 import { listed } from '@/lib/domain/words';
 import { type Cause, cause } from './diagnosis';
-import { groupBy } from './groups';
 import { type Look, type Named, sawAll } from './look';
 import { podFindings } from './pod-causes';
 import { PULL_FAILURES, type Surroundings } from './symptoms';

@@ -1,7 +1,8 @@
 import { isSameCommit } from '@/lib/domain/commit';
+import { groupBy } from '@/lib/domain/sorted';
 import { formatDuration, formatUtc } from '@/lib/domain/time';
 import { type Cause, cause } from './diagnosis';
-import { greatest, groupBy } from './groups';
+import { greatest } from './groups';
 import type { Look, Revision } from './look';
 import { moduleOfRelease } from './ownership';
 import { roughly } from './roughly';

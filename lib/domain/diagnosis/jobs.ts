@@ -1,6 +1,7 @@
+import { groupBy } from '@/lib/domain/sorted';
 import { formatUtc } from '@/lib/domain/time';
 import { type Cause, cause } from './diagnosis';
-import { greatest, groupBy } from './groups';
+import { greatest } from './groups';
 import { type Job, keyOf } from './look';
 
 /** Failed tries say nothing once their Job has completed, nor a CronJob's old Jobs once a later one has finished. */

@@ -1,7 +1,7 @@
 import { BASE } from '@/lib/domain/event';
+import { groupBy } from '@/lib/domain/sorted';
 import { counted, listed } from '@/lib/domain/words';
 import { type Cause, cause } from './diagnosis';
-import { groupBy } from './groups';
 import type { Look } from './look';
 import type { Target } from './target';
 

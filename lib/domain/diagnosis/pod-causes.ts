@@ -1,7 +1,8 @@
+import { type Group, groupBy } from '@/lib/domain/sorted';
 import { formatUtc } from '@/lib/domain/time';
 import { counted, listed } from '@/lib/domain/words';
 import { type Cause, type Example, type Tally, cause } from './diagnosis';
-import { type Group, greatest, groupBy, sumOf } from './groups';
+import { greatest, sumOf } from './groups';
 import { type Exit, type Look, type Owner, type Pod, type Warning, keyOf, sawAll } from './look';
 import { arcRoleOf, controllerOf } from './ownership';
 import { START_FAILURES, type Surroundings, type Symptom, memoryKillOf, refusalOf, symptomOf } from './symptoms';

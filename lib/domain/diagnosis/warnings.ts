@@ -1,5 +1,6 @@
+import { groupBy } from '@/lib/domain/sorted';
 import type { Tally } from './diagnosis';
-import { greatest, groupBy, sumOf } from './groups';
+import { greatest, sumOf } from './groups';
 import type { Warning } from './look';
 
 /** Any rollout on a busy cluster raises these, and none of them stops one. */

@@ -43,11 +43,11 @@ export interface Insights {
 }
 
 /** Its Monday, 00:00 UTC. */
-export function weekOf(time: Seconds): Seconds {
+function weekOf(time: Seconds): Seconds {
   return Math.floor((time - FIRST_MONDAY) / WEEK) * WEEK + FIRST_MONDAY;
 }
 
-export function spreadOf(values: readonly number[]): Spread {
+function spreadOf(values: readonly number[]): Spread {
   const sorted = Float64Array.from(values).sort();
   const samples = sorted.length;
   if (samples === 0) return { samples, median: null, p90: null };

@@ -30,14 +30,14 @@ export interface CellLook {
 const FLAG_WORDS = { rollback: 'rollback', 'off-main': 'off main', 'unknown-commit': 'not from git' };
 
 /** Its drift in a word or two, where it differs from its baseline. */
-export function driftWord({ drift, behind, ahead }: Pick<Cell, 'drift' | 'behind' | 'ahead'>): string | null {
+function driftWord({ drift, behind, ahead }: Pick<Cell, 'drift' | 'behind' | 'ahead'>): string | null {
   if (drift === 'behind') return behind ? `${behind} behind` : drift;
   if (drift === 'ahead') return ahead ? `${ahead} ahead` : drift;
   if (drift === 'unknown') return "can't compare";
   return drift === 'different' ? 'differs' : drift === 'diverged' ? drift : null;
 }
 
-export function marksOf(cell: Cell): string[] {
+function marksOf(cell: Cell): string[] {
   if (cell.state === 'removed') return [];
   // That it is another commit, the tone and the hash already say.
   const drift = cell.flags.includes('unknown-commit') || cell.drift === 'different' ? null : driftWord(cell);
@@ -73,7 +73,7 @@ export function legendOf(
   baseline?: string | null,
 ): { tone: Tone | 'equivalent' | 'blank'; text: string }[] {
   return [
-    { tone: 'ok', text: `completed, matches the baseline${baseline ? ` (${baseline})` : ''}` },
+    { tone: 'ok', text: `matches the baseline${baseline ? ` (${baseline})` : ''}` },
     { tone: 'equivalent', text: 'another commit, same module' },
     { tone: 'differs', text: 'differs (≠ by commit), or needs a look' },
     { tone: 'running', text: 'running' },

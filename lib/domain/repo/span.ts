@@ -19,7 +19,7 @@ export interface Span {
   sides: { onlyFrom: CommitChange[]; onlyTo: CommitChange[] } | null;
 }
 
-export const SHALLOW_WHY =
+const SHALLOW_WHY =
   'Its inputs differ, but the shallow clone lacks the history between the two commits. Run `git fetch --unshallow` in it.';
 
 /** The drift rules for one module across one span. */

@@ -8,7 +8,7 @@ import { settingsSchema } from '@/lib/server/config/settings';
 import { Dashboard } from '@/lib/server/dashboard';
 
 export const START = Date.parse('2026-08-21T12:00:00Z') / 1000;
-export const MODULES = ['arc', 'monitoring', 'logging'];
+const MODULES = ['arc', 'monitoring', 'logging'];
 
 export function step(module: string, at: number, failed = false, cluster = 'prod', sha = 'aaaaaaa') {
   return deployStep(fromCi(cluster, sha), module, at, randomFor(at), failed);

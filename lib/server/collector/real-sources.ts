@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { listDumps, readDump } from '@/lib/adapters/dumps/dump-files';
 import { watchFiles } from '@/lib/adapters/files/watch-files';
 import { clusterNamed, nameInEksArn, type ClusterSpec } from '@/lib/domain/cluster';
@@ -7,6 +8,8 @@ import { listed } from '@/lib/domain/words';
 import { loadConfiguration } from '@/lib/server/config/configuration';
 import type { Dashboard } from '@/lib/server/dashboard';
 import { LiveSource } from '@/lib/server/live-source';
+
+const DUMPS_AT_ONCE = 8;
 
 function clusterOfContext(context: string): ClusterSpec {
   const name = nameInEksArn(context);
@@ -126,17 +129,17 @@ export class RealSources {
   private async readDumps(files: [id: string, path: string][]): Promise<void> {
     const { dashboard, dumpsRead } = this;
     this.dumpsRead = new Map();
-    for (const [id, path] of files) {
+    const read = async (id: string, path: string): Promise<void> => {
       const stats = await stat(path).catch(() => null);
       const stamp = `${path} ${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
       this.dumpsRead.set(id, stamp);
-      if (stamp === dumpsRead.get(id)) continue;
+      if (stamp === dumpsRead.get(id)) return;
       const dump = await readDump(path);
-      if ('reason' in dump) dashboard.collector.sinkFor(id, 'dump').lost(dump);
-      else
-        dashboard.collector
-          .sinkFor(id, 'dump', () => Math.min(dump.modifiedAt, dashboard.now()))
-          .listed(dump.configMaps);
-    }
+      if ('reason' in dump) return dashboard.collector.sinkFor(id, 'dump').lost(dump);
+      const observedAt = Math.min(dump.modifiedAt, dashboard.now());
+      dashboard.collector.sinkFor(id, 'dump', () => observedAt).listed(dump.configMaps);
+    };
+    const limit = pLimit(DUMPS_AT_ONCE);
+    await Promise.all(files.map(([id, path]) => limit(read, id, path)));
   }
 }

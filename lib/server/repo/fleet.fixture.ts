@@ -8,7 +8,7 @@ import { commitAnswer, compareAnswer, insightsAnswer, rolloutAnswer } from './an
 import { openRepository } from './open-repository';
 
 /** A Monday. */
-export const START = Date.parse('2026-08-03T00:00:00Z') / 1000;
+const START = Date.parse('2026-08-03T00:00:00Z') / 1000;
 
 interface How {
   /** `started` leaves it without a finish. */
