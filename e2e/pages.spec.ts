@@ -126,6 +126,7 @@ test.describe('on the captured fleet', () => {
       ['/clusters/meta-prod-ue2', 'There is no cluster named meta-prod-ue2.', 'meta-prod-aws-ue2'],
       ['/modules/monitorng', 'There is no module named monitorng.', 'monitoring'],
       ['/runs/meta-prod-aws-ue2_deploy_20260821T000000Z', 'There is no such run.', 'full deploy, failed'],
+      [`${FAILED_RUN}/extra`, 'There is no such page.', 'The matrix'],
     ];
     for (const [path, title, firstSuggestion] of cases) {
       expect((await page.goto(product.url + path)).status()).toBe(404);

@@ -22,7 +22,9 @@ function decoded(text: string): string {
 
 /** Next doesn't tell this page what was asked for, so it asks from the browser, and keeps asking. */
 export function NotFound(): ReactNode {
-  const [, kind, name = ''] = usePathname().split('/');
+  const [, first, name = '', ...rest] = usePathname().split('/');
+  // With more to the path, it isn't the name that is wrong.
+  const kind = rest.length ? null : first;
   const url = withQuery('/api/view/missing', { kind, name: decoded(name), at: useUrlState().get('at') });
   const { heading, why, suggestions } = useView({ url, version: 0, data: UNTIL_ANSWERED });
   // An alert's link can be quicker than a restarted server's first look at the cluster.
