@@ -58,6 +58,7 @@ async function measure(stage: Stage, size: Size) {
       const seen = `${url}/api/v1/runs?cluster=${CAST.baseline}&commit=${commit}`;
       await until('the server has the event', async () => (await get(seen)).json().runs.length);
       samples.push(await timed(() => get(url + pathOf(n))));
+      if (n < 0) assert.match((await get(url + pathOf(n))).text(), /^(\{"|<!DOCTYPE)/, `${name} must be readable.`);
       memory = Math.max(memory, residentMegabytes(pid));
     }
     times.set(name, samples.slice(2));

@@ -62,7 +62,8 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const gate = await openGate({ address, publicUrl, auth, secrets });
     publishDashboard(dashboard);
     const { withViews } = await import('@/lib/server/views/serve-views');
-    const pages = withViews(dashboard, await openPages(address));
+    const { withFleet } = await import('@/lib/server/api/serve-fleet');
+    const pages = withViews(dashboard, withFleet(dashboard, await openPages(address)));
     listener.answerWith(createRouter({ gate, pages, isReady: () => dashboard.ready }));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
     if (dashboard.demo && !flags.demo)

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { currentDashboard } from './current-dashboard';
 import type { Dashboard } from './dashboard';
 import { log } from './log';
@@ -12,6 +13,10 @@ export type Route = (
 ) => Promise<Response>;
 
 export const JSON_HEADERS = { 'content-type': 'application/json; charset=utf-8', 'cache-control': 'no-store' };
+
+export function acceptsGzip({ headers }: IncomingMessage): boolean {
+  return /\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))/.test(headers['accept-encoding'] ?? '');
+}
 
 /** The status and body for a request that failed. A fault of our own is logged, and not shown. */
 export function errorAnswer(error: unknown): { status: number; body: { error: { code: string; message: string } } } {

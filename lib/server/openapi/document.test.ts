@@ -1,7 +1,10 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { FLEET_PATH, withFleet } from '@/lib/server/api/serve-fleet';
 import { publishDashboard } from '@/lib/server/current-dashboard';
 import { openDashboard } from '@/lib/server/open-dashboard';
 import { openApiDocument } from './document';
@@ -24,6 +27,18 @@ const dashboard = await openDashboard({ demo: true, now: '2026-08-21T23:00:00Z' 
 publishDashboard(dashboard);
 afterAll(() => dashboard.close());
 
+// The one route that is answered before Next.
+const fleetServer = createServer(withFleet(dashboard, async (_, response) => void response.writeHead(404).end()));
+await once(fleetServer.listen(0, '127.0.0.1'), 'listening');
+afterAll(() => void fleetServer.close());
+
+async function ask(path: string, query: URLSearchParams): Promise<Response> {
+  const route = routes.find(({ pattern }) => pattern.test(path));
+  if (!route) return fetch(`http://127.0.0.1:${fleetServer.address().port}/api/v1${path}?${query}`);
+  const { GET } = await import(route.file);
+  return GET(new Request(`http://127.0.0.1/?${query}`));
+}
+
 test('it is valid OpenAPI 3.1', async () => {
   const validator = new Validator();
   expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
@@ -38,7 +53,8 @@ test('it has every route under /api/v1, and no other', async () => {
     );
     expect([...new Set(described)], `Add ${file} to operations.ts`).toEqual(served);
   }
-  expect(OPERATIONS.filter(({ path }) => !routes.some(({ pattern }) => pattern.test(path)))).toEqual([]);
+  const others = OPERATIONS.filter(({ path }) => !routes.some(({ pattern }) => pattern.test(path)));
+  expect(others.map(({ path }) => `/api/v1${path}`)).toEqual([FLEET_PATH]);
 });
 
 test('docs/api.md lists the same routes', () => {
@@ -77,8 +93,7 @@ test.each(OPERATIONS.filter(({ answer, upload }) => answer in BODIES && !upload)
       ({ name, required }) => required || name === 'q',
     );
     const params = Object.fromEntries(required.map(({ name }) => [name, EXAMPLES[name]]));
-    const { GET } = await import(routes.find(({ pattern }) => pattern.test(path)).file);
-    const response = await GET(new Request(`http://127.0.0.1/?${new URLSearchParams(params)}`));
+    const response = await ask(path, new URLSearchParams(params));
     const body = await response.json();
     expect(response.status, JSON.stringify(body)).toBe(200);
     expect(BODIES[answer].parse(body)).toEqual(body);

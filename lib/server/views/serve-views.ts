@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Dashboard } from '@/lib/server/dashboard';
 import type { Handler } from '@/lib/server/http/pages';
-import { JSON_HEADERS, errorAnswer } from '@/lib/server/json-route';
+import { acceptsGzip, errorAnswer, JSON_HEADERS } from '@/lib/server/json-route';
 import { ALL_VIEWS } from './all-views';
 import { answerLive } from './live-view';
 
@@ -41,7 +41,7 @@ export function withViews(dashboard: Dashboard, pages: Handler): Handler {
       }
       kept.set(url, answer);
     }
-    const gzip = /\bgzip\b/.test(request.headers['accept-encoding'] ?? '');
+    const gzip = acceptsGzip(request);
     response.writeHead(answer.status, { ...JSON_HEADERS, ...(gzip && { 'content-encoding': 'gzip' }) });
     response.end(gzip ? (answer.gzipped ??= gzipSync(answer.plain, { level: 3 })) : answer.plain);
   };
