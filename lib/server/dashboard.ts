@@ -54,6 +54,8 @@ export class Dashboard {
   private readonly notices = new Map<string, string>();
   private readonly closers: (() => unknown)[] = [];
   private readonly moments = new Map<Seconds | null, FleetMoment>();
+  /** The repository's version when those were made. */
+  private momentsGitVersion: number | undefined;
 
   constructor(parts: DashboardParts) {
     this.flags = parts.flags;
@@ -86,6 +88,10 @@ export class Dashboard {
 
   /** The fleet now, or as it stood at `at`. A time that hasn't come yet is now. */
   moment(at?: Seconds | null): FleetMoment {
+    // Git's answers are announced a moment after they arrive, and whoever waited for them asks at once.
+    const gitVersion = this.repository?.version;
+    if (gitVersion !== this.momentsGitVersion) this.moments.clear();
+    this.momentsGitVersion = gitVersion;
     const now = this.now();
     const key = typeof at === 'number' && at <= now ? at : null;
     let moment = this.moments.get(key);
