@@ -1,18 +1,18 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { isoTime, parseTime } from '@/lib/domain/time';
+import { formatUtc, isoTime, parseTime, type Seconds } from '@/lib/domain/time';
 import { TextFilter } from './filters';
 
-function normalized(text: string): string | null {
+function rewritten(text: string, format: (time: Seconds) => string): string | null {
   const time = parseTime(text);
-  return time === null ? null : isoTime(time);
+  return time === null ? null : format(time);
 }
 
 // A text field, since the browser's own picker speaks local time and can't be pasted into from a log.
 const codec = {
-  show: (value: string) => normalized(value)?.replace('T', ' ').replace('Z', ' UTC') ?? value,
-  read: normalized,
+  show: (value: string) => rewritten(value, formatUtc) ?? value,
+  read: (typed: string) => rewritten(typed, isoTime),
   hint: 'A date, or a date and time in UTC: 2026-08-21 21:30',
 };
 

@@ -4,15 +4,13 @@ import { isDated } from '@/lib/domain/fleet-moment';
 import type { CommitInfo } from '@/lib/domain/repo-facts';
 import { standingWords } from '@/lib/domain/repo/standing-words';
 import { formatDuration, formatUtc, type Seconds } from '@/lib/domain/time';
-import { UsageError } from '@/lib/domain/usage-error';
 import { listed } from '@/lib/domain/words';
 import type { SourceFlags } from '@/lib/server/flags';
 import { log } from '@/lib/server/log';
-import { openDashboard } from '@/lib/server/open-dashboard';
 import { compareBody } from '@/lib/server/repo/answers';
 import { compareClusters, type Comparison, type ModuleComparison } from '@/lib/server/repo/compare-clusters';
 import { whenAnswered } from '@/lib/server/repo/repository';
-import { isRequestError } from '@/lib/server/request-error';
+import { readOnce } from './read-once';
 import { terminalText } from './terminal-text';
 
 function versionText(cell: Cell | null): string {
@@ -64,9 +62,8 @@ function sightWarning(cluster: ClusterState, asOf: Seconds): string | null {
   return isDated(cluster, { asOf, past: false }) ? `${id} is as it was at ${formatUtc(observedAt)}.` : null;
 }
 
-export async function compare(from: string, to: string, flags: SourceFlags & { json?: boolean }): Promise<number> {
-  const dashboard = await openDashboard(flags, { serving: false });
-  try {
+export function compare(from: string, to: string, flags: SourceFlags & { json?: boolean }): Promise<number> {
+  return readOnce(flags, async (dashboard) => {
     const { repository } = dashboard;
     const comparison = await whenAnswered(repository, () => compareClusters(dashboard, dashboard.moment(), from, to));
     const sights = [comparison.from, comparison.to].map((cluster) => sightWarning(cluster, dashboard.now()));
@@ -74,9 +71,5 @@ export async function compare(from: string, to: string, flags: SourceFlags & { j
     const json = (): string => JSON.stringify(compareBody(dashboard, comparison), null, 2);
     process.stdout.write(`${flags.json ? json() : comparisonText(comparison, dashboard.now())}\n`);
     return 0;
-  } catch (error) {
-    throw isRequestError(error) ? new UsageError(error.message) : error;
-  } finally {
-    await dashboard.close();
-  }
+  });
 }

@@ -1,13 +1,12 @@
 import type { Cause, Diagnosis, Command, Tally } from '@/lib/domain/diagnosis/diagnosis';
 import { standingCommands } from '@/lib/domain/diagnosis/commands';
 import { formatUtc } from '@/lib/domain/time';
-import { UsageError } from '@/lib/domain/usage-error';
 import { listed } from '@/lib/domain/words';
 import { diagnosisBody } from '@/lib/server/diagnosis/answer';
 import { targetFor } from '@/lib/server/diagnosis/targets';
 import type { SourceFlags } from '@/lib/server/flags';
-import { openDashboard } from '@/lib/server/open-dashboard';
-import { isRequestError } from '@/lib/server/request-error';
+import { readOnce } from './read-once';
+import { terminalText } from './terminal-text';
 
 function causeLines({ kind, object, namespace, summary, evidence, message, advice }: Cause, index: number): string[] {
   const details = [
@@ -47,25 +46,18 @@ function report(diagnosis: Diagnosis, commands: Command[]): string[] {
   ];
 }
 
-export async function diagnose(
+export function diagnose(
   cluster: string,
   module: string,
   flags: SourceFlags & { json?: boolean; helm?: boolean },
 ): Promise<number> {
-  const dashboard = await openDashboard(flags, { serving: false });
-  try {
+  return readOnce(flags, async (dashboard) => {
     const target = targetFor(dashboard, cluster, module);
     const diagnosis = await dashboard.diagnoser.diagnose(target, { helm: flags.helm || undefined });
-    const lines = flags.json
-      ? [JSON.stringify(diagnosisBody(diagnosis, target), null, 2)]
-      : report(diagnosis, [...diagnosis.commands, ...standingCommands(target)]).map((line) =>
-          line.replace(/\p{Cc}/gu, '\uFFFD'),
-        );
-    process.stdout.write(`${lines.join('\n')}\n`);
+    const output = flags.json
+      ? JSON.stringify(diagnosisBody(diagnosis, target), null, 2)
+      : terminalText(report(diagnosis, [...diagnosis.commands, ...standingCommands(target)]));
+    process.stdout.write(`${output}\n`);
     return 0;
-  } catch (error) {
-    throw isRequestError(error) ? new UsageError(error.message) : error;
-  } finally {
-    await dashboard.close();
-  }
+  });
 }

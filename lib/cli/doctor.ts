@@ -3,15 +3,14 @@ import { counted } from '@/lib/domain/words';
 import { examineAccess, type Examination } from '@/lib/server/examine-access';
 import type { SourceFlags } from '@/lib/server/flags';
 import { log } from '@/lib/server/log';
-import { openDashboard } from '@/lib/server/open-dashboard';
+import { readOnce } from './read-once';
 
 const SIGNS = { ok: '✓', failed: '✗', skipped: '-' };
 const LABEL_WIDTH = Math.max(...Object.values(STEP_LABELS).map(({ length }) => length));
 
 /** Exits with 1 if a cluster that should be readable isn't, or if none is. */
-export async function doctor(flags: SourceFlags): Promise<number> {
-  const dashboard = await openDashboard(flags, { serving: false });
-  try {
+export function doctor(flags: SourceFlags): Promise<number> {
+  return readOnce(flags, async (dashboard) => {
     const examinations = await examineAccess(dashboard);
     const count = (verdict: Examination['verdict']): number =>
       examinations.filter((one) => one.verdict === verdict).length;
@@ -25,9 +24,7 @@ export async function doctor(flags: SourceFlags): Promise<number> {
     // Names and messages come from outside, and must not steer the terminal.
     process.stdout.write(lines.map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\n`).join(''));
     return count('failed') > 0 || count('readable') === 0 ? 1 : 0;
-  } finally {
-    await dashboard.close();
-  }
+  });
 }
 
 function linesOf({ cluster, checks, doubts }: Examination): string[] {

@@ -5,8 +5,8 @@ import { requireCluster } from '@/lib/server/api/query';
 import type { Dashboard } from '@/lib/server/dashboard';
 import type { SourceFlags } from '@/lib/server/flags';
 import { log } from '@/lib/server/log';
-import { openDashboard } from '@/lib/server/open-dashboard';
 import { whenAnswered } from '@/lib/server/repo/repository';
+import { readOnce } from './read-once';
 import { statusText } from './status-text';
 
 interface StatusFlags extends SourceFlags {
@@ -23,14 +23,11 @@ function checkBaseline(dashboard: Dashboard, baseline: string | undefined): void
   }
 }
 
-export async function status(flags: StatusFlags): Promise<number> {
-  const dashboard = await openDashboard(flags, { serving: false });
-  try {
+export function status(flags: StatusFlags): Promise<number> {
+  return readOnce(flags, async (dashboard) => {
     const { baseline } = flags;
     checkBaseline(dashboard, baseline);
     const { fleet, output } = await whenAnswered(dashboard.repository, () => {
-      // Git's answers are announced a moment after they arrive, and this can't wait for that.
-      dashboard.changed();
       const fleet = dashboard.fleet({ baseline });
       const json = (): string => JSON.stringify(fleetBody(fleet, dashboard.warnings), null, 2);
       return { fleet, output: flags.json ? json() : statusText(dashboard, fleet) };
@@ -38,7 +35,5 @@ export async function status(flags: StatusFlags): Promise<number> {
     for (const warning of dashboard.warnings) log.warn(warning);
     process.stdout.write(`${output}\n`);
     return flags.check && needsAction(fleet) ? 1 : 0;
-  } finally {
-    await dashboard.close();
-  }
+  });
 }

@@ -18,7 +18,8 @@ export function watchFiles(paths: () => string[], onChange: () => void, interval
   return () => clearInterval(timer);
 }
 
-function stampOf(path: string): string {
+/** Changes whenever the file does, or a file directly in the folder. */
+export function stampOf(path: string): string {
   const stats = statsOf(path);
   if (!stats?.isDirectory()) return stamp(path, stats);
   try {

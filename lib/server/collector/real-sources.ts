@@ -1,7 +1,6 @@
-import { stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { listDumps, readDump } from '@/lib/adapters/dumps/dump-files';
-import { watchFiles } from '@/lib/adapters/files/watch-files';
+import { stampOf, watchFiles } from '@/lib/adapters/files/watch-files';
 import { clusterNamed, nameInEksArn, type ClusterSpec } from '@/lib/domain/cluster';
 import { messageOf, UsageError } from '@/lib/domain/usage-error';
 import { listed } from '@/lib/domain/words';
@@ -86,15 +85,18 @@ export class RealSources {
     if (!this.serving && !dashboard.collector.clusters.length) {
       throw new UsageError('No clusters were found. Check --clusters, --dumps or --kubeconfig, or try --demo.');
     }
-    const dumpOf = ({ id, aliases }: ClusterSpec): string | undefined =>
-      [id, ...aliases].flatMap((name) => this.dumps.get(name) ?? []).at(0);
-    const contacted = clusters.filter((cluster) => !dumpOf(cluster));
+    const dumped = new Map<string, string>();
+    for (const { id, aliases } of clusters) {
+      const [path] = [id, ...aliases].flatMap((name) => this.dumps.get(name) ?? []);
+      if (path) dumped.set(id, path);
+    }
+    const contacted = clusters.filter(({ id }) => !dumped.has(id));
     const { settings } = dashboard.configuration;
     await Promise.all([
       this.serving ? this.live.follow(contacted, settings) : this.live.readOnce(contacted, settings),
-      this.readDumps(clusters.flatMap((cluster) => (dumpOf(cluster) ? [[cluster.id, dumpOf(cluster) ?? '']] : []))),
+      this.readDumps([...dumped]),
     ]);
-    const used = new Set(clusters.map(dumpOf));
+    const used = new Set(dumped.values());
     const unused = [...this.dumps.values()].filter((path) => !used.has(path));
     const advice = `No configured cluster is named like ${listed(unused, 3)}. Name each dump after its cluster's key.`;
     dashboard.warn('unused-dumps', unused.length ? advice : null);
@@ -130,8 +132,7 @@ export class RealSources {
     const { dashboard, dumpsRead } = this;
     this.dumpsRead = new Map();
     const read = async (id: string, path: string): Promise<void> => {
-      const stats = await stat(path).catch(() => null);
-      const stamp = `${path} ${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+      const stamp = stampOf(path);
       this.dumpsRead.set(id, stamp);
       if (stamp === dumpsRead.get(id)) return;
       const dump = await readDump(path);
