@@ -25,7 +25,7 @@ test('an open matrix follows a deploy from start to failure, in place, and leads
     await page.goto(url);
     const heading = page.getByRole('heading', { level: 1 });
     const cell = page.locator('tr[data-module=monitoring] td[data-cluster=prod]');
-    await expect(heading).toHaveText('Nothing needs attention.');
+    await expect(heading).toHaveText('Nothing needs attention, by the audit log alone.');
     await cell.scrollIntoViewIfNeeded();
     // A reload, or a table that was made anew, would lose this mark.
     await cell.evaluate((element) => Object.assign(element, { marked: true }));

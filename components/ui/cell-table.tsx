@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { deployerOf, timeOf } from '@/lib/core/audit-log/run';
+import { deployerOf, isInFlight, timeOf } from '@/lib/core/audit-log/run';
 import { troubleOf } from '@/lib/core/display/cell-display';
 import type { CellView, CommitInfos } from '@/lib/core/display/cell-view';
 import { healthPath, runPath } from '@/lib/core/pages/links';
@@ -12,8 +12,10 @@ import { Table } from './section';
 import { Status } from './status';
 import { TimeAndAge } from './time';
 
-const FILLS: Partial<Record<CellView['state'], string>> = {
+const FILLS: Partial<Record<CellView['display']['tone'], string>> = {
   failed: 'bg-fail-fill',
+  broken: 'bg-fail-fill',
+  degraded: 'bg-warn-fill',
   stale: 'bg-warn-fill',
   running: 'bg-run-fill',
 };
@@ -85,13 +87,17 @@ export function CellTable<Cell extends CellView>({
   return (
     <Table label={`Versions by ${heading.toLowerCase()}`} columns={columns} flowing>
       {cells.map((cell) => {
-        const { cluster, module, state, latest } = cell;
+        const { cluster, module, state, latest, display } = cell;
         const good = state === 'unknown' ? null : cell.good;
         const info = good && commits[good.commit];
         return (
           <tr
             key={`${cluster} ${module}`}
-            className={clsx('whitespace-nowrap', FILLS[state], (state === 'unknown' || isDated(cell)) && 'hatched')}
+            className={clsx(
+              'whitespace-nowrap',
+              FILLS[display.tone],
+              (state === 'unknown' || isDated(cell)) && 'hatched',
+            )}
           >
             <th scope="row">{name(cell)}</th>
             <td>
@@ -103,7 +109,9 @@ export function CellTable<Cell extends CellView>({
                 ) : (
                   <Status status={state} />
                 )}
-                {latest && FILLS[state] && <Commit commit={latest.commit} info={commits[latest.commit]} copy={false} />}
+                {latest && (state === 'failed' || isInFlight(state)) && (
+                  <Commit commit={latest.commit} info={commits[latest.commit]} copy={false} />
+                )}
               </span>
             </td>
             <td>{good && <TimeAndAge at={timeOf(good)} now={asOf} />}</td>

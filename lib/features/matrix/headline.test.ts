@@ -16,7 +16,7 @@ function say(events, setting = {}) {
   const fleet = moment.fleet(setting.baseline);
   const repository = { status: { state: 'none' }, drift: () => null, ...setting.repo };
   return [
-    attentionHeadline(fleet),
+    attentionHeadline(moment, fleet),
     plainText(parityHeadline(moment, { repository, versions: { of: () => [] } })),
     needsAction(fleet),
   ];
@@ -24,7 +24,7 @@ function say(events, setting = {}) {
 
 describe('the sentences on top', () => {
   it('are calm when all is well', () => {
-    expect(say(calm)).toEqual(['Nothing needs attention.', 'Prod matches staging.', false]);
+    expect(say(calm)).toEqual(['Nothing needs attention, by the audit log alone.', 'Prod matches staging.', false]);
   });
 
   it('name a failure, and what is in flight', () => {

@@ -1,10 +1,11 @@
 import { sumOf } from '@/lib/core/collections/sum';
+import { calmBasis } from '@/lib/core/display/calm-basis';
 import { isSeen } from '@/lib/core/display/freshness';
 import { countAcknowledged, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
 import { isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate, URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words';
 
 function flightStates(clusters: ClusterState[]): ('running' | 'overdue' | 'stale')[] {
@@ -50,7 +51,7 @@ function inOneLine(clauses: Clause[], past: boolean): string {
 }
 
 /** Whether anything needs attention, in one line. It never calls calm what it can't see. */
-export function attentionHeadline(whole: Fleet): string {
+export function attentionHeadline(moment: FleetMoment, whole = moment.fleet()): string {
   const fleet = { ...whole, clusters: whole.clusters.map(withoutAcknowledged) };
   const { clusters, past } = fleet;
   if (!clusters.length) return 'There are no clusters to show.';
@@ -90,8 +91,7 @@ export function attentionHeadline(whole: Fleet): string {
     ...clause(connecting, `still connecting to ${spelled(connecting, 'cluster')}`),
   ];
   if (clauses.some(({ things }) => things > 0)) return inOneLine(clauses, past);
-  const partial = seen < clusters.length || clusters.some((cluster) => cluster.fromCi || isDated(cluster, fleet));
-  const calm = `Nothing ${countAcknowledged(whole.clusters) ? 'new ' : ''}${past ? 'needed' : 'needs'} attention${partial ? ', as far as we can see' : ''}.`;
+  const calm = `Nothing ${countAcknowledged(whole.clusters) ? 'new ' : ''}${past ? 'needed' : 'needs'} attention${calmBasis(clusters, moment)}.`;
   return [calm, ...clauses.map(({ sentence }) => sentence)].join(' ');
 }
 

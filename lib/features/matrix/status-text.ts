@@ -74,7 +74,7 @@ export function statusText(needs: MatrixNeeds, fleet: Fleet): string {
   );
   const lines = [
     `${site.demo ? 'DEMO · ' : ''}${formatUtc(fleet.asOf)} · ${freshnessSummary(fleet)}`,
-    attentionHeadline(fleet),
+    attentionHeadline(store.moment(), fleet),
     plainText(parityHeadline(store.moment(), needs)),
     '',
     ...cards.flatMap(({ title, lines }) => [title, ...lines.map(({ text }) => `  ${plainText(text)}`), '']),

@@ -135,7 +135,7 @@ export function matrixView(needs: MatrixNeeds, params: URLSearchParams): MatrixV
   return {
     asOf: fleet.asOf,
     past: fleet.past,
-    headline: attentionHeadline(fleet),
+    headline: attentionHeadline(moment, fleet),
     parity: parityHeadline(moment, needs),
     freshness: `${narrowed ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
     liveNote: liveNote(grid.columns, moment),

@@ -101,7 +101,7 @@ test('a step at 52 minutes of a usual 4 is overdue, and says when it turns stale
   expect(late.cards()).toMatchObject([{ kind: 'stale', title: 'An overdue deploy on staging' }]);
   expect(linesOf(late.cards()[0])).toContain('With no sign of life it turns stale at 02:00 UTC.');
   expect(wordOf(late)).toBe('overdue');
-  expect(attentionHeadline(late.moment.fleet())).toBe('One deploy is overdue.');
+  expect(attentionHeadline(late.moment)).toBe('One deploy is overdue.');
 
   const slow = after(8);
   expect([slow.story({}).status, slow.cards()[0].kind, wordOf(slow)]).toEqual(['running', 'running', 'running']);

@@ -1,0 +1,17 @@
+import type { ClusterState } from '@/lib/core/fleet/fleet';
+import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
+import { ciNote } from './ci-note';
+import { isSeen } from './freshness';
+import { liveNote } from './live-note';
+
+const IN_PART = ', as far as we can see';
+
+/** What follows "Nothing needs attention": what that rests on, unless every source was heard on every cluster. */
+export function calmBasis(clusters: readonly ClusterState[], moment: FleetMoment): string {
+  if (clusters.some((cluster) => !isSeen(cluster, moment) || cluster.fromCi || isDated(cluster, moment)))
+    return IN_PART;
+  const heardCi = ciNote(moment, 'fleet') === null;
+  if (liveNote(clusters, moment) === null) return heardCi ? '' : ', by the audit log and the workloads';
+  if (clusters.some(({ id }) => moment.reading(id)?.health.length)) return IN_PART;
+  return heardCi ? ', by the audit log and CI' : ', by the audit log alone';
+}
