@@ -14,7 +14,7 @@ import type { CellChange } from '@/lib/features/changes/cells';
 
 export function CellChanges({ cells, now }: { cells: CellChange[]; now: Seconds }): ReactNode {
   return (
-    <Table label="Cells that differ" columns={['Module', 'Before', 'After', 'Latest run']}>
+    <Table label="Cells that differ" columns={['Module', 'Before', 'After', 'Latest run']} flowing>
       {[...groupBy(cells, ({ cluster }) => cluster)].map(([cluster, changes]) => (
         <Fragment key={cluster}>
           <tr className="bg-subtle">
@@ -38,8 +38,8 @@ function Row({ change: { cluster, module, before, after }, now }: { change: Cell
         <ModuleName name={module} />
         <span className="sr-only"> on {cluster}</span>
       </th>
-      <Side cell={before} />
-      <Side cell={after} />
+      <Side cell={before} label="from" />
+      <Side cell={after} label="to" />
       <td>
         {after?.latest && (
           <>
@@ -54,12 +54,17 @@ function Row({ change: { cluster, module, before, after }, now }: { change: Cell
   );
 }
 
-function Side({ cell }: { cell: Cell | null }): ReactNode {
-  if (!cell?.latest) return <td className="text-muted">no record</td>;
+function Side({ cell, label }: { cell: Cell | null; label: string }): ReactNode {
+  if (!cell?.latest)
+    return (
+      <td data-label={label} className="text-muted">
+        no record
+      </td>
+    );
   const { state, latest, good } = cell;
   return (
-    <td>
-      <span className="flex items-center gap-2">
+    <td data-label={label}>
+      <span className="inline-flex items-center gap-2">
         <Commit commit={latest.commit} copy={false} />
         {state !== 'ok' && <Status status={state} />}
         {good && latest.status !== 'completed' && (

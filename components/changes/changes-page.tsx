@@ -19,8 +19,7 @@ import { Unrecorded } from './unrecorded';
 
 export function ChangesPage({ live }: { live: Live<ChangesData> }): ReactNode {
   const view = useView(live);
-  const { asOf, from, runs, cells, total, gaps } = view;
-  const shown = (runs ?? cells)?.length ?? 0;
+  const { asOf, from, runs, cells, shown, total, gaps } = view;
   const matrix = (
     <Link href={withQuery('/', { at: isoTime(from) })} className="link print:hidden">
       The matrix as it stood before
@@ -30,7 +29,7 @@ export function ChangesPage({ live }: { live: Live<ChangesData> }): ReactNode {
     <>
       <PageHeader title="What changed" heading={view.heading} asOf={asOf}>
         <PhraseText phrase={view.lead} /> From <Time at={from} /> to <Time at={asOf} />.
-        {gaps.length > 0 && ' History is incomplete there, so more may have changed.'}
+        {gaps.length > 0 && ' History has gaps, so more may have changed.'}
       </PageHeader>
       <ChangesFilters view={view} />
       {gaps.length > 0 && (

@@ -5,8 +5,9 @@ import { ClusterName, Commit, ModuleName } from '@/components/ui/names';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { runPath } from '@/lib/core/pages/links';
+import { counted } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
-import type { Move, RunChange } from '@/lib/features/changes/view';
+import type { Move, RunChange } from '@/lib/features/changes/run-changes';
 
 export function RunChanges({ runs, now }: { runs: RunChange[]; now: Seconds }): ReactNode {
   return (
@@ -26,6 +27,7 @@ export function RunChanges({ runs, now }: { runs: RunChange[]; now: Seconds }): 
                 began <Time at={run.startedAt} now={now} />, by {run.user}
               </span>
             </p>
+            {run.alike.length > 0 && <Alike runs={run.alike} now={now} />}
           </div>
           <div className="flex min-w-0 flex-col gap-1">
             {run.moves.map((move, index) => (
@@ -40,6 +42,24 @@ export function RunChanges({ runs, now }: { runs: RunChange[]; now: Seconds }): 
         </li>
       ))}
     </ol>
+  );
+}
+
+function Alike({ runs, now }: { runs: RunChange['alike']; now: Seconds }): ReactNode {
+  return (
+    <details>
+      <summary className="link">The same, in {counted(runs.length, 'earlier run')}</summary>
+      <ul className="mt-1 flex flex-col gap-0.5">
+        {runs.map(({ id, cluster, startedAt }) => (
+          <li key={id} className="text-muted">
+            <Link href={runPath(id)} className="name text-ink">
+              {cluster}
+            </Link>{' '}
+            <Time at={startedAt} now={now} />
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }
 

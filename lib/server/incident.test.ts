@@ -28,7 +28,7 @@ test('it tells what was deployed and shipped, by whom, what failed and why, and 
   expect(text).toMatch(/^## One deploy ran on .*, and it failed/);
   expect(partOf(text, 'What failed')).toMatch(/monitoring failed on.*none has both.*Still open/);
   expect(partOf(text, 'What was deployed')).toContain(run.actor ?? run.user);
-  expect(partOf(text, 'What that shipped')).toMatch(/\| monitoring \| did not complete on/);
+  expect(partOf(text, 'What that shipped')).toMatch(/\| monitoring \| not completed on/);
   const monitoring = (title: string) => /^\| monitoring .*/m.exec(partOf(text, title))[0];
   expect(monitoring('The matrix before')).not.toContain('failed');
   expect(monitoring('The matrix after')).toContain('failed');

@@ -76,10 +76,15 @@ export interface GapNote extends Pick<Gap, 'cluster' | 'kind' | 'from' | 'to'> {
   text: string;
 }
 
+function neverRead(clusters: string[]): string {
+  const names = listed(clusters, 6);
+  return `The audit ${clusters.length > 1 ? `logs of ${names} have` : `log of ${names} has`} never been read.`;
+}
+
 function gapText({ cluster, kind, from, to }: Omit<GapNote, 'text'>, steps: string[], now: Seconds): string {
   const time = (at: Seconds): string => formatShortUtc(at, now);
   if (kind === 'unwatched') {
-    return from === null ? `${cluster} has never been read.` : `${cluster} hasn't been read since ${time(from)}.`;
+    return from === null ? neverRead([cluster]) : `${cluster} hasn't been read since ${time(from)}.`;
   }
   const what = listed(
     steps.map((step) => (step === DEPLOY ? 'full deploys' : step)),
@@ -104,4 +109,11 @@ export function gapNotes(gaps: Gap[], now: Seconds): GapNote[] {
     }
   }
   return notes.map(({ span, steps }) => ({ ...span, text: gapText(span, steps, now) })).sort((a, b) => b.to - a.to);
+}
+
+/** A sentence for each, but one for all the clusters that were never read. */
+export function gapSentences(notes: readonly GapNote[]): string[] {
+  const unread = notes.filter(({ kind, from }) => kind === 'unwatched' && from === null);
+  const others = notes.filter((note) => !unread.includes(note)).map(({ text }) => text);
+  return unread.length > 0 ? [neverRead(unread.map(({ cluster }) => cluster)), ...others] : others;
 }

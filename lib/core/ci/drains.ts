@@ -47,7 +47,12 @@ const DEEDS: Record<Drain['action'], Record<Drain['status'], string>> = {
   untaint: { running: 'is untainting the nodes of', completed: 'untainted the nodes of', failed: 'tried to untaint' },
 };
 
-export function drainSentence({ cluster, action, status, actor, at }: Drain): string {
+/** `when` follows the cluster's name. */
+export function drainWords({ cluster, action, status, actor }: Drain, when = ''): string {
   const ending = status === 'failed' ? ', and that step failed' : '';
-  return `${actor} ${DEEDS[action][status]} ${cluster} at ${formatUtc(at)}${ending}.`;
+  return `${actor} ${DEEDS[action][status]} ${cluster}${when}${ending}.`;
+}
+
+export function drainSentence(drain: Drain): string {
+  return drainWords(drain, ` at ${formatUtc(drain.at)}`);
 }

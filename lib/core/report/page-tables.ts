@@ -30,20 +30,23 @@ export function cardsTable(cards: AttentionCard[], more = 0): StoryTable {
   return { title: 'Needs attention', columns: ['What', 'Details'], rows, more };
 }
 
+export const RUN_COLUMNS = ['Began', 'Run', 'Status', 'By', 'Commit, and what it shipped'];
+
 /** `remarks` stand under who ran it. */
-export function runsTable(title: string, runs: (RunRow & { remarks?: string[] })[], more = 0): StoryTable {
-  const rows = runs.map((run) => {
-    const { id, startedAt, cluster, subject, detail, status, followUp, length, user, commit, info } = run;
-    const outcome = [length !== null && formatDuration(length), followUp && followUpWords(followUp)].filter(Boolean);
-    return [
-      fieldOf([{ time: startedAt, whole: true }]),
-      fieldOf([{ href: runPath(id), label: subject }, ` on ${cluster}`], detail),
-      fieldOf([{ status }], outcome.join(', ')),
-      fieldOf(user, ...(run.remarks ?? [])),
-      fieldOf([{ commit, info }], aboutRun(run)),
-    ];
-  });
-  return { title, columns: ['Began', 'Run', 'Status', 'By', 'Commit, and what it shipped'], rows, more };
+export function runFields(run: RunRow & { remarks?: string[] }): StoryField[] {
+  const { id, startedAt, cluster, subject, detail, status, followUp, length, user, commit, info } = run;
+  const outcome = [length !== null && formatDuration(length), followUp && followUpWords(followUp)].filter(Boolean);
+  return [
+    fieldOf([{ time: startedAt, whole: true }]),
+    fieldOf([{ href: runPath(id), label: subject }, ` on ${cluster}`], detail),
+    fieldOf([{ status }], outcome.join(', ')),
+    fieldOf(user, ...(run.remarks ?? [])),
+    fieldOf([{ commit, info }], aboutRun(run)),
+  ];
+}
+
+export function runsTable(title: string, runs: RunRow[], more = 0): StoryTable {
+  return { title, columns: RUN_COLUMNS, rows: runs.map(runFields), more };
 }
 
 /** One row or one column of the matrix. `datedAs` says why a cell may no longer be so. */

@@ -10,6 +10,7 @@ import { isChange, isUncompared, recedes, type ShippedStep } from './shipment';
 const MOST_COMMITS = 15;
 const MOST_KEYS = 8;
 const MOST_SUBJECTS = 5;
+const MOST_UNCHANGED = 14;
 const LONGEST_VALUE = 60;
 
 const modulesOf = (steps: readonly ShippedStep[]): string[] => [...new Set(steps.map(({ module }) => module))];
@@ -93,11 +94,12 @@ export function shippedEntries(steps: readonly ShippedStep[]): StoryEntry[] {
     text: [...withCommands(item), ...(modules.length < steps.length ? within(modules) : [])],
   }));
   const again = modulesOf(steps.filter(recedes));
+  const unchanged = again.length > MOST_UNCHANGED ? counted(again.length, 'module') : again.join(', ');
   return [
     ...cut(commits, MOST_COMMITS, 'more commit'),
     ...cut(values, MOST_KEYS, 'more key'),
     ...doubts,
-    ...(again.length ? [quietly(`Deployed again, unchanged: ${again.join(', ')}.`)] : []),
+    ...(again.length ? [quietly(`Deployed again, unchanged: ${unchanged}.`)] : []),
   ];
 }
 

@@ -5,11 +5,10 @@ import { attemptSchema, cellSchema, gapSchema, runSchema, timeSchema } from '@/l
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { signWords } from '@/lib/core/live-state/sign-words';
 import { stepBetween } from '@/lib/core/shipped/shipment';
 import type { Pause } from '@/lib/core/time/pause';
 import { cellsChangedOn, readPeriod, runsIn } from './period';
-import { signsIn } from './unrecorded';
+import { unrecordedChanges } from './unrecorded';
 
 const side = cellSchema.nullable().describe('Null: no record at that moment.');
 const before = attemptSchema.nullable().describe('The last good version before it.');
@@ -39,7 +38,9 @@ export const changesSchema = z.object({
         to: timeSchema.nullable(),
       }),
     )
-    .describe("Findings of the clusters' live state that began or ended between the two."),
+    .describe(
+      "Findings of the clusters' live state, and the drain workflows' deeds, that began or ended between the two.",
+    ),
   gaps: z.array(gapSchema).describe('Where something may have changed unseen.'),
 });
 
@@ -73,12 +74,7 @@ async function changesBody(
     runs,
     runCount: all.length,
     cells,
-    unrecorded: signsIn(store, period).map(({ fact, ...span }) => ({
-      ...span,
-      kind: fact.kind,
-      module: fact.module,
-      message: `${signWords(fact)}.`,
-    })),
+    unrecorded: unrecordedChanges(store, period),
   };
 }
 

@@ -1,5 +1,6 @@
 import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { deployerOf, type Run } from '@/lib/core/audit-log/run';
+import { sumOf } from '@/lib/core/collections/sum';
 import { requireKnownNames } from '@/lib/core/display/known-names';
 import type { StoryLine, StorySection } from '@/lib/core/display/story';
 import type { Site } from '@/lib/core/feature/feature';
@@ -18,13 +19,16 @@ import { sectionBlocks, sectionPanel } from '@/lib/core/report/story';
 import { shippedBy, type ShippedStep } from '@/lib/core/shipped/shipment';
 import { commitsCell } from '@/lib/core/shipped/summary';
 import type { Phrase } from '@/lib/core/text/phrase';
+import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc, isoTime } from '@/lib/core/time/time';
 import type { CellChange } from './cells';
 import { changesQuery, readPeriod, runsIn } from './period';
-import { type ChangesData, changesView, type Move, type RunChange } from './view';
+import type { Move, RunChange } from './run-changes';
+import { type ChangesData, changesView } from './view';
 
 const MOST_RUNS_PICTURED = 8;
 const MOST_CELLS_PICTURED = 60;
+const MOST_ALIKE_NAMED = 12;
 const CELL_COLUMNS = ['Cluster', 'Module', 'Before', 'After'];
 
 type Needs = FleetNeeds & { site: Site };
@@ -35,12 +39,20 @@ function moveLine({ modules, status, from, to, again }: Move): StoryLine {
   return [{ strong: modules.join(', ') }, ': ', ...before, { commit: to }, again ? ' again' : '', ...outcome];
 }
 
-function sectionOf({ id, subject, cluster, status, startedAt, user, moves, lines }: RunChange): StorySection {
+function alikeLines({ alike }: RunChange): StoryLine[] {
+  const first = alike.at(-1);
+  if (!first) return [];
+  const where = listed([...new Set(alike.map(({ cluster }) => cluster))], MOST_ALIKE_NAMED);
+  return [[`The same ran ${counted(alike.length, 'time')} before, from `, { time: first.startedAt }, `, on ${where}.`]];
+}
+
+function sectionOf(run: RunChange): StorySection {
+  const { id, subject, cluster, status, startedAt, user, moves, lines } = run;
   return {
     title: `${subject} on ${cluster}`,
     place: 'detail',
     opening: [{ status, href: runPath(id) }, ' · began ', { time: startedAt }, `, by ${user}`],
-    entries: [...moves.map(moveLine), ...lines].map((text) => ({ text })),
+    entries: [...moves.map(moveLine), ...lines, ...alikeLines(run)].map((text) => ({ text })),
   };
 }
 
@@ -82,7 +94,7 @@ function changesPicture({ view, snapshot }: Taken<ChangesData>): Picture {
       ...(cells.length ? [table] : runs.map((run) => sectionPanel(sectionOf(run)))),
     ],
     legend: [[{ text: 'Each module is held against its last good version before.' }]],
-    notes: [...leftOut(view.total, runs.length + cells.length), ...view.redeployed],
+    notes: [...leftOut(view.total, sumOf(runs, ({ alike }) => alike.length + 1) + cells.length), ...view.redeployed],
   };
 }
 
@@ -93,7 +105,7 @@ function changesReport({ view, snapshot, url }: Taken<ChangesData>): Block[] {
     ...(view.unrecorded ? sectionBlocks(view.unrecorded, url) : []),
     ...runs.toReversed().flatMap((run) => sectionBlocks(sectionOf(run), url)),
     ...section('Cells that differ', ...(cells.length ? [{ columns: CELL_COLUMNS, rows: cells.map(cellRow) }] : [])),
-    ...sentences([...leftOut(view.total, runs.length + cells.length), ...view.redeployed]),
+    ...sentences([...leftOut(view.total, view.shown), ...view.redeployed]),
   ]);
 }
 

@@ -1,42 +1,23 @@
-import { gapNotes } from '@/lib/core/audit-log/gaps';
-import { type AttemptStatus, deployerOf, type Run, subjectOf } from '@/lib/core/audit-log/run';
+import { gapNotes, gapSentences } from '@/lib/core/audit-log/gaps';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { liveNote } from '@/lib/core/display/live-note';
-import type { StoryLine, StorySection } from '@/lib/core/display/story';
+import type { StorySection } from '@/lib/core/display/story';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
-import { recedes, shippedBy, type ShippedStep } from '@/lib/core/shipped/shipment';
-import { shippedEntries, shippedSentence } from '@/lib/core/shipped/summary';
+import { byHandSentence } from '@/lib/core/fleet/unrecorded';
+import { shippedBy } from '@/lib/core/shipped/shipment';
+import { shippedSentence } from '@/lib/core/shipped/summary';
 import type { Phrase } from '@/lib/core/text/phrase';
 import { capitalized, numberWord, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, HOUR, type Seconds } from '@/lib/core/time/time';
 import type { CellChange } from './cells';
 import { cellsChangedOn, type Period, readPeriod, runsIn } from './period';
-import { signsIn, unrecordedSection } from './unrecorded';
+import { type RunChange, runChanges } from './run-changes';
+import { unrecordedChanges, unrecordedSection } from './unrecorded';
 
 const MOST_RUNS = 200;
 const MOST_CELLS = 500;
 const MOST_REDEPLOYED = 20;
 const MOST_GAPS = 8;
-
-/** The modules of one run that went the same way. */
-export interface Move {
-  modules: string[];
-  status: AttemptStatus;
-  /** Null: no good version is on record. */
-  from: string | null;
-  to: string;
-  again: boolean;
-}
-
-export interface RunChange extends Pick<Run, 'id' | 'cluster' | 'status' | 'startedAt'> {
-  subject: string;
-  user: string;
-  /** All but the modules that were merely deployed again. */
-  moves: Move[];
-  /** The commits and keys, and then those modules. */
-  lines: StoryLine[];
-}
 
 export interface ChangesData {
   asOf: Seconds;
@@ -49,6 +30,8 @@ export interface ChangesData {
   cells: CellChange[] | null;
   /** Beside `cells`: the modules that hold the same under another commit, by cluster. */
   redeployed: string[];
+  /** How many runs or cells those hold. */
+  shown: number;
   /** How many there are, shown or not. */
   total: number;
   /** Changes by hand, drains and outages. */
@@ -66,16 +49,11 @@ export function changesView(needs: FleetNeeds, params: URLSearchParams): Changes
   const answer = period.comparing ? comparison(needs, period) : lookBack(needs, period);
   const moment = store.moment(period.at);
   const chosen = new Set(period.clusters);
-  const signs = signsIn(store, period);
-  const byHand = signs.filter(
-    ({ fact, from }) => from >= period.from && (fact.kind === 'changed-by-hand' || fact.kind === 'drained'),
-  ).length;
+  const unrecorded = unrecordedChanges(store, period);
   return {
     ...answer,
-    heading: byHand
-      ? `${answer.heading} ${capitalized(spelled(byHand, 'change was', 'changes were'))} made by hand.`
-      : answer.heading,
-    unrecorded: unrecordedSection(signs),
+    heading: answer.heading + byHandSentence(unrecorded, period.from),
+    unrecorded: unrecordedSection(unrecorded),
     liveNote: liveNote(
       moment.fleet().clusters.filter(({ id }) => chosen.has(id)),
       moment,
@@ -91,7 +69,7 @@ export function changesView(needs: FleetNeeds, params: URLSearchParams): Changes
   };
 }
 
-type Answer = Pick<ChangesData, 'heading' | 'lead' | 'runs' | 'cells' | 'redeployed' | 'total'>;
+type Answer = Pick<ChangesData, 'heading' | 'lead' | 'runs' | 'cells' | 'redeployed' | 'shown' | 'total'>;
 
 function lookBack({ store, repository }: FleetNeeds, period: Period): Answer {
   const runs = runsIn(store, period);
@@ -116,9 +94,10 @@ function lookBack({ store, repository }: FleetNeeds, period: Period): Answer {
           subject,
         )
       : [],
-    runs: shipments.map(({ run, steps }) => changeOf(run, steps)),
+    runs: runChanges(shipments),
     cells: null,
     redeployed: [],
+    shown: shipments.length,
     total: runs.length,
   };
 }
@@ -145,38 +124,17 @@ function comparison(needs: FleetNeeds, period: Period): Answer {
     runs: null,
     cells: cells.slice(0, MOST_CELLS),
     redeployed: redeployed.slice(0, MOST_REDEPLOYED),
+    shown: Math.min(cells.length, MOST_CELLS),
     total: cells.length,
   };
 }
 
 function gapsInWords({ gaps, to }: Period): string[] {
-  const notes = gapNotes(gaps, to).map(({ text }) => text);
+  const notes = gapSentences(gapNotes(gaps, to));
   const more = notes.splice(MOST_GAPS).length;
   return more ? [...notes, `And ${spelled(more, 'more gap')}. Choose a cluster to see its own.`] : notes;
 }
 
 function clustersOf(items: { cluster: string }[]): string {
   return spelled(new Set(items.map(({ cluster }) => cluster)).size, 'cluster');
-}
-
-function changeOf(run: Run, steps: ShippedStep[]): RunChange {
-  const { id, cluster, status, startedAt } = run;
-  const alike = groupBy(
-    steps.filter((step) => !recedes(step)),
-    ({ status, from, to }) => [status, shortCommit(from ?? ''), shortCommit(to)].join(),
-  );
-  const moves = [...alike.values()].map((group): Move => {
-    const [{ status, from, to }] = group;
-    return {
-      modules: group.map(({ module }) => module),
-      status,
-      from,
-      to,
-      again: from !== null && isSameCommit(from, to),
-    };
-  });
-  const lines = steps.length
-    ? shippedEntries(steps).map(({ text }) => text)
-    : [[{ muted: 'None of its steps is on record.' }]];
-  return { id, cluster, status, startedAt, subject: subjectOf(run), user: deployerOf(run), moves, lines };
 }

@@ -14,13 +14,6 @@ import { capitalized, listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
 
-/** A row of the report, and when it happened. */
-export interface Dated {
-  at: Seconds;
-  cluster: string;
-  fields: StoryField[];
-}
-
 /** What was seen in the cluster soon after the run failed. It asks no cluster. */
 export type KeptDiagnosis = (run: Run) => Diagnosis | null;
 
@@ -65,25 +58,20 @@ function sinceField(run: Run, moment: FleetMoment): StoryField {
 }
 
 /** A run that failed, fell silent, or failed its tests; null for any other. */
-export function failureRow(run: Run, moment: FleetMoment, keptFor: KeptDiagnosis): Dated | null {
+export function failureRow(run: Run, moment: FleetMoment, keptFor: KeptDiagnosis): StoryField[] | null {
   const { id, cluster, status } = run;
-  const at = endOf(run);
-  const row = (label: string, mark: StoryField['mark'], why: StoryField): Dated => ({
-    at,
-    cluster,
-    fields: [
-      fieldOf([{ time: at, whole: true }]),
-      {
-        ...fieldOf(
-          [{ href: runPath(id), label }],
-          [{ commit: (attemptInQuestion(run) ?? run).commit }, ` by ${deployerOf(run)}`],
-        ),
-        mark,
-      },
-      why,
-      sinceField(run, moment),
-    ],
-  });
+  const row = (label: string, mark: StoryField['mark'], why: StoryField): StoryField[] => [
+    fieldOf([{ time: endOf(run), whole: true }]),
+    {
+      ...fieldOf(
+        [{ href: runPath(id), label }],
+        [{ commit: (attemptInQuestion(run) ?? run).commit }, ` by ${deployerOf(run)}`],
+      ),
+      mark,
+    },
+    why,
+    sinceField(run, moment),
+  ];
   if (status === 'failed') {
     const kept = keptFor(run);
     return row(failureTitle(run), 'failed', whyField(run, kept && (kept.takenAt ?? 0) <= moment.asOf ? kept : null));

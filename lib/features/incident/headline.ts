@@ -10,15 +10,11 @@ export interface Counts {
   failed: Run[];
   /** The clusters whose tests failed within it. */
   testsFailed: string[];
-  /** The clusters that were changed outside any deploy. */
-  byHand: string[];
 }
 
-export function incidentHeading({ deploys, failed, testsFailed, byHand }: Counts): string {
+export function incidentHeading({ deploys, failed, testsFailed }: Counts): string {
   const tests = testsFailed.length > 0 ? ` Tests failed on ${listed(testsFailed, 2)}.` : '';
-  const hand =
-    byHand.length > 0 ? ` ${listed(byHand, 2)} ${byHand.length === 1 ? 'was' : 'were'} changed by hand.` : '';
-  if (deploys.length === 0) return `No deploy is on record in this window.${tests}${hand}`;
+  if (deploys.length === 0) return `No deploy is on record in this window.${tests}`;
   const clusters = [...new Set(deploys.map(({ cluster }) => cluster))];
   const where = clusters.length === 1 ? clusters.join() : spelled(clusters.length, 'cluster');
   const silent = deploys.filter(({ status }) => status === 'stale' || status === 'abandoned');
@@ -26,7 +22,7 @@ export function incidentHeading({ deploys, failed, testsFailed, byHand }: Counts
     length > 0 ? [`${deploys.length === 1 ? 'it' : numberWord(length)} ${verb}`] : [];
   const ends = [...clause(failed, 'failed'), ...clause(silent, 'never finished')];
   const outcome = ends.length > 1 ? `: ${listed(ends)}` : ends.map((end) => `, and ${end}`).join('');
-  return `${capitalized(spelled(deploys.length, 'deploy'))} ran on ${where}${outcome}.${tests}${hand}`;
+  return `${capitalized(spelled(deploys.length, 'deploy'))} ran on ${where}${outcome}.${tests}`;
 }
 
 /** When, and who. */
@@ -35,6 +31,6 @@ export function incidentLead({ from, to }: TimeRange, { deploys }: Counts, isInc
   return [
     `From ${formatUtc(from)} to ${formatUtc(to)}.`,
     people.length > 0 ? ` Deployed by ${listed(people, 6)}.` : '',
-    isIncomplete ? ' History is incomplete there, so more may have happened.' : '',
+    isIncomplete ? ' History has gaps, so more may have happened.' : '',
   ];
 }

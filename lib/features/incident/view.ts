@@ -1,24 +1,22 @@
-import { auditOf } from '@/lib/core/audit/exceptions';
-import { gapNotes, gapsWithin } from '@/lib/core/audit-log/gaps';
-import { isFailure, type Run } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { topByRank } from '@/lib/core/collections/top-by-rank';
+import { gapNotes, gapSentences, gapsWithin } from '@/lib/core/audit-log/gaps';
+import { isFailure } from '@/lib/core/audit-log/run';
 import { ciNote } from '@/lib/core/display/ci-note';
 import { filterOptions, type FilterOptions } from '@/lib/core/display/filter-options';
-import { runRow } from '@/lib/core/display/run-row';
-import { fieldOf, type StoryTable } from '@/lib/core/display/story-table';
+import type { StoryTable } from '@/lib/core/display/story-table';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { runsTable } from '@/lib/core/report/page-tables';
-import { shippedBy } from '@/lib/core/shipped/shipment';
-import { shippedCommits } from '@/lib/core/shipped/summary';
+import { byHandSentence, unrecordedIn } from '@/lib/core/fleet/unrecorded';
+import { RUN_COLUMNS } from '@/lib/core/report/page-tables';
 import type { Phrase } from '@/lib/core/text/phrase';
-import { counted, listed } from '@/lib/core/text/words';
+import { counted } from '@/lib/core/text/words';
 import { DAY, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
-import { type Dated, endOf, failedTests, FAILURE_COLUMNS, failureRow, type KeptDiagnosis } from './failures';
+import { deployedRows, mostTelling, shippedRows } from './deployed';
+import { endOf, failedTests, FAILURE_COLUMNS, failureRow, type KeptDiagnosis } from './failures';
 import { incidentHeading, incidentLead } from './headline';
-import { BY_HAND_COLUMNS, notWatchedNote, unrecordedIn } from './unrecorded';
+import { notWatchedNote, UNRECORDED_COLUMNS, unrecordedRow } from './unrecorded';
 import { type IncidentWindow, readWindow } from './window';
 
+/** Each is compared with what ran before it. */
+const MOST_RUNS = 600;
 const MOST_ROWS = 60;
 const MOST_GAPS = 6;
 
@@ -42,41 +40,9 @@ export interface IncidentView<Matrix> {
   options: Pick<FilterOptions, 'environments' | 'clusters'>;
 }
 
-const oldestFirst = (rows: Dated[]): Dated['fields'][] =>
-  rows.toSorted((a, b) => a.at - b.at).map(({ fields }) => fields);
-
 /** Of too many, the last. */
 function tableOf(title: string, columns: string[], rows: StoryTable['rows']): StoryTable {
   return { title, columns, rows: rows.slice(-MOST_ROWS) };
-}
-
-/** Each commit once, with where it went. */
-function shippedRows(runs: Run[], { moment }: IncidentWindow, { repository }: FleetNeeds): StoryTable['rows'] {
-  const all = runs.flatMap((run) => {
-    const steps = shippedBy(run, moment, repository);
-    const isDone = (module: string): boolean =>
-      steps.some((step) => step.module === module && step.status === 'completed');
-    return shippedCommits(steps).map((shipped) => ({
-      ...shipped,
-      cluster: run.cluster,
-      done: shipped.modules.every(isDone),
-    }));
-  });
-  return [...groupBy(all, ({ info, undone }) => `${info.sha} ${undone}`).values()].map((alike) => {
-    const [{ info, undone }] = alike;
-    const where = (done: boolean): string[] => [
-      ...new Set(alike.filter((one) => one.done === done).map(({ cluster }) => cluster)),
-    ];
-    const tried = where(false).filter((cluster) => !where(true).includes(cluster));
-    return [
-      fieldOf(
-        [...(undone ? [{ strong: 'Undid' }, ' '] : []), { commit: info.sha, info }, ` ${info.subject}`],
-        `by ${info.author}`,
-      ),
-      fieldOf(listed([...new Set(alike.flatMap(({ modules }) => modules))], 4)),
-      fieldOf(listed(where(true), 4), tried.length > 0 && `did not complete on ${listed(tried, 4)}`),
-    ];
-  });
 }
 
 export function incidentView<Matrix>(needs: IncidentNeeds<Matrix>, params: URLSearchParams): IncidentView<Matrix> {
@@ -91,43 +57,42 @@ export function incidentView<Matrix>(needs: IncidentNeeds<Matrix>, params: URLSe
     .runs.filter((run) => failedTests(run).length > 0 && from <= endOf(run) && endOf(run) <= to);
   const unfinished = runs.filter((run) => !['completed', 'running'].includes(run.status) && endOf(run) <= to);
   const troubled = [...unfinished, ...tested].sort((a, b) => endOf(a) - endOf(b));
-  const failures = troubled.slice(-4 * MOST_ROWS).flatMap((run) => failureRow(run, moment, needs.keptDiagnosis) ?? []);
-  const { byHand, others } = unrecordedIn(window);
-  const listedRuns = topByRank(deploys.toReversed(), MOST_ROWS, ({ status }) =>
-    Number(status === 'completed'),
-  ).toReversed();
-  const rows = listedRuns.map((run) => ({
-    ...runRow(run, moment, repository),
-    remarks: auditOf(run, moment, repository).exceptions.map(({ text }) => text),
-  }));
+  const failures = troubled
+    .slice(-4 * MOST_ROWS)
+    .map((run) => failureRow(run, moment, needs.keptDiagnosis))
+    .filter((row) => row !== null);
+  const unrecorded = unrecordedIn(moment, clusters, window);
+  const unrecordedRows = (byHand: boolean): StoryTable['rows'] =>
+    unrecorded.filter((one) => one.byHand === byHand).map((one) => unrecordedRow(one, window));
+  const told = mostTelling(deploys, MOST_RUNS, (run) => run);
+  const deployed = deployedRows(told, window, needs, MOST_ROWS);
   const whole: [string, string[], StoryTable['rows']][] = [
-    ['What failed, and why', FAILURE_COLUMNS, oldestFirst(failures)],
-    ['What changed by hand', BY_HAND_COLUMNS, oldestFirst(byHand)],
-    ['What else was wrong in the clusters', BY_HAND_COLUMNS, oldestFirst(others)],
-    ['What that shipped', ['Commit', 'Modules', 'Where'], shippedRows(listedRuns, window, needs)],
+    ['What failed, and why', FAILURE_COLUMNS, failures],
+    ['What changed by hand', UNRECORDED_COLUMNS, unrecordedRows(true)],
+    ['What else was wrong in the clusters', UNRECORDED_COLUMNS, unrecordedRows(false)],
+    ['What was deployed', RUN_COLUMNS, deployed.rows],
+    ['What that shipped', ['Commit', 'Modules', 'Where'], shippedRows(told, window, needs)],
   ];
   const tables = whole.map((parts) => tableOf(...parts));
-  tables.splice(-1, 0, runsTable('What was deployed', rows));
 
   const end = to === moment.asOf && !moment.past ? null : to;
   const ends = [store.moment(from), store.moment(end)];
   const unwatched = clusters.filter((id) =>
     ends.some((each) => !each.reading(id)?.checked.includes('changed-by-hand')),
   );
-  const gaps = gapNotes(gapsWithin(moment.gaps(scope), window), to).map(({ text }) => text);
-  const isCut = deploys.length > MOST_ROWS || whole.some(([, , all]) => all.length > MOST_ROWS);
+  const gaps = gapSentences(gapNotes(gapsWithin(moment.gaps(scope), window), to));
+  const isCut = deploys.length > told.length || deployed.isCut || whole.some(([, , all]) => all.length > MOST_ROWS);
   const counts = {
     deploys,
     failed: deploys.filter((run) => isFailure(run) && endOf(run) <= to),
     testsFailed: [...new Set(tested.map(({ cluster }) => cluster))],
-    byHand: [...new Set(byHand.flatMap(({ at, cluster }) => (at >= from ? cluster : [])))],
   };
   const { environments, clusters: names } = filterOptions(moment);
   return {
     asOf: moment.asOf,
     past: moment.past,
     window: { from: isoTime(from), to: isoTime(to) },
-    heading: incidentHeading(counts),
+    heading: incidentHeading(counts) + byHandSentence(unrecorded, from),
     lead: incidentLead(window, counts, gaps.length > 0),
     tables: tables.filter((table) => table.rows.length > 0),
     matrices: [
@@ -136,7 +101,7 @@ export function incidentView<Matrix>(needs: IncidentNeeds<Matrix>, params: URLSe
     ],
     notes: [
       isCut &&
-        `Each table stops at ${MOST_ROWS} rows. Choose a shorter window, an environment or a cluster for the rest.`,
+        `The tables stop at ${MOST_ROWS} rows and ${MOST_RUNS} deploys. Choose a shorter window, an environment or a cluster for the rest.`,
       notWatchedNote(unwatched, clusters),
       deploys.length > 0 &&
         !repository.facts &&
