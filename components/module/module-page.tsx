@@ -68,7 +68,11 @@ export function ModulePage({ live }: { live: Live<ModuleView> }): ReactNode {
         )}
       </Section>
       <Section title="Its history everywhere" aside={link('/timeline', 'On the timeline, with any gaps')} flush>
-        {rows.length ? <RunTable rows={rows} asOf={asOf} /> : <Empty>No deploy of {name} is on record here.</Empty>}
+        {rows.length ? (
+          <RunTable rows={rows} folds={view.folds} asOf={asOf} />
+        ) : (
+          <Empty>No deploy of {name} is on record here.</Empty>
+        )}
       </Section>
       <Pager next={view.next} />
     </>

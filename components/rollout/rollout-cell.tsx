@@ -82,7 +82,7 @@ export function FoldedCell({ groups, marks, href }: { groups: StopGroup[]; marks
               <Link
                 key={cluster}
                 href={runId ? runPath(runId) : clusterPath(cluster)}
-                className="name text-xs/6 whitespace-nowrap text-muted"
+                className="name text-xs text-muted sm:text-xs/6 sm:whitespace-nowrap"
               >
                 {cluster}
               </Link>

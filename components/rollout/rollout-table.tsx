@@ -8,7 +8,7 @@ import { counted } from '@/lib/core/text/words';
 import type { RolloutData } from '@/lib/features/rollout/view';
 import { ClusterCell, FoldedCell } from './rollout-cell';
 
-export function RolloutTable({ data: { columns, rows, marks, asOf } }: { data: RolloutData }): ReactNode {
+export function RolloutTable({ data: { columns, rows, marks, asOf, featured } }: { data: RolloutData }): ReactNode {
   const url = useUrlState();
   return (
     <div
@@ -35,8 +35,14 @@ export function RolloutTable({ data: { columns, rows, marks, asOf } }: { data: R
         </thead>
         <tbody>
           {rows.map(({ commit, origin, info, firstDeployedAt, cells }) => (
-            <tr key={commit}>
-              <th scope="row" className="sticky left-0 z-10 w-80 min-w-40 bg-card align-top font-normal! sm:min-w-64">
+            <tr key={commit} aria-current={commit === featured || undefined}>
+              <th
+                scope="row"
+                className={clsx(
+                  'sticky left-0 z-10 w-80 min-w-32 align-top font-normal! sm:min-w-64',
+                  commit === featured ? 'bg-hover shadow-[inset_3px_0_var(--color-ink)]' : 'bg-card',
+                )}
+              >
                 <span className="flex flex-wrap items-center gap-x-1">
                   <span className="font-semibold">
                     <Commit commit={commit} info={info} />

@@ -3,7 +3,8 @@ import { TONES } from '@/lib/core/display/cell-display';
 import { cellView, type CellView, type CommitInfos, describeAll } from '@/lib/core/display/cell-view';
 import { filterOptions } from '@/lib/core/display/filter-options';
 import { type FreshnessDisplay, freshnessDisplayOf } from '@/lib/core/display/freshness';
-import { attemptRow, type RunRow } from '@/lib/core/display/run-row';
+import { foldsOf } from '@/lib/core/display/run-folds';
+import { attemptRow, type RunFold, type RunRow } from '@/lib/core/display/run-row';
 import { versionsSentence } from '@/lib/core/display/versions-sentence';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
@@ -24,6 +25,7 @@ export interface ModuleView {
   moreClusters: number;
   commits: CommitInfos;
   rows: RunRow[];
+  folds: RunFold[];
   next: string | null;
   environments: string[];
 }
@@ -45,9 +47,11 @@ export function moduleView({ store, repository }: FleetNeeds, params: URLSearchP
   if (cells.length > MOST_CLUSTERS) cells.sort((a, b) => TONES.indexOf(a.display.tone) - TONES.indexOf(b.display.tone));
   const shown = cells.slice(0, MOST_CLUSTERS);
   const { runs, next } = moment.runs({ module: name, environment, limit: RUNS_PER_PAGE, after: cursor });
-  const rows = runs.flatMap((run) =>
-    run.attempts.filter(({ module }) => module === name).map((one) => attemptRow(run, one, moment, repository)),
-  );
+  const rows = runs
+    .flatMap((run) =>
+      run.attempts.filter(({ module }) => module === name).map((one) => attemptRow(run, one, moment, repository)),
+    )
+    .sort((a, b) => b.startedAt - a.startedAt);
   return {
     ...{ asOf, past, name, environments },
     heading: moduleHeading(name, cells),
@@ -58,7 +62,8 @@ export function moduleView({ store, repository }: FleetNeeds, params: URLSearchP
       repository,
       shown.flatMap(({ good, latest }) => [good, latest]),
     ),
-    rows: rows.sort((a, b) => b.startedAt - a.startedAt),
+    rows,
+    folds: foldsOf(rows),
     next: cursorOf(next),
   };
 }

@@ -32,10 +32,17 @@ export interface Obstacle {
   cluster: string;
   /** For a finding, its own name. */
   label?: string;
+  /** For a finding: a module is down. */
+  broken?: boolean;
   message: string;
   at: Seconds | null;
   /** Where to look next: a path of ours, or a page on GitHub. */
   href: string;
+}
+
+/** Lowest is worst. A module that is down comes straight after the failures. */
+export function rankOf({ kind, broken }: Obstacle): number {
+  return broken ? 0.5 : OBSTACLE_KINDS.indexOf(kind);
 }
 
 type Found = Omit<Obstacle, 'cluster'>;
@@ -57,6 +64,7 @@ function findings({ id, findings: all }: ClusterState, matters: (modules: string
     .map(({ kind, message, at, runId }) => ({
       label: findingLabel(kind),
       kind: 'finding',
+      broken: kind === 'unhealthy',
       message,
       at,
       href: runId ? runPath(runId) : clusterPath(id),

@@ -8,7 +8,7 @@ import { tracerOf } from '@/lib/core/git/fix-tracer';
 import { resolveRef } from '@/lib/core/git/git-ref';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
-import { type Obstacle, OBSTACLE_KINDS, obstaclesOn, obstaclesOnStaging } from './obstacles';
+import { type Obstacle, obstaclesOn, obstaclesOnStaging, rankOf } from './obstacles';
 import { type Git, type ModuleShipment, shipmentTo } from './shipment';
 import { type StagingRecord, StagingTracer, worstOf } from './staging-record';
 
@@ -61,7 +61,7 @@ export function planOf(repository: Repository, moment: FleetMoment, order: strin
   const obstacles = [
     ...targets.flatMap((cluster) => obstaclesOn(cluster, moment, git)),
     ...staging.flatMap((cluster) => obstaclesOnStaging(cluster, shipping)),
-  ].sort((a, b) => OBSTACLE_KINDS.indexOf(a.kind) - OBSTACLE_KINDS.indexOf(b.kind));
+  ].sort((a, b) => rankOf(a) - rankOf(b));
   return {
     main: tip.state !== 'known' ? tip : moment.main ? { state: 'known', value: moment.main } : { state: 'pending' },
     clusters,

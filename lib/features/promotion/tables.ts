@@ -32,10 +32,14 @@ const OBSTACLES: Record<Obstacle['kind'], Pick<StoryField, 'mark'> & { word: str
 
 const clusterLink = (id: string): StoryLink => ({ href: clusterPath(id), label: id });
 
-export function obstacleRow({ kind, label, cluster, message, at, href }: Obstacle): StoryField[] {
-  const { word, mark } = OBSTACLES[kind];
+function markOf({ kind, broken }: Obstacle): StoryField['mark'] {
+  return broken ? 'failed' : OBSTACLES[kind].mark;
+}
+
+export function obstacleRow(obstacle: Obstacle): StoryField[] {
+  const { kind, label, cluster, message, at, href } = obstacle;
   return [
-    { mark, ...fieldOf([{ href, label: label ?? word }]) },
+    { mark: markOf(obstacle), ...fieldOf([{ href, label: label ?? OBSTACLES[kind].word }]) },
     fieldOf([clusterLink(cluster)]),
     fieldOf(withCommands(message)),
     fieldOf(at !== null && [{ time: at }]),
@@ -132,7 +136,7 @@ export function clusterRow(cluster: PlannedCluster, plan: Plan, moment: Pick<Fle
       commits.length > 0 && [{ href: compare, label: counted(commits.length, 'commit') }],
       partsListed(links, MOST_LINKED),
     ),
-    { ...fieldOf(words.join(', ')), mark: obstacles[0] && OBSTACLES[obstacles[0].kind].mark },
+    { ...fieldOf(words.join(', ')), mark: obstacles[0] && markOf(obstacles[0]) },
   ];
 }
 

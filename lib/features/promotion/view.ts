@@ -88,6 +88,9 @@ export function promotionView(needs: PromotionNeeds, params: URLSearchParams): P
     notes: [
       main && mainNote(main, moment),
       plan.harmless > 0 && `Left out: ${counted(plan.harmless, 'commit')} that would change no module.`,
+      main &&
+        plan.clusters.some(({ state }) => moment.runnerImages(state.id).length > 0) &&
+        "Unless it is pinned, the runner image is resolved as the deploy runs, so git can't tell whether it would change.",
       main && needs.repository.status.note,
       ciNote(moment, 'fleet'),
       liveNote(

@@ -25,7 +25,8 @@ function mostPressing(rollouts: readonly Rollout[]): Rollout | undefined {
   return releases[0] ?? rollouts[0];
 }
 
-export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: string; detail: string } {
+/** `featured` is the commit that it tells of. */
+export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: string; detail: string; featured?: string } {
   const newest = mostPressing(rollouts);
   if (!newest) return { headline: 'No deploy of a known commit is on record.', detail: '' };
   const where = (...states: RolloutState[]): string[] =>
@@ -48,5 +49,5 @@ export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: strin
       : reached === seen
         ? `${name} has reached every cluster${unseen > 0 ? ' that we can see' : ''}.`
         : `${name} is fully deployed on ${reached > 0 ? numberWord(reached) : 'none'} of ${spelled(seen, 'cluster')}${unseen > 0 ? ' that we can see' : ''}.`;
-  return { headline, detail: detail.filter(Boolean).join(' ') };
+  return { headline, detail: detail.filter(Boolean).join(' '), featured: newest.commit };
 }

@@ -43,6 +43,8 @@ export interface RolloutData {
   past: boolean;
   headline: string;
   detail: string;
+  /** The commit that those two tell of. */
+  featured?: string;
   environments: string[];
   repository: RepositoryProgress;
   /** `cluster` is null for a folded environment. */

@@ -4,14 +4,15 @@ import { capitalized, counted, listed, numberWord, spelled } from '@/lib/core/te
 import type { TimelineQuery } from './query';
 import type { Audit, SelectedRuns } from './select-runs';
 
-function outcomesHeading(runs: Run[], partial: boolean): string {
+function outcomesHeading(runs: Run[], which: string | null): string {
   if (!runs.length) return 'No run is on record here.';
+  const [only, another] = new Set(runs.map(({ status }) => status));
   const outcomes = RUN_STATUSES.filter((status) => status !== 'completed').flatMap((status) => {
     const { length } = runs.filter((run) => run.status === status);
     return length ? `${numberWord(length)} ${status}` : [];
   });
-  const subject = partial ? `These ${counted(runs.length, 'run')}` : capitalized(spelled(runs.length, 'run'));
-  return `${subject}: ${listed(outcomes) || (runs.length > 1 ? 'all completed' : 'completed')}.`;
+  const subject = which ? `${which} ${counted(runs.length, 'run')}` : capitalized(spelled(runs.length, 'run'));
+  return `${subject}: ${another ? listed(outcomes) : `${runs.length > 1 ? 'all ' : ''}${only}`}.`;
 }
 
 function auditHeading(
@@ -29,6 +30,8 @@ function auditHeading(
 }
 
 export function timelineHeading({ runs, next, audit }: SelectedRuns, { cursor, exception }: TimelineQuery): string {
-  const partial = Boolean(next ?? cursor);
-  return audit && exception ? auditHeading(runs.length, audit, exception, partial) : outcomesHeading(runs, partial);
+  const which = cursor ? 'These' : next && 'The newest';
+  return audit && exception
+    ? auditHeading(runs.length, audit, exception, which !== null)
+    : outcomesHeading(runs, which);
 }

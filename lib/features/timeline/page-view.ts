@@ -1,9 +1,9 @@
 import { cursorOf, readQuery } from '@/lib/core/api/query';
+import { foldsOf } from '@/lib/core/display/run-folds';
 import type { RunFold } from '@/lib/core/display/run-row';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { DAY, formatUtc, isoTime, type Seconds, WEEK } from '@/lib/core/time/time';
-import { foldsOf } from './folds';
 import { type TimelineQuery, timelineQuery } from './query';
 import { type TimelineView, timelineView } from './view';
 

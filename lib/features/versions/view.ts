@@ -21,6 +21,9 @@ import { skewsOf } from './skew';
 
 /** More would make a table that nobody reads; those that need a look are kept. */
 const MOST_COLUMNS = 16;
+/** Of too many, those that need no look only fill up what a window holds. */
+const COLUMNS_IN_VIEW = 8;
+const CALM = 4;
 const MOST_CARDS = 6;
 
 export interface VersionsNeeds extends FleetNeeds {
@@ -142,10 +145,12 @@ export function versionsView({ store, repository, versions }: VersionsNeeds, par
     );
     return { cluster, rows, cells: new Map(cells) };
   });
-  const shown = topByRank(matching, MOST_COLUMNS, ({ cluster, cells }) => {
+  const rankOf = ({ cluster, cells }: (typeof matching)[number]): number => {
     const has = (tone: VersionCell['tone']): boolean => [...cells.values()].some((cell) => cell.tone === tone);
-    return cluster.id === first ? 0 : has('wrong') ? 1 : has('differs') ? 2 : 3;
-  });
+    return cluster.id === first ? 0 : has('wrong') ? 1 : has('differs') ? 2 : has('unknown') ? 3 : CALM;
+  };
+  const wanted = matching.length > MOST_COLUMNS ? matching.filter((one) => rankOf(one) < CALM) : matching;
+  const shown = topByRank(matching, Math.min(MOST_COLUMNS, Math.max(COLUMNS_IN_VIEW, wanted.length)), rankOf);
   const rows = shown.flatMap(({ rows }) => rows);
   const read = shown.flatMap(({ cluster, rows }) => (cluster.observedAt === null ? [] : rows));
   const byComponent = [...groupBy(rows, ({ component }) => component).values()].flat();

@@ -1,8 +1,8 @@
 import { isInFlight } from '@/lib/core/audit-log/run';
 import { type Group, groupBy } from '@/lib/core/collections/sorted';
-import type { RunFold, RunRow } from '@/lib/core/display/run-row';
 import { counted } from '@/lib/core/text/words';
 import { DAY } from '@/lib/core/time/time';
+import type { RunFold, RunRow } from './run-row';
 
 const FEWEST_TRIES = 3;
 
