@@ -12,6 +12,7 @@ test('a step far past its usual time is overdue, on the matrix and on its page',
   await page.goto(`${product.url}/?at=2026-03-12T14:52:00Z`);
   await expect(page.getByRole('heading', { name: 'An overdue deploy on core-prod-aws-uw2' })).toBeVisible();
   const cell = page.locator('tr[data-module="nodepools"] td[data-cluster="core-prod-aws-uw2"]');
+  await expect(cell.locator('use')).toHaveAttribute('href', '#glyph-stale');
   await cell.getByRole('link', { name: /overdue/ }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(/is overdue\.$/);
   await expect(page.getByText('With no sign of life it turns stale at 15:00 UTC.')).toBeVisible();

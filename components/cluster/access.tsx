@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Facts } from '@/components/ui/facts';
 import { FreshnessLabel } from '@/components/ui/freshness-label';
@@ -16,13 +17,16 @@ function Checks({ checks }: { checks: AccessCheck[] }): ReactNode {
   return (
     <ol aria-label="Steps to reach it" className="mt-3 flex flex-col gap-1.5 border-t pt-3 text-sm">
       {checks.slice(0, last < 0 ? undefined : last + 1).map(({ step, outcome, detail, fix }) => (
-        <li key={step} className="relative grid grid-cols-[auto_5.5rem_minmax(0,1fr)] items-baseline gap-x-2">
+        <li
+          key={step}
+          className="relative grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-2 sm:grid-cols-[auto_5.5rem_minmax(0,1fr)]"
+        >
           <Glyph name={GLYPHS[outcome]} className="translate-y-0.5" />
           <span className="font-medium">
             {STEP_LABELS[step]}
             <span className="sr-only">: {outcome}</span>
           </span>
-          <span className={fix ? 'wrap-break-word' : 'wrap-break-word text-muted'}>
+          <span className={clsx('wrap-break-word max-sm:col-start-2', !fix && 'text-muted')}>
             <Message text={`${detail} ${fix ?? ''}`} />
           </span>
         </li>
@@ -35,7 +39,7 @@ function Checks({ checks }: { checks: AccessCheck[] }): ReactNode {
 export function Access({ view }: { view: ClusterView }): ReactNode {
   const { spec, freshness, reason, observedAt, importedAt, checks, asOf } = view;
   return (
-    <Section title="Access" className={view.lost ? 'border-warn/60' : undefined}>
+    <Section title="Access" className={clsx('@container', view.lost && 'border-warn/60')}>
       <Facts
         facts={[
           ['Source', <FreshnessLabel key="source" freshness={{ ...freshness, note: null }} />],

@@ -47,7 +47,7 @@ function RunnerImages({ view: { runnerImages, asOf } }: { view: ClusterView }): 
         <Empty>This cluster has no lock that we can read. A deploy of arc-runners writes it.</Empty>
       )}
       {runnerImages.length > 0 && (
-        <Table label="Runner images" columns={['Tag', 'Digest', 'For commit', 'Resolved']}>
+        <Table label="Runner images" columns={['Tag', 'Digest', 'For commit', 'Resolved']} flowing>
           {runnerImages.map(({ tag, digest, commit, resolvedAt }, n) => (
             <tr key={n} className="whitespace-nowrap">
               <th scope="row">{tag}</th>
@@ -57,7 +57,7 @@ function RunnerImages({ view: { runnerImages, asOf } }: { view: ClusterView }): 
                 </code>
                 <CopyButton text={digest} label={`Copy the digest of ${tag}`} />
               </td>
-              <td>
+              <td data-label="for">
                 <Commit commit={commit} />
               </td>
               <td>{resolvedAt !== null && <Time at={resolvedAt} now={asOf} />}</td>

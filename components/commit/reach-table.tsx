@@ -21,13 +21,13 @@ function Verdict({ cell, marks, now }: { cell: ReachCell; marks: Marks; now: Sec
   const { glyph, word } = marks[verdict];
   return (
     <td className={missing ? 'bg-diff-fill' : verdict === 'unknown' ? 'hatched' : undefined}>
-      <div className="flex flex-wrap items-center gap-x-2">
+      <div className="flex flex-wrap items-center gap-x-2 max-sm:min-w-32">
         <span className={clsx('flex items-center gap-1.5 whitespace-nowrap', missing && 'font-semibold text-diff')}>
           <Glyph name={glyph} />
           {word}
         </span>
         {since !== null && runId ? (
-          <Link href={runPath(runId)} className="name whitespace-nowrap text-muted">
+          <Link href={runPath(runId)} className="name text-muted sm:whitespace-nowrap">
             since <Time at={since} now={now} />
             {orEarlier && ' or earlier'}
           </Link>

@@ -17,7 +17,7 @@ export function Running({ data: { running, dated, unlisted, asOf } }: { data: Co
       {running.length === 0 ? (
         <Empty>It is not the last good version of any module.</Empty>
       ) : (
-        <Table label="Clusters that run the commit" columns={['Cluster', 'Modules', 'Since']}>
+        <Table label="Clusters that run the commit" columns={['Cluster', 'Modules', 'Since']} flowing>
           {running.map(({ cluster, modules, first }) => {
             const seen = dated.find((one) => one.cluster === cluster);
             return (
@@ -30,8 +30,8 @@ export function Running({ data: { running, dated, unlisted, asOf } }: { data: Co
                     </div>
                   )}
                 </th>
-                <td className="min-w-40">{modules}</td>
-                <td>
+                <td>{modules}</td>
+                <td data-label="since">
                   <Link href={runPath(first.runId)} className="name">
                     <TimeAndAge at={first.since} now={asOf} />
                     {first.orEarlier && ' or earlier'}
@@ -58,21 +58,21 @@ export function Deploys({ data: { commit, runs, hasMoreRuns, asOf, past } }: { d
   );
   return (
     <Section title={hasMoreRuns ? 'Its newest deploys' : 'Its deploys'} aside={timeline} flush>
-      <Table label="Deploys of the commit" columns={['Started', 'Cluster', 'What', 'Status', 'By']}>
+      <Table label="Deploys of the commit" columns={['Cluster', 'Status', 'Started', 'What', 'By']} flowing>
         {runs.map(({ id, cluster, subject, status, user, startedAt }) => (
           <tr key={id} className="whitespace-nowrap">
+            <th scope="row">
+              <ClusterName id={cluster} />
+            </th>
+            <td>
+              <Status status={status} />
+            </td>
             <td>
               <Link href={runPath(id)} className="name">
                 <Time at={startedAt} now={asOf} />
               </Link>
             </td>
-            <td>
-              <ClusterName id={cluster} />
-            </td>
             <td>{subject}</td>
-            <td>
-              <Status status={status} />
-            </td>
             <td className="text-muted">{user}</td>
           </tr>
         ))}

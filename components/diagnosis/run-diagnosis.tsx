@@ -52,7 +52,10 @@ export function RunDiagnosis({ initial }: { initial: Live<RunDiagnosisData> }): 
   return (
     <BesideCommands commands={[...((fresh ?? kept)?.commands ?? []), ...commands]}>
       {kept && (
-        <Section title="Likely cause" aside={<Seen diagnosis={kept} failedAt={failedAt} />}>
+        <Section
+          title={kept.causes.length > 0 ? 'Likely cause' : 'In the cluster then'}
+          aside={<Seen diagnosis={kept} failedAt={failedAt} />}
+        >
           {/* Advice is given once, on the later look. */}
           <Findings diagnosis={fresh ? { ...kept, next: { advice: null, recipes: [] } } : kept} />
           <Actions>

@@ -71,7 +71,9 @@ export function ChartCard({ chart }: { chart: Chart }): ReactNode {
                         </Link>
                       </th>
                       {cells.map((cell, index) => (
-                        <td key={index}>{cell}</td>
+                        <td key={index} className="tabular-nums">
+                          {cell}
+                        </td>
                       ))}
                     </tr>
                   ))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
 import { type CellNote, COUNT_WORDS } from '@/lib/core/display/cell-display';
+import { glyphOf, statusWord } from '@/lib/core/display/status-words';
 import { keepingTime, modulePath, withQuery } from '@/lib/core/pages/links';
 import { plainText } from '@/lib/core/text/phrase';
 import type { MatrixCell } from '@/lib/features/matrix/view';
@@ -38,7 +39,7 @@ export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode
         className="cell-line"
         aria-label={`${module} on ${cluster}: ${spoken.filter(Boolean).join(', ')}`}
       >
-        <Glyph name={tone} />
+        <Glyph name={word === statusWord('overdue') ? glyphOf('overdue') : tone} />
         {commit && <code>{commit}</code>}
         {sign === '≈' && sign}
         {commit ? <small>{word ?? age}</small> : tone === 'never' && word}

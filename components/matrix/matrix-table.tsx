@@ -14,7 +14,7 @@ import './matrix.css';
 const CellDetails = dynamic(() => import('./cell-details').then((loaded) => loaded.CellDetails), { ssr: false });
 
 /** In pixels. */
-const WIDTHS = { module: 180, perLetter: 7.5, read: 136, unread: 96, summary: 170, most: 260 };
+const WIDTHS = { module: 180, perLetter: 7.5, read: 136, unread: 108, summary: 170, most: 260 };
 /** What a 1440 px window holds without scrolling sideways. */
 const FITS = 1366;
 
@@ -105,7 +105,7 @@ export function MatrixTable({ view, at }: { view: MatrixView; at?: string }): Re
         <colgroup>
           <col style={{ width: 'var(--module-width)' }} />
           {columns.map((column, n) => (
-            <col key={n} style={widthOf(column) === WIDTHS.unread ? { width: WIDTHS.unread + 12 } : undefined} />
+            <col key={n} style={widthOf(column) === WIDTHS.unread ? { width: WIDTHS.unread } : undefined} />
           ))}
         </colgroup>
         <MatrixHead columns={columns} />

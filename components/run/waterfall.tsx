@@ -27,7 +27,7 @@ export function WaterfallTable({ waterfall: { title, note, over, steps } }: { wa
           {steps.map(({ module, status, words, startedAt, took, usually, before, bar }, n) => (
             <tr key={n} className={clsx('whitespace-nowrap', FILLS[status])}>
               <th scope="row">
-                <span className="mr-2 inline-block w-4 text-right font-normal text-muted">{n + 1}</span>
+                <span className="mr-2 inline-block w-4 text-right font-normal text-muted tabular-nums">{n + 1}</span>
                 <ModuleName name={module} />
               </th>
               <td>
@@ -36,8 +36,8 @@ export function WaterfallTable({ waterfall: { title, note, over, steps } }: { wa
                 </span>
               </td>
               <td>{startedAt !== null && <Time at={startedAt}>{isoTime(startedAt).slice(11, 19)}</Time>}</td>
-              <td>{took}</td>
-              <td data-label="usually" className="text-muted">
+              <td className="tabular-nums">{took}</td>
+              <td data-label="usually" className="text-muted tabular-nums">
                 {usually || null}
               </td>
               <td data-label="was" className="text-muted">

@@ -47,9 +47,9 @@ export function PastNotice({ at, presentOnly }: Pick<LinkView, 'at'> & { present
     <>
       <div aria-hidden className="pointer-events-none fixed inset-0 z-40 border-4 border-past print:hidden" />
       <p className="flex flex-wrap items-center gap-x-2 rounded-lg border border-past bg-past-fill px-3 py-2">
-        <History size={16} aria-hidden className="text-past" />
+        <History size={16} aria-hidden className="text-past max-sm:hidden" />
         <strong className="font-semibold">The past: as it stood at {time}.</strong>
-        <span>Nothing that happened later is shown.</span>
+        <span className="max-sm:hidden">Nothing that happened later is shown.</span>
         <BackToNow />
       </p>
     </>

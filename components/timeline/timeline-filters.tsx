@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
 import { Share } from '@/components/export/share';
 import { ClearFilters, FilterBar, SelectFilter, TextFilter } from '@/components/ui/filters';
 import { TimeFilter } from '@/components/ui/time-filter';
@@ -29,9 +30,24 @@ const EXCEPTIONS = [
 export function TimelineFilters({ view }: { view: TimelinePageView }): ReactNode {
   const url = useUrlState();
   const { options, asOf, shown, shortcuts } = view;
+  // On a phone they would fill the screen, so only those in force show until the rest are asked for.
+  const [isOpen, setOpen] = useState(false);
   return (
-    <>
+    <div
+      className={clsx(
+        'flex gap-2 max-sm:flex-wrap max-sm:items-center max-sm:*:contents sm:flex-col',
+        !isOpen && 'max-sm:[&_:is([data-active=false],form:has([data-active=false]))]:hidden',
+      )}
+    >
       <FilterBar>
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          className="control sm:hidden print:hidden"
+          onClick={() => setOpen(!isOpen)}
+        >
+          {isOpen ? 'Fewer filters' : 'Filters…'}
+        </button>
         <SelectFilter name="environment" label="Environment" options={options.environments} />
         <SelectFilter name="cluster" label="Cluster" options={options.clusters} />
         <SelectFilter name="module" label="Module" options={options.modules} />
@@ -42,23 +58,21 @@ export function TimelineFilters({ view }: { view: TimelinePageView }): ReactNode
         <SelectFilter name="exception" label="Audit" options={EXCEPTIONS} none="Off" />
         {url.get('counted') && <SelectFilter name="counted" label="Counted in Insights" options={[]} none="Any run" />}
       </FilterBar>
-      <div className="-mt-2">
-        <FilterBar end={<Share subject="timeline" asOf={asOf} shown={shown} />}>
-          <TimeFilter name="from" label="From" none={view.defaultFrom} />
-          <TimeFilter name="to" label="To" none="Now" />
-          {shortcuts.map(({ label, from, to }) => (
-            <button
-              key={label}
-              type="button"
-              className="control print:hidden"
-              onClick={() => url.set({ from, to, range: null })}
-            >
-              {label}
-            </button>
-          ))}
-          <ClearFilters names={[...FILTERS, 'range']} />
-        </FilterBar>
-      </div>
-    </>
+      <FilterBar end={<Share subject="timeline" asOf={asOf} shown={shown} />}>
+        <TimeFilter name="from" label="From" none={view.defaultFrom} />
+        <TimeFilter name="to" label="To" none="Now" />
+        {shortcuts.map(({ label, from, to }) => (
+          <button
+            key={label}
+            type="button"
+            className="control print:hidden"
+            onClick={() => url.set({ from, to, range: null })}
+          >
+            {label}
+          </button>
+        ))}
+        <ClearFilters names={[...FILTERS, 'range']} />
+      </FilterBar>
+    </div>
   );
 }

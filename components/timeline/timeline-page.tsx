@@ -10,6 +10,7 @@ import { Empty } from '@/components/ui/section';
 import { SmallPrint } from '@/components/ui/small-print';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { useView } from '@/lib/client/use-view';
+import { gapSentences } from '@/lib/core/audit-log/gaps';
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
 import { glyphOf, STATUS_MEANINGS } from '@/lib/core/display/status-words';
 import type { Live } from '@/lib/core/pages/live';
@@ -59,7 +60,7 @@ export function TimelinePage({ live }: { live: Live<TimelinePageView> }): ReactN
   const view = useView(live);
   const url = useUrlState();
   const filters = FILTERS.flatMap((name) => (url.get(name) ? `${name} ${url.get(name)}` : []));
-  const unread = view.gaps.filter(({ kind }) => kind === 'unwatched');
+  const unread = gapSentences(view.gaps.filter(({ kind }) => kind === 'unwatched'));
   const dropped = view.gaps.filter(({ kind }) => kind === 'dropped');
   const untold = view.moreGaps + Math.max(0, unread.length - MOST_UNREAD_NOTES);
   return (
@@ -80,7 +81,7 @@ export function TimelinePage({ live }: { live: Live<TimelinePageView> }): ReactN
       )}
       {!view.notChecked.length && unread.length + untold > 0 && (
         <Caveat>
-          {unread.slice(0, MOST_UNREAD_NOTES).map(({ text }) => `${text} `)}
+          {unread.slice(0, MOST_UNREAD_NOTES).map((text) => `${text} `)}
           {untold > 0 && `History has ${counted(untold, 'more gap')}; choose a cluster to see its own.`}
         </Caveat>
       )}

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AcknowledgeButton } from '@/components/acknowledge/acknowledge-button';
 import type { AttentionCard } from '@/lib/core/display/attention-cards';
+import { CommandWords } from './command';
 import { CopyButton } from './copy-button';
 import { Glyph, type GlyphName } from './glyph';
 import { Link } from './link';
@@ -53,7 +54,9 @@ function Card({
           <span className="font-medium text-warn">Changes the cluster:</span>
           {recipes.map((recipe) => (
             <span key={recipe} className="flex min-w-0 items-center gap-1">
-              <code className="min-w-0 wrap-anywhere">{recipe}</code>
+              <code className="min-w-0 wrap-anywhere">
+                <CommandWords command={recipe} />
+              </code>
               <CopyButton text={recipe} label="Copy the command" />
             </span>
           ))}

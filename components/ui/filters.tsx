@@ -14,7 +14,7 @@ export function FilterBar({ children, end }: { children: ReactNode; end?: ReactN
   return (
     <div data-shell="filters" className="flex flex-wrap items-center gap-2">
       {children}
-      {end && <div className="flex flex-wrap items-center gap-2 sm:ml-auto">{end}</div>}
+      {end && <div className="flex flex-wrap items-center gap-2 max-sm:contents sm:ml-auto">{end}</div>}
     </div>
   );
 }

@@ -81,7 +81,7 @@ function Row({ row, asOf, showCluster, children }: RowProps): ReactNode {
         </Time>
         <span className="ml-2 text-muted max-sm:hidden">{formatAge(row.startedAt, asOf)} ago</span>
       </td>
-      <td className="text-muted">{row.length === null ? '–' : formatDuration(row.length)}</td>
+      <td className="text-muted tabular-nums">{row.length === null ? '–' : formatDuration(row.length)}</td>
       <td>
         <Link
           href={withQuery('/timeline', { ...Object.fromEntries(params), cursor: null, user: row.user })}

@@ -10,7 +10,8 @@ export function ShowAll({ shown, more }: { shown: number; more: number }): React
   if (more === 0) return null;
   return (
     <p className="border-t px-4 py-2 text-sm text-muted">
-      These {shown} need a look the most.{' '}
+      Left out: {more === 1 ? 'the one that least needs' : `the ${more.toLocaleString('en-US')} that least need`} a
+      look.{' '}
       <Link href={url.hrefWith({ all: '1' })} scroll={false} className="link">
         Show all {(shown + more).toLocaleString('en-US')}
       </Link>

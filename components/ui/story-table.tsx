@@ -24,7 +24,7 @@ function Field({ field: { lines, mark }, name, now }: { field: StoryField; name?
       <div className="flex gap-1.5">
         {name && <span className="w-20 shrink-0 text-xs/5 text-muted sm:hidden">{name}</span>}
         {mark && <Glyph name={mark} className="mt-[3px]" />}
-        <div className="min-w-0 wrap-break-word [&_a]:whitespace-nowrap">
+        <div className="min-w-0 wrap-break-word [&_a]:inline-block sm:[&_a]:whitespace-nowrap">
           {lines.map((line, n) => (
             <div key={n} className={n ? 'text-xs/5 text-muted' : undefined}>
               <Line line={line} now={now} />

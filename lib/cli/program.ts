@@ -13,7 +13,7 @@ type PrintFlags = SourceFlags & { json?: boolean };
 
 const EPILOGUE = `
 Each flag has a variable: --all-contexts is DEPLOY_AUDIT_ALL_CONTEXTS=1.
-Exit codes: 0 done, 1 a check found a problem, 2 bad usage or configuration.`;
+Exit codes: 0 done, 1 a check found a problem, 2 bad usage or configuration, 70 our own fault.`;
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {

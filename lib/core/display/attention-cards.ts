@@ -69,7 +69,7 @@ function failureCard(failure: Failure, scene: Scene): AttentionCard {
   const good = history.good(step);
   const lastGood: Phrase = good ? ['Last good ', { hash: shortCommit(good.commit) }] : ['No good version on record'];
   const cause = causeOf(run);
-  const rest = notReached.length ? ` Never reached: ${listed(notReached, 3)}.` : '';
+  const rest = notReached.length ? ` Never reached: ${listed(notReached, 2)}.` : '';
   return {
     key: run.id,
     kind: 'failed',

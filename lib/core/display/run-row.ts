@@ -38,8 +38,10 @@ export function runRow(run: Run, moment: FleetMoment, repo: Repository): RunRow 
   const { id, cluster, kind, status, commit, branch, startedAt, lastActivityAt } = run;
   const history = moment.history(cluster);
   const attempt = attemptInQuestion(run);
-  const progress = attempt ? `at ${attempt.module}` : !run.extent && counted(run.attempts.length, 'step');
+  const steps = run.attempts.length ? counted(run.attempts.length, 'step') : 'with no step on record';
+  const progress = attempt ? `at ${attempt.module}` : !run.extent && steps;
   const details = [progress, run.inferred && 'start inferred', ciDetail(run)];
+  const shipped = shippedLine(shippedBy(run, moment, repo));
   return {
     ...{ id, cluster, kind, status, commit, branch, startedAt, lastActivityAt },
     user: deployerOf(run),
@@ -47,7 +49,8 @@ export function runRow(run: Run, moment: FleetMoment, repo: Repository): RunRow 
     detail: run.kind === 'deploy' ? details.filter(Boolean).join(', ') : null,
     length: history && lengthOf(run, history),
     info: repo.describe(commit),
-    shipped: shippedLine(shippedBy(run, moment, repo)),
+    shipped:
+      status === 'running' && shipped?.modules === '' ? { ...shipped, about: `${shipped.about} so far` } : shipped,
     followUp: status === 'failed' ? followUpOf(run, moment) : null,
   };
 }

@@ -72,7 +72,12 @@ function notReached(facts: ClusterFacts, shown: { run: Run }[]): Finding[] {
   }
   if (!newest) return [];
   const waiting = (modules ?? []).filter((module) => left.has(module));
-  const message = `The full deploy of ${formatUtc(newest.startedAt)} ended early and never reached ${listed(waiting)}. Deploy ${waiting.length === 1 ? 'it' : 'them'}, or run a full deploy.`;
+  const them = waiting.length === 1 ? 'it' : 'them';
+  const isRetried = shown.some(({ run }) => run.kind === 'deploy' && run.status === 'running');
+  const next = isRetried
+    ? `The one that is running has yet to reach ${them}.`
+    : `Deploy ${them}, or run a full deploy.`;
+  const message = `The full deploy of ${formatUtc(newest.startedAt)} ended early and never reached ${listed(waiting, 6)}. ${next}`;
   const { lastActivityAt: at, id: runId } = newest;
   return [{ kind: 'not-reached', cluster: id, message, urgent: true, modules: waiting, at, runId }];
 }

@@ -128,6 +128,12 @@ describe('failures', () => {
     ]);
     expect(kinds(momentOf([...retried, ...step('logging', 3 * HOUR)]))).toEqual([]);
   });
+
+  it('advise no second full deploy while one is on its way to those modules', () => {
+    const again = fullDeploy(DAY - 900, { ends: ['arc-runners', 'killed'] });
+    const [{ message }] = momentOf([...failed, ...again]).state('staging').findings;
+    expect(message).toMatch(/never reached logging. The one that is running has yet to reach it.$/);
+  });
 });
 
 describe('whose record', () => {

@@ -19,6 +19,11 @@ function versionText(version: ModuleVersion | null): string {
   return cell?.latest && cell.state !== 'ok' ? `${commit} (latest deploy: ${cell.state})` : commit;
 }
 
+function sideText(name: string, version: ModuleVersion | null): string {
+  const text = versionText(version);
+  return text === name ? `the commit ${name}` : `${name} has ${text}`;
+}
+
 function moduleLines(one: ModuleComparison, { from, to }: Comparison): string[] {
   const { commits, extraCommits, command, words } = one;
   const titled = (title: string, lines: string[]): string[] =>
@@ -26,7 +31,7 @@ function moduleLines(one: ModuleComparison, { from, to }: Comparison): string[] 
   const commitLine = ({ sha, subject, author, risk }: CommitInfo): string =>
     `${shortCommit(sha)} ${subject} · ${author}${risk ? ` · risk: ${risk}` : ''}`;
   const details = [
-    `${from.name} has ${versionText(one.from)}, ${to.name} has ${versionText(one.to)}`,
+    `${sideText(from.name, one.from)}, ${sideText(to.name, one.to)}`,
     words.explanation ?? [],
     titled(words.titles.commits, commits.map(commitLine)),
     titled(words.titles.extraCommits, extraCommits.map(commitLine)),

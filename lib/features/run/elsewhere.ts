@@ -99,5 +99,10 @@ export function elsewhereSection(scene: RunScene): StorySection {
     href: withQuery('/timeline', { commit, module: attempt?.module }),
     label: `And ${counted(more, 'more cluster')}`,
   };
-  return { ...section, entries: [...results.slice(0, MOST_RESULTS), ...(more > 0 ? [{ text: [all] }] : [])] };
+  return {
+    ...section,
+    // A full deploy there may have failed at another step.
+    ...(attempt && run.kind === 'deploy' && { opening: [{ muted: `How ${attempt.module} went:` }] }),
+    entries: [...results.slice(0, MOST_RESULTS), ...(more > 0 ? [{ text: [all] }] : [])],
+  };
 }
