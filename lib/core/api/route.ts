@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Viewer } from '@/lib/core/pages/viewer';
 import type { Pause } from '@/lib/core/time/pause';
-import { jsonPieces } from './serialiser';
+import { jsonOf, jsonPieces } from './serialiser';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
@@ -9,7 +9,7 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 export class TextPieces {
   constructor(
     readonly type: string,
-    readonly pieces: Iterable<string>,
+    readonly pieces: Iterable<string | Uint8Array>,
   ) {}
 }
 
@@ -63,5 +63,5 @@ export function jsonRoute<Schema extends z.ZodType>({ path, method, answer, ...o
 
 /** The same body, for `--json`. */
 export function jsonText<Schema extends z.ZodType>(schema: Schema, value: z.output<Schema>): string {
-  return JSON.stringify(JSON.parse([...jsonPieces(schema, value)].join('')), null, 2);
+  return JSON.stringify(JSON.parse(jsonOf(schema, value)), null, 2);
 }

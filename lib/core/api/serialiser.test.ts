@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { timeSchema } from './schemas';
-import { jsonPieces, unchanging } from './serialiser';
+import { jsonOf, unchanging } from './serialiser';
 
 const item = z.object({
   name: z.string(),
@@ -26,16 +26,32 @@ test('a body is what zod would write', () => {
   fc.assert(
     fc.property(body, (value) => {
       const expected = JSON.stringify(z.encode(schema, value));
-      expect([...jsonPieces(schema, value)].join('')).toBe(expected);
+      expect(jsonOf(schema, value)).toBe(expected);
     }),
     { seed: 3, numRuns: 25 },
+  );
+});
+
+test('a field that repeats its neighbour is written in full, whatever stands between or is left out', () => {
+  const twins = z.array(
+    z.object({ a: item.optional(), b: item.nullable().optional(), c: item.optional(), d: item.nullable() }),
+  );
+  fc.assert(
+    fc.property(anItem, anItem, fc.array(fc.array(fc.nat(2), { minLength: 4, maxLength: 4 })), (one, other, picks) => {
+      const value = picks.map((pick) => {
+        const [a, b, c, d = null] = pick.map((n) => [one, other][n]);
+        return { a, b, c, d };
+      });
+      expect(jsonOf(twins, value)).toBe(JSON.stringify(z.encode(twins, value)));
+    }),
+    { seed: 3, numRuns: 50 },
   );
 });
 
 test('a kept piece is written anew once any of its items is replaced', () => {
   const kept = z.object({ items: z.array(unchanging(z.object({ n: z.number() }))) });
   const items = Array.from({ length: 150 }, (_, n) => ({ n }));
-  for (const list of [items, items, items.with(120, { n: -1 }), items.slice(0, 110)]) {
-    expect(JSON.parse([...jsonPieces(kept, { items: list })].join(''))).toEqual({ items: list });
+  for (const list of [items, items, items, items.with(120, { n: -1 }), items.slice(0, 110)]) {
+    expect(JSON.parse(jsonOf(kept, { items: list }))).toEqual({ items: list });
   }
 });

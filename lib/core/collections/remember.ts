@@ -4,8 +4,8 @@ interface Store<K, V> {
 }
 
 /** The value under `key`, made on first use. */
-export function remember<K, V>(store: Store<K, V>, key: K, make: () => V): V {
+export function remember<K, V>(store: Store<K, V>, key: K, make: (key: K) => V): V {
   let value = store.get(key);
-  if (value === undefined) store.set(key, (value = make()));
+  if (value === undefined) store.set(key, (value = make(key)));
   return value;
 }

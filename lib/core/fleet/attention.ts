@@ -26,10 +26,12 @@ const hasEnded = ({ status }: { status: string }): boolean => status === 'comple
 /** The failures that are still their step's newest finished attempt, newest first. */
 export function openFailuresOf(facts: ClusterFacts): Failure[] {
   const { history } = facts;
-  const failed = history.modules.flatMap((module) => {
+  const failed: Run[] = [];
+  for (const module of history.modules) {
     const newest = history.recorded(module).findLast(hasEnded);
-    return (newest?.status === 'failed' && isConfigured(facts, module) && history.run(newest.runId)) || [];
-  });
+    const run = newest?.status === 'failed' && isConfigured(facts, module) && history.run(newest.runId);
+    if (run) failed.push(run);
+  }
   const deploy = history.fullDeploys.reduce<Run | null>(
     (newest, run) => (hasEnded(run) && writtenTime(run) >= (newest ? writtenTime(newest) : 0) ? run : newest),
     null,

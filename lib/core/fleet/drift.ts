@@ -52,7 +52,7 @@ function compare(cell: Cell, commit: string, { baseline }: Yardstick, repo: Repo
   return baseline?.good ? driftBetween(cell, commit, baseline.good.commit, repo) : NO_COMMIT;
 }
 
-/** Returns `before` where that still holds. */
+/** Returns `before` where that still holds. A cell's first measure is written into it: nobody has seen it without. */
 function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFacts | null, before: Cell): Cell {
   const commit = versionOf(cell);
   if (commit === null) return cell;
@@ -61,7 +61,14 @@ function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFact
   const [why, unstaged] = [cell.state === 'unknown' ? cell.why : unclear, inProd && !against.staged];
   const holds = before.drift === drift && before.baseline === baseline && before.why === why;
   if (holds && before.behind === behind && before.ahead === ahead && before.unstaged === unstaged) return before;
-  return { ...cell, drift, baseline, behind, ahead, why, unstaged };
+  const measured = cell.drift === null ? cell : { ...cell };
+  measured.drift = drift;
+  measured.baseline = baseline;
+  measured.behind = behind;
+  measured.ahead = ahead;
+  measured.why = why;
+  measured.unstaged = unstaged;
+  return measured;
 }
 
 /** A cluster's cells as last measured. Most of 20,000 come out the same after a change, and aren't made anew. */
@@ -75,8 +82,8 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
   const chosen = clusters.filter(({ id }) => id === first);
   const toMain = first === MAIN && chosen.length === 0;
   const yardsticks = new Map<string, Yardstick>();
-  const yardstickOf = ({ module }: Cell): Yardstick =>
-    remember(yardsticks, module, () => ({ baseline: toMain ? MAIN : undefined, staged: false }));
+  const newYardstick = (): Yardstick => ({ baseline: toMain ? MAIN : undefined, staged: false });
+  const yardstickOf = ({ module }: Cell): Yardstick => remember(yardsticks, module, newYardstick);
   for (const { cells, environment } of [...chosen, ...clusters]) {
     const beforeProd = isBeforeProd(environment);
     for (const cell of cells) {

@@ -30,7 +30,15 @@ export class FleetVersions {
   private readonly kept = new WeakMap<Cell[], { inputs: unknown[]; rows: VersionRow[] }>();
   private readonly byModule = new WeakMap<readonly Component[], Map<string, Component[]>>();
 
-  constructor(private readonly sources: VersionSources) {}
+  constructor(
+    private readonly sources: VersionSources,
+    private readonly wanted?: string,
+  ) {}
+
+  /** The same for one component, at a fraction of the cost. */
+  only(component: string): FleetVersions {
+    return new FleetVersions(this.sources, component);
+  }
 
   /** In the order of the cluster's cells. */
   of(cluster: ClusterState, moment: Pick<RuleScene, 'asOf' | 'past' | 'runnerImages'>): VersionRow[] {
@@ -43,27 +51,30 @@ export class FleetVersions {
     const before = this.kept.get(cluster.cells);
     if (before && isSameList(inputs, before.inputs)) return before.rows;
     const byModule = remember(this.byModule, configured, () => new Map<string, Component[]>());
-    const rows = cluster.cells.flatMap(({ module, state, good, why }) =>
-      (state === 'removed' ? [] : remember(byModule, module, () => componentsOf(module, configured))).map(
-        (component): VersionRow => {
-          const declared =
-            good && state !== 'unknown'
-              ? declaredVersion(component, { cluster: cluster.spec, attempt: good, lock, facts })
-              : unknown(why ?? 'No completed deploy is on record.');
-          const seen = running?.filter((one) => one.module === module && one.component === component.name) ?? [];
-          return {
-            cluster: cluster.id,
-            module,
-            component: component.name,
-            label: component.label,
-            declared: declared.state === 'known' ? declared.value : null,
-            why: declared.state === 'unknown' ? declared.why : null,
-            pending: declared.state === 'pending',
-            running: [...new Set(seen.map(({ version }) => version))].sort(),
-            deploying: state === 'running',
-          };
-        },
-      ),
+    const partsOf = (module: string): Component[] =>
+      componentsOf(module, configured).filter(({ name }) => name === (this.wanted ?? name));
+    const cells = cluster.cells.filter(
+      ({ module, state }) => state !== 'removed' && remember(byModule, module, partsOf).length > 0,
+    );
+    const rows = cells.flatMap(({ module, state, good, why }) =>
+      remember(byModule, module, partsOf).map((component): VersionRow => {
+        const declared =
+          good && state !== 'unknown'
+            ? declaredVersion(component, { cluster: cluster.spec, attempt: good, lock, facts })
+            : unknown(why ?? 'No completed deploy is on record.');
+        const seen = running?.filter((one) => one.module === module && one.component === component.name) ?? [];
+        return {
+          cluster: cluster.id,
+          module,
+          component: component.name,
+          label: component.label,
+          declared: declared.state === 'known' ? declared.value : null,
+          why: declared.state === 'unknown' ? declared.why : null,
+          pending: declared.state === 'pending',
+          running: [...new Set(seen.map(({ version }) => version))].sort(),
+          deploying: state === 'running',
+        };
+      }),
     );
     this.kept.set(cluster.cells, { inputs, rows });
     return rows;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fleetQuery, readQuery, requireBaseline } from '@/lib/core/api/query';
 import { acknowledgementSchema, cellSchema, commitInfoSchema, timeSchema } from '@/lib/core/api/schemas';
 import { unchanging } from '@/lib/core/api/serialiser';
-import type { Fleet } from '@/lib/core/fleet/fleet';
+import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
 import type { MatrixNeeds } from './view';
 
 const step = z.string().describe('A module, `base`, or `deploy` when no inner step is to blame or under way.');
@@ -84,7 +84,8 @@ export function fleetBody({ asOf, main, clusters }: Fleet, warnings: string[]): 
     asOf,
     main,
     clusters,
-    cells: clusters.flatMap(({ cells }) => cells),
+    // For 20,000, many times quicker than flatMap.
+    cells: new Array<Cell>().concat(...clusters.map(({ cells }) => cells)),
     failures: clusters.flatMap(({ id, failures }) =>
       failures.map((one) => ({ ...one, runId: one.run.id, cluster: id })),
     ),

@@ -17,7 +17,7 @@ interface Skew {
   controller: string;
 }
 
-const arcCharts = (rows: readonly VersionRow[]): VersionRow[] => rows.filter(({ component }) => component === 'arc');
+const ARC_CHART = 'arc';
 
 /** The runner modules whose ARC chart isn't their controller's. `passing`: a deploy is on its way to either. */
 export function skewsOf(
@@ -25,7 +25,7 @@ export function skewsOf(
   scene: Pick<RuleScene, 'modules'>,
   rows: readonly VersionRow[],
 ): { lasting: Skew[]; passing: boolean } {
-  const charts = arcCharts(rows);
+  const charts = rows.filter(({ component }) => component === ARC_CHART);
   const controller = charts.find(({ module }) => module === ARC_CONTROLLER);
   const all = charts.flatMap((row) => {
     const found = controller && disagreement(row, controller);
@@ -71,10 +71,11 @@ function findingOf(cluster: ClusterState, skews: Skew[]): Finding {
 
 /** ARC's controller and its runner sets must have one chart version, as declared and as running. */
 export function versionSkewRule(versions: FleetVersions): FindingRule {
+  const arc = versions.only(ARC_CHART);
   return {
     kinds: ['version-skew'],
     find(cluster, scene) {
-      const charts = arcCharts(versions.of(cluster, scene));
+      const charts = arc.of(cluster, scene);
       const { lasting, passing } = skewsOf(cluster, scene, charts);
       if (lasting.length) return [findingOf(cluster, lasting)];
       return passing || charts.some(({ pending }) => pending) || !charts.some(isKnown) ? null : [];

@@ -20,7 +20,7 @@ export interface Reply {
 const QUICKEST = { level: constants.Z_BEST_SPEED, chunkSize: 256 * 1024 };
 const GZIPPED = { 'content-encoding': 'gzip', vary: 'accept-encoding' };
 /** Compressing runs beside the main thread, but takes up its next batch only between two turns. */
-const BATCH_CHARACTERS = 2 ** 21;
+const BATCH_BYTES = 2 ** 21;
 /** A stream holds its buffers, and what it was made from. */
 export const STREAM_HOLDS = 4 * 2 ** 20;
 
@@ -36,21 +36,23 @@ async function pipeTo({ response }: Exchange, ...streams: [Readable, ...NodeJS.R
   });
 }
 
-async function compress(pieces: Iterable<string>, pause: Pause): Promise<Buffer> {
+async function compress(pieces: TextPieces['pieces'], pause: Pause): Promise<Buffer> {
   const gzip = createGzip(QUICKEST);
-  let text = '';
   const compressed = buffer(gzip);
+  const batch: Uint8Array[] = [];
+  let size = 0;
   try {
     for (const piece of pieces) {
-      text += piece;
-      if (text.length >= BATCH_CHARACTERS) {
-        gzip.write(text);
-        text = '';
+      batch.push(typeof piece === 'string' ? Buffer.from(piece) : piece);
+      size += piece.length;
+      if (size >= BATCH_BYTES) {
+        gzip.write(Buffer.concat(batch.splice(0)));
+        size = 0;
       }
       await pause();
     }
   } finally {
-    gzip.end(text);
+    gzip.end(Buffer.concat(batch));
   }
   return compressed;
 }
