@@ -1,8 +1,19 @@
 const encoder = new TextEncoder();
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const [QUOTE, COMMA, BACKSLASH, BRACE] = [0x22, 0x2c, 0x5c, 0x7b];
+const FEW_BYTES = 48;
 
 /** Adds one value's JSON to the bytes that it was made for. */
 export type Writer = (value: unknown) => void;
+
+/** A field of the object that was last written: its value, and where it lies, from its comma on. */
+interface Field {
+  readonly name: string;
+  readonly write: Writer;
+  last: unknown;
+  from: number;
+  size: number;
+  keySize: number;
+}
 
 /** JSON as it is written. A large fleet's is 13 MB, and as strings it would mostly be work for the garbage collector. */
 export class JsonBytes {
@@ -22,23 +33,23 @@ export class JsonBytes {
   /** Any value that `JSON.stringify` takes. */
   addValue(value: unknown): void {
     if (typeof value === 'string' && this.addPlain(value)) return;
+    if (Number.isFinite(value) || typeof value === 'boolean') return this.add(String(value));
     const text = JSON.stringify(value);
-    if (typeof value === 'number') return this.add(text);
     this.length += encoder.encodeInto(text, this.withRoomFor(3 * text.length).subarray(this.length)).written;
   }
 
-  /** Neighbours mostly repeat each other: a cell's two attempts, or the commit of a cluster's cells. */
-  copyingRepeats(write: Writer): Writer {
-    let last: unknown;
-    let [from, to, taken] = [0, 0, -1];
+  /** Neighbours mostly repeat each other, as a cell's two attempts do, so what they share is copied. */
+  objectWriter(writers: readonly (readonly [name: string, write: Writer])[]): Writer {
+    const fields = writers.map(([name, write]): Field => ({ name, write, last: null, from: 0, size: 0, keySize: 0 }));
+    let taken = -1;
     return (value) => {
-      if (value === last && taken === this.taken) return this.copy(from, to);
       const start = this.length;
-      write(value);
-      last = value;
-      from = start;
-      to = this.length;
+      if (taken !== this.taken) for (const field of fields) field.size = 0;
       taken = this.taken;
+      this.addFields(value as Record<string, unknown>, fields);
+      if (this.length === start) this.add('{');
+      this.bytes[start] = BRACE;
+      this.add('}');
     };
   }
 
@@ -50,12 +61,47 @@ export class JsonBytes {
     return piece;
   }
 
-  /** Four bytes at a time: for so few, that is quicker than `copyWithin`. */
-  private copy(from: number, to: number): void {
-    const size = to - from;
-    this.withRoomFor(size + 4);
+  private addFields(value: Record<string, unknown>, fields: readonly Field[]): void {
+    // The stretch of the last object that is yet to be copied.
+    let from = 0;
+    let size = 0;
+    for (let n = 0; n < fields.length; n++) {
+      const field = fields[n] as Field;
+      const part = value[field.name];
+      const isThere = field.size > 0 && part !== undefined;
+      if (size === 0) from = field.from;
+      field.from = this.length + size;
+      if (isThere && part === field.last) {
+        size += field.size;
+        continue;
+      }
+      this.copyFields(from, isThere ? size + field.keySize : size);
+      size = 0;
+      if (part !== undefined) {
+        if (!isThere) this.addKey(field);
+        field.write(part);
+      }
+      field.last = part;
+      field.size = this.length - field.from;
+    }
+    this.copyFields(from, size);
+  }
+
+  private addKey(field: Field): void {
+    this.add(',');
+    this.addValue(field.name);
+    this.add(':');
+    field.keySize = this.length - field.from;
+  }
+
+  private copyFields(from: number, size: number): void {
+    if (size === 0) return;
+    const bytes = this.withRoomFor(size + 4);
     const { view, length } = this;
-    for (let n = 0; n < size; n += 4) view.setInt32(length + n, view.getInt32(from + n, true), true);
+    // For so few, four bytes at a time is quicker than a call.
+    if (size > FEW_BYTES) bytes.copyWithin(length, from, from + size);
+    else for (let n = 0; n < size; n += 4) view.setInt32(length + n, view.getInt32(from + n, true), true);
+    bytes[length] = COMMA;
     this.length = length + size;
   }
 

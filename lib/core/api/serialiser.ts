@@ -5,34 +5,6 @@ import { JsonBytes, type Writer } from './json-bytes';
 
 type Schema = z.core.$ZodType;
 
-function objectWriter({ shape }: z.ZodObject, json: JsonBytes, writerOf: (schema: Schema) => Writer): Writer {
-  const fields = Object.entries<Schema>(shape).map(([name, field]) => {
-    const writeValue = writerOf(field);
-    const after = (sign: string): Writer => {
-      const writeKey = json.copyingRepeats(() => {
-        json.add(sign);
-        json.addValue(name);
-        json.add(':');
-      });
-      return json.copyingRepeats((part) => {
-        writeKey(name);
-        writeValue(part);
-      });
-    };
-    return { name, first: after('{'), later: after(',') };
-  });
-  return json.copyingRepeats((value) => {
-    let isEmpty = true;
-    for (const { name, first, later } of fields) {
-      const part = (value as Record<string, unknown>)[name];
-      if (part === undefined) continue;
-      (isEmpty ? first : later)(part);
-      isEmpty = false;
-    }
-    json.add(isEmpty ? '{}' : '}');
-  });
-}
-
 function writeItems(items: readonly unknown[], json: JsonBytes, write: Writer): void {
   for (let n = 0; n < items.length; n++) {
     if (n > 0) json.add(',');
@@ -45,7 +17,9 @@ function writersFor(json: JsonBytes): (schema: Schema) => Writer {
   const writers = new Map<Schema, Writer>();
   const writerOf = (schema: Schema): Writer => remember(writers, schema, make);
   function make(schema: Schema): Writer {
-    if (schema instanceof z.ZodObject) return objectWriter(schema, json, writerOf);
+    if (schema instanceof z.ZodObject) {
+      return json.objectWriter(Object.entries<Schema>(schema.shape).map(([name, field]) => [name, writerOf(field)]));
+    }
     if (schema instanceof z.ZodArray) {
       const write = writerOf(schema.element);
       return (value) => {

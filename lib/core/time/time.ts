@@ -1,3 +1,5 @@
+import { remember } from '@/lib/core/collections/remember';
+
 /** Seconds since the Unix epoch: the audit log records nothing finer. */
 export type Seconds = number;
 
@@ -18,23 +20,32 @@ export function parseTime(text: string): Seconds | null {
   if (Number.isNaN(midnight) || new Date(midnight).getUTCDate() !== Number(day.slice(8))) return null;
   const offset = /^[zu]/i.test(zone) ? 'Z' : `${zone[0] === '-' ? '-' : '+'}${zone.slice(1, 3)}:${zone.slice(-2)}`;
   const millis = Date.parse(`${day}T${clock}${seconds}${offset}`);
-  return Number.isNaN(millis) ? null : millis / 1000;
+  // A quotient is a float to V8, and one event with a float for its time makes it rebuild every other.
+  return Number.isNaN(millis) ? null : Math.floor(millis / 1000);
 }
 
-const twoDigits = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'));
-const dayNames = new Map<number, string>();
+const dayNames = new Map<number, number[]>();
+const ZERO = '0'.charCodeAt(0);
 
-/** `2026-08-21T23:00:00Z`. A large fleet needs 80,000 of these per answer, so each day is formatted once. */
+function midnightOf(day: number): number[] {
+  if (dayNames.size > 10_000) dayNames.clear();
+  return Array.from(`${new Date(day * DAY * 1000).toISOString().slice(0, 11)}00:00:00Z`, (sign) => sign.charCodeAt(0));
+}
+
+function setTwoDigits(codes: number[], place: number, value: number): void {
+  codes[place] = ZERO + Math.floor(value / 10);
+  codes[place + 1] = ZERO + (value % 10);
+}
+
+/** `2026-08-21T23:00:00Z`. A large fleet needs 80,000 per answer: each day is formatted once, and nothing is joined. */
 export function isoTime(time: Seconds): string {
   const day = Math.floor(time / DAY);
-  let name = dayNames.get(day);
-  if (name === undefined) {
-    if (dayNames.size > 10_000) dayNames.clear();
-    name = new Date(day * DAY * 1000).toISOString().slice(0, 11);
-    dayNames.set(day, name);
-  }
+  const codes = remember(dayNames, day, midnightOf);
   const rest = Math.floor(time) - day * DAY;
-  return `${name}${twoDigits[Math.floor(rest / HOUR)]}:${twoDigits[Math.floor(rest / MINUTE) % 60]}:${twoDigits[rest % 60]}Z`;
+  setTwoDigits(codes, 11, Math.floor(rest / HOUR));
+  setTwoDigits(codes, 14, Math.floor(rest / MINUTE) % 60);
+  setTwoDigits(codes, 17, rest % 60);
+  return String.fromCharCode(...codes);
 }
 
 /** `2026-08-21 23:00:00 UTC` */
