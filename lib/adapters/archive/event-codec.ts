@@ -1,4 +1,5 @@
 import type { DeployEvent } from '@/lib/core/audit-log/event';
+import { intern } from '@/lib/core/text/intern';
 import { wellFormed } from '@/lib/core/text/well-formed';
 import type { Database, SqlValue } from './database';
 
@@ -106,12 +107,12 @@ export class EventCodec {
     );
     for (const [id, json] of JSON.parse(row?.terms ?? '[]') as [number, string][]) {
       this.ids.set(json, id);
-      // The first release stored half a surrogate pair as it came, and JSON writes nothing else as \ud….
-      this.terms[id] = json.includes('\\ud') ? JSON.parse(json, repaired) : JSON.parse(json);
+      this.terms[id] = JSON.parse(json, revived);
     }
   }
 }
 
-function repaired(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? wellFormed(value) : value;
+/** The first release stored half a surrogate pair as it came. */
+function revived(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? intern(wellFormed(value)) : value;
 }

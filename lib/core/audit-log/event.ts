@@ -1,3 +1,4 @@
+import { intern } from '@/lib/core/text/intern';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** One line of the audit log, as it was recorded. */
@@ -45,7 +46,7 @@ export function moduleOf({ scope, name }: Pick<DeployEvent, 'scope' | 'name'>): 
   if (scope === 'module') return name;
   const known = modulesByCommand.get(name);
   if (known !== undefined || !name.startsWith(MODULE_COMMAND)) return known ?? null;
-  const module = name.slice(MODULE_COMMAND.length);
+  const module = intern(name.slice(MODULE_COMMAND.length));
   modulesByCommand.set(name, module);
   return module;
 }

@@ -84,9 +84,9 @@ export class FleetMoment {
     this.past = input.past;
     this.ci = new FleetJobs(input.ci ?? CI_OFF, input, (name) => this.clusterCalled(name)?.log);
     this.main = input.repo?.main(input.past ? input.asOf : null) ?? null;
-    this.known = inPromotionOrder(input.clusters.map((known) => ({ ...known.memory.spec, known }))).map(
-      ({ known }) => known,
-    );
+    this.known = inPromotionOrder(
+      input.clusters.map((known) => ({ environment: known.memory.spec.environment, known })),
+    ).map(({ known }) => known);
     for (const known of this.known) for (const alias of known.memory.spec.aliases) this.byName.set(alias, known);
     for (const known of this.known) this.byName.set(known.memory.spec.id, known);
   }

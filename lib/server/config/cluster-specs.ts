@@ -2,6 +2,7 @@ import { plainValue } from '@/lib/adapters/yaml/scalar';
 import { childOf, errorAt, isBlank, type YamlNode } from '@/lib/adapters/yaml/tree';
 import { BASE } from '@/lib/core/audit-log/event';
 import { type ClusterSpec, environmentFromName } from '@/lib/core/fleet/cluster';
+import { intern } from '@/lib/core/text/intern';
 
 const KNOWN_ENVIRONMENT = /^(dev|development|stage|staging|prod|production)$/i;
 const OWN_KEYS = ['cluster_name', 'region', 'modules', 'aliases', 'accessible', 'inCluster'];
@@ -52,7 +53,7 @@ function readCluster(id: string, node: YamlNode, defaults: YamlNode | undefined)
     accessible: flag(inherited('accessible'), `accessible of ${id}`) ?? true,
     aws: awsOf(inherited('aws'), childOf(defaults, 'aws'), id),
     ...(flag(own('inCluster'), `inCluster of ${id}`) && { inCluster: true }),
-    modules: modules?.filter((module) => module !== BASE) ?? null,
+    modules: modules?.filter((module) => module !== BASE).map(intern) ?? null,
   };
 }
 
