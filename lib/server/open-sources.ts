@@ -3,7 +3,8 @@ import { defaultDataDir } from '@/lib/adapters/archive/data-dir';
 import { log } from '@/lib/adapters/log/log';
 import { UsageError } from '@/lib/core/errors/usage-error';
 import { RealSources } from './collectors/real-sources';
-import { loadConfiguration } from './config/configuration';
+import { openRecords, openRecordsEarly, type Records } from './collectors/records';
+import { type Configuration, loadConfiguration } from './config/configuration';
 import type { SourceFlags } from './flags';
 import type { SourceNeeds, Sources } from './sources';
 
@@ -12,19 +13,25 @@ const DEFAULT_CLUSTERS_FILE = 'clusters.yaml';
 /** The sources that the flags name. Throws a UsageError for bad usage or configuration. */
 export async function openSources(needs: SourceNeeds): Promise<Sources> {
   const { flags, serving } = needs;
-  const configuration = await loadConfiguration(clustersFiles(flags));
+  const { configuration, early } = await loadBoth(needs);
   if (!flags.demo) {
     const hasSource = configuration.clusters.length > 0 || Boolean(flags.dumps) || Boolean(flags.allContexts);
     const dataDir = flags.data ?? (serving && hasSource ? defaultDataDir() : undefined);
-    // SQLite is loaded only by the commands that use it.
-    const archive =
-      dataDir === undefined ? null : (await import('@/lib/adapters/archive/archive')).openArchive(dataDir);
-    if (hasSource || archive?.clusters().size) return new RealSources(needs, configuration, archive);
-    archive?.close();
+    const records = early ?? (await openRecords(needs, dataDir));
+    if (hasSource || records.archive?.clusters().size) return new RealSources(needs, configuration, records);
+    records.archive?.close();
     if (!serving || flags.kubeconfig || flags.github) throw noSource(flags);
     log.info('This is the demo, since there is no ./clusters.yaml. Name yours with --clusters.');
   }
   return (await import('./collectors/demo-sources')).demoSources(needs, configuration);
+}
+
+/** A large archive is loaded while a large clusters file is parsed on another thread. */
+async function loadBoth(needs: SourceNeeds): Promise<{ configuration: Configuration; early: Records | null }> {
+  const [configuration, early] = [loadConfiguration(clustersFiles(needs.flags)), openRecordsEarly(needs)];
+  const [loaded, opened] = await Promise.allSettled([configuration, early]);
+  if (loaded.status === 'rejected' && opened.status === 'fulfilled') opened.value?.archive?.close();
+  return { configuration: await configuration, early: await early };
 }
 
 function clustersFiles({ clusters, demo, allContexts }: SourceFlags): string[] {

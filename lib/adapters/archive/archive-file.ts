@@ -27,6 +27,20 @@ export function inspect(file: string): void {
   }
 }
 
+/** It is there in today's format, so that opening it neither creates nor migrates it. */
+export function isUpToDate(file: string): boolean {
+  if (!existsSync(file)) return false;
+  let database: Database | undefined;
+  try {
+    database = openUntouched(file);
+    return formatOf(database) === FORMAT_VERSION;
+  } catch {
+    return false;
+  } finally {
+    database?.close();
+  }
+}
+
 function check(file: string): void {
   const refuse = (cause: string, fix: string): UsageError =>
     new UsageError(`The archive ${file} ${cause}. It was left untouched. ${fix}`);

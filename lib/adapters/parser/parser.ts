@@ -62,7 +62,9 @@ export class Parser {
     let timer: NodeJS.Timeout | undefined;
     try {
       const outcome = await new Promise<Outcome>((resolve, reject) => {
-        timer = setTimeout(() => reject(refuse(`takes longer to read than the limit of ${seconds} s`)), seconds * 1000);
+        const giveUp = (): void => reject(refuse(`takes longer to read than the limit of ${seconds} s`));
+        // If this thread was busy for that long, an answer that waits is heard first.
+        timer = setTimeout(() => setImmediate(giveUp), seconds * 1000);
         worker.removeAllListeners('message').removeAllListeners('error');
         worker.on('message', resolve).on('error', (error: NodeJS.ErrnoException) => {
           const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';

@@ -21,13 +21,15 @@ export class EventSet {
 
   /** Those that it doesn't hold, sorted, each once: of two sightings, the first. */
   missing(arrivals: readonly DeployEvent[]): DeployEvent[] {
-    const unseen = arrivals.filter((event) => !this.find(event)).sort(compareEvents);
-    return unseen.filter((event, index) => index === 0 || compareEvents(unseen[index - 1] ?? event, event) !== 0);
+    const unseen = this.events.length ? arrivals.filter((event) => !this.find(event)) : [...arrivals];
+    const follows = (event: DeployEvent, n: number): boolean =>
+      n === 0 || compareEvents(unseen[n - 1] ?? event, event) < 0;
+    return unseen.every(follows) ? unseen : unseen.sort(compareEvents).filter(follows);
   }
 
   /** Its own sighting of that event. */
   find(event: DeployEvent): DeployEvent | undefined {
-    const held = this.events.length ? this.events[this.placeOf(event)] : undefined;
+    const held = this.events[this.placeOf(event)];
     return held && compareEvents(held, event) === 0 ? held : undefined;
   }
 

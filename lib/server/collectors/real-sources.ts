@@ -13,17 +13,15 @@ import { clusterNamed, type ClusterSpec, nameInEksArn } from '@/lib/core/fleet/c
 import type { Repository } from '@/lib/core/git/repository';
 import { LiveJournal } from '@/lib/core/live-state/journal';
 import { listed } from '@/lib/core/text/words';
-import type { Seconds } from '@/lib/core/time/time';
 import type { WorkloadSource } from '@/lib/core/workloads/workload-source';
 import { type Configuration, loadConfiguration } from '@/lib/server/config/configuration';
 import type { SourceNeeds, Sources } from '@/lib/server/sources';
 import { CiCollector } from './ci-collector';
-import { Collector } from './collector';
+import type { Collector } from './collector';
+import type { Records } from './records';
 
 const DUMPS_AT_ONCE = 8;
 const KEEP_UP_MS = 1000;
-
-const wallClock = (): Seconds => Math.floor(Date.now() / 1000);
 
 function clusterOfContext(context: string): ClusterSpec {
   const name = nameInEksArn(context);
@@ -34,6 +32,7 @@ function clusterOfContext(context: string): ClusterSpec {
 export class RealSources implements Sources {
   readonly demo = false;
   readonly importRefusal = null;
+  readonly archive: Archive | null;
   readonly collector: Collector;
   readonly repository: Repository;
   readonly access: LiveSource;
@@ -50,10 +49,11 @@ export class RealSources implements Sources {
   constructor(
     private readonly needs: SourceNeeds,
     public configuration: Configuration,
-    readonly archive: Archive | null,
+    { archive, collector }: Records,
   ) {
-    const { flags, now, onChange, warnings } = needs;
-    this.collector = new Collector({ archive, now, wallClock, onChange });
+    const { flags, onChange, warnings } = needs;
+    this.archive = archive;
+    this.collector = collector;
     this.repository = openRepository({ directory: flags.repo, configuration: () => this.configuration, onChange });
     this.ci = new CiCollector(needs, archive, this.repository);
     this.access = new LiveSource({
