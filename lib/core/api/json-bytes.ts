@@ -1,3 +1,5 @@
+import { remember } from '@/lib/core/collections/remember';
+
 const encoder = new TextEncoder();
 const [QUOTE, COMMA, BACKSLASH, BRACE] = [0x22, 0x2c, 0x5c, 0x7b];
 const FEW_BYTES = 48;
@@ -13,6 +15,16 @@ interface Field {
   from: number;
   size: number;
   keySize: number;
+}
+
+type Reader = (value: unknown) => unknown[];
+const readers = new Map<string, Reader>();
+
+/** Compiled from a schema's own names: a field whose name is a variable takes several times as long to read. */
+function readerOf(names: readonly string[]): Reader {
+  const source = `return [${names.map((name) => `value[${JSON.stringify(name)}]`).join()}]`;
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- no outside text reaches it
+  return remember(readers, source, () => new Function('value', source) as Reader);
 }
 
 /** JSON as it is written. A large fleet's is 13 MB, and as strings it would mostly be work for the garbage collector. */
@@ -41,12 +53,13 @@ export class JsonBytes {
   /** Neighbours mostly repeat each other, as a cell's two attempts do, so what they share is copied. */
   objectWriter(writers: readonly (readonly [name: string, write: Writer])[]): Writer {
     const fields = writers.map(([name, write]): Field => ({ name, write, last: null, from: 0, size: 0, keySize: 0 }));
+    const partsOf = readerOf(fields.map(({ name }) => name));
     let taken = -1;
     return (value) => {
       const start = this.length;
       if (taken !== this.taken) for (const field of fields) field.size = 0;
       taken = this.taken;
-      this.addFields(value as Record<string, unknown>, fields);
+      this.addFields(partsOf(value), fields);
       if (this.length === start) this.add('{');
       this.bytes[start] = BRACE;
       this.add('}');
@@ -61,13 +74,13 @@ export class JsonBytes {
     return piece;
   }
 
-  private addFields(value: Record<string, unknown>, fields: readonly Field[]): void {
+  private addFields(parts: readonly unknown[], fields: readonly Field[]): void {
     // The stretch of the last object that is yet to be copied.
     let from = 0;
     let size = 0;
     for (let n = 0; n < fields.length; n++) {
       const field = fields[n] as Field;
-      const part = value[field.name];
+      const part = parts[n];
       const isThere = field.size > 0 && part !== undefined;
       if (size === 0) from = field.from;
       field.from = this.length + size;

@@ -94,7 +94,8 @@ export class DeployHistory {
   }
 
   private asWritten<Span extends Attempt | Run>(step: string, spans: readonly Span[]): readonly Span[] {
-    return this.index.misdated.has(step) ? spans.toSorted((a, b) => writtenTime(a) - writtenTime(b)) : spans;
+    const { misdated } = this.index;
+    return misdated.size > 0 && misdated.has(step) ? spans.toSorted((a, b) => writtenTime(a) - writtenTime(b)) : spans;
   }
 
   private openStatus(run: Run, last: Attempt | undefined): RunStatus {

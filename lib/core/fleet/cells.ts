@@ -61,10 +61,11 @@ export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
   const doubts = doubtsOf(facts);
   const listed = new Set([BASE, ...(facts.modules ?? [])]);
   const others = new Set([...history.modules, ...doubts.keys()].filter((module) => !listed.has(module)));
-  return [...listed, ...[...others].sort(compareText)].map((module) => {
-    const [good, latest] = [history.good(module), history.latest(module)];
+  return [...listed, ...[...others].sort(compareText)].map((module, place) => {
+    const latest = history.latest(module);
+    const good = latest?.status === 'completed' ? latest : history.good(module);
     const why = whyUnknown(facts, latest, doubts.get(module));
-    const inUse = listed.has(module) || (isConfigured(facts, module) && !hadBeenDropped(facts, latest, repo));
+    const inUse = place < listed.size || (isConfigured(facts, module) && !hadBeenDropped(facts, latest, repo));
     const state = why ? 'unknown' : inUse ? stateOf(latest) : 'removed';
     return {
       cluster: facts.id,
@@ -126,14 +127,16 @@ export function replacedBy(good: Attempt, history: DeployHistory): Attempt | und
 }
 
 function isRollback(good: Attempt, history: DeployHistory, repo: RepoFacts | null): boolean {
-  const [attempts, replaced] = [history.recorded(good.module), replacedBy(good, history)];
+  const replaced = replacedBy(good, history);
   if (!replaced) return false;
   const byAncestry = repo?.isAncestor(good.commit, replaced.commit) ?? null;
   if (byAncestry !== null) return byAncestry;
   if (history.index.notTriedBefore(good.commit) > timeOf(replaced)) return false;
-  const first = attempts.find(
-    ({ status, commit }) =>
-      status === 'completed' && (isSameCommit(commit, good.commit) || isSameCommit(commit, replaced.commit)),
-  );
+  const first = history
+    .recorded(good.module)
+    .find(
+      ({ status, commit }) =>
+        status === 'completed' && (isSameCommit(commit, good.commit) || isSameCommit(commit, replaced.commit)),
+    );
   return first !== undefined && isSameCommit(first.commit, good.commit);
 }

@@ -1,11 +1,14 @@
 const HASH = /^[0-9a-f]{4,64}$/i;
 
-/** A fleet's cells ask about the same few commits, mostly in a row. */
+/** A fleet's cells ask about the same two commits in a row: the one that runs, and the one that it replaced. */
 let lastKnown: string | undefined;
+let knownBefore: string | undefined;
 
 /** False for `unknown`, and for anything else that is no hash. */
 export function isKnownCommit(commit: string): boolean {
-  if (commit !== lastKnown && !HASH.test(commit)) return false;
+  if (commit === lastKnown || commit === knownBefore) return true;
+  if (!HASH.test(commit)) return false;
+  knownBefore = lastKnown;
   lastKnown = commit;
   return true;
 }
