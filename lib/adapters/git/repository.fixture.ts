@@ -10,7 +10,7 @@ const START = Date.parse('2026-08-01T00:00:00Z') / 1000;
 export class TestRepository {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'deploy-audit-git-')));
   readonly path = join(this.home, 'work');
-  private clock = START;
+  clock = START;
 
   constructor(readonly folder = 'osdc') {
     this.gitIn(this.home, ['init', '-q', '-b', 'main', this.path]);

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { AuditLog } from '@/lib/adapters/demo/audit-log';
+import { randomFor } from '@/lib/adapters/demo/random';
+import { deployStep, fromCi } from '@/lib/adapters/demo/recipes';
 import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-repository.fixture';
 import { clustersYaml } from '@/lib/adapters/git/repository.fixture';
-import { isoTime } from '@/lib/core/time/time';
+import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 
 const KEDA = 'modules/keda/values.yaml';
@@ -38,6 +41,23 @@ test('a fix that was never deployed itself is held by later commits, since the f
   expect((await fleet.commit(fix)).summary).toBe('#812 is on every cluster that we can check.');
   fleet.deploy('prod-b', 'keda', latest);
   expect((await fleet.commit(fix)).summary).toBe('#812 is everywhere.');
+});
+
+test('a cluster that was last read before the fix was made is not said to lack it', async () => {
+  const { git, first } = startedRepository();
+  const early = git.commit('Fix keda (#7)', { [KEDA]: 'two' });
+  git.clock += 30 * DAY;
+  git.commit('Fix keda again (#8)', { [KEDA]: 'three' });
+  const fleet = await fleetOf(git.clustersFile);
+  for (const cluster of ['staging', 'prod-a']) fleet.deploy(cluster, 'keda', first);
+  const { store, collector } = fleet.dashboard;
+  const lastRead = store.now();
+  const log = new AuditLog();
+  for (const event of deployStep(fromCi('prod-b', first), 'keda', lastRead - HOUR, randomFor(1))) log.write(event);
+  collector.sinkFor('prod-b', 'dump', () => lastRead).listed(log.readAll());
+  fleet.wait(40 * DAY);
+  expect(verdicts(await fleet.commit('8'))).toEqual({ staging: 'lacks', 'prod-a': 'lacks', 'prod-b': 'unknown' });
+  expect(verdicts(await fleet.commit(early))['prod-b']).toBe('lacks');
 });
 
 test('a reverted fix is not held, until it is applied again', async () => {

@@ -3,7 +3,7 @@ import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import { cataloguedModules } from '@/lib/core/catalogue/catalogue';
 import { cellSince } from '@/lib/core/fleet/cell-since';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
-import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, PENDING, unknown } from '@/lib/core/git/answer';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
@@ -14,6 +14,7 @@ import type { GitFacts } from '@/lib/core/git/git-facts';
 import { parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { Repository } from '@/lib/core/git/repository';
 import { originOf } from '@/lib/core/git/side-branch';
+import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import type { CommitTrace, Presence, Reach, ReachCell } from './commit-trace';
 
 export const NOT_TRACEABLE =
@@ -76,14 +77,17 @@ function reachOf(facts: GitFacts, moment: FleetMoment, fix: CommitNode): Answer<
   const isOwnFile = (module: string): boolean => change.files.some((file) => file.startsWith(`modules/${module}/`));
   const existed = (module: string): boolean => module === BASE || listedThen.has(module) || isOwnFile(module);
 
-  const clusters = columns.flatMap(({ id, cells }) => {
+  const clusters = columns.flatMap((cluster) => {
+    const { id, cells, observedAt } = cluster;
     const list = listThen(id);
     // A module that came later, and was never deployed there, has never run without the change.
     const cameLater = ({ module, good, state }: Cell): boolean =>
       !existed(module) || (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false);
     const touched = cells.filter((cell) => cell.state !== 'removed' && tracer.touches(id, cell.module));
     const traced = touched.filter((cell) => !cameLater(cell)).map((cell) => reachCell(facts, moment, tracer, cell));
-    return traced.length > 0 ? [{ cluster: id, cells: traced }] : [];
+    const isTooOld = observedAt !== null && observedAt < fix.time && isDated(cluster, moment);
+    const told = isTooOld ? traced.map((cell) => readBeforeFix(cell, observedAt)) : traced;
+    return told.length > 0 ? [{ cluster: id, cells: told }] : [];
   });
   const modules = [...new Set(clusters.flatMap(({ cells }) => cells.map(({ module }) => module)))];
   const unused = cataloguedModules(facts.inputs.settings.overrides).filter(
@@ -94,6 +98,12 @@ function reachOf(facts: GitFacts, moment: FleetMoment, fix: CommitNode): Answer<
   );
   const tooling = facts.inputs.tooling(change, [...modules, ...unused]);
   return known({ modules, unused, switches, tooling, files: change.files, clusters });
+}
+
+/** That it lacked a commit which didn't exist yet says nothing of today. */
+function readBeforeFix(cell: ReachCell, observedAt: Seconds): ReachCell {
+  const why = `It was last read at ${formatUtc(observedAt)}, before the commit was made.`;
+  return cell.missing ? { ...cell, verdict: 'unknown', missing: false, why } : cell;
 }
 
 function reachCell(facts: GitFacts, moment: FleetMoment, tracer: FixTracer, cell: Cell): ReachCell {
