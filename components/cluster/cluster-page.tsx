@@ -16,7 +16,7 @@ import { Empty, Section, Table } from '@/components/ui/section';
 import { Time } from '@/components/ui/time';
 import { useView } from '@/lib/client/use-view';
 import { findingLabel } from '@/lib/core/fleet/finding-kinds';
-import { withQuery } from '@/lib/core/pages/links';
+import { clusterPath, withQuery } from '@/lib/core/pages/links';
 import type { Live } from '@/lib/core/pages/live';
 import type { ClusterView } from '@/lib/features/cluster/view';
 import { Access } from './access';
@@ -93,7 +93,7 @@ export function ClusterPage({ live, importer }: { live: Live<ClusterView>; impor
           Incident report
         </Link>
       </FilterBar>
-      <AttentionCards cards={view.cards} />
+      <AttentionCards cards={view.cards} here={clusterPath(view.id)} />
       <AcknowledgedList notes={view.acknowledged} open />
       <div className="grid gap-4 lg:grid-cols-2 lg:*:last:odd:col-span-2">
         <Access view={view} />

@@ -22,8 +22,10 @@ export const CARD_GLYPHS: Record<AttentionCard['kind'], GlyphName> = {
 
 function Card({
   card: { kind, title, lines, link, steps, recipes, acknowledgeUrls = [] },
+  here,
 }: {
   card: AttentionCard;
+  here?: string;
 }): ReactNode {
   return (
     <li
@@ -69,7 +71,7 @@ function Card({
           urls={acknowledgeUrls}
           className="text-sm text-muted hover:text-ink hover:underline print:hidden"
         />
-        <AnyLink link={link} className="link text-sm whitespace-nowrap print:hidden" />
+        {link.href !== here && <AnyLink link={link} className="link text-sm whitespace-nowrap print:hidden" />}
       </div>
     </li>
   );
@@ -78,9 +80,12 @@ function Card({
 export function AttentionCards({
   cards,
   label = 'Needs attention',
+  here,
 }: {
   cards: AttentionCard[];
   label?: string;
+  /** The page's own path, to which no card needs to lead. */
+  here?: string;
 }): ReactNode {
   if (!cards.length) return null;
   return (
@@ -89,7 +94,7 @@ export function AttentionCards({
       className={clsx('grid gap-3 md:grid-cols-2', cards.length === 4 ? 'xl:grid-cols-4' : 'xl:grid-cols-3')}
     >
       {cards.map((card) => (
-        <Card key={card.key} card={card} />
+        <Card key={card.key} card={card} here={here} />
       ))}
     </ul>
   );
