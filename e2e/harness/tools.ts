@@ -72,14 +72,18 @@ export function findChromium(): string | null {
   );
 }
 
+/** The long-term release before it doesn't tell Puppeteer of a changed address, and refuses its waits. */
+const FIREFOX_153_OR_LATER = / (15[3-9]|1[6-9]\d|[2-9]\d\d)\./;
+
 /** From FIREFOX_PATH or PATH. Playwright can only drive a build of its own, so Puppeteer drives this one. */
 export function findFirefox(): string | null {
   if (process.env.FIREFOX_PATH) return process.env.FIREFOX_PATH;
-  const look = () => ['firefox', 'firefox-esr'].flatMap(onPath).find((path) => works(path));
+  const look = () =>
+    ['firefox', 'firefox-esr'].flatMap(onPath).find((path) => works(path, '--version', FIREFOX_153_OR_LATER));
   return (
     look() ||
     (updateApt() && run('apt-get', ['install', '-y', '--no-install-recommends', 'firefox-esr']) && look()) ||
-    missing('Firefox', 'Install it, or set FIREFOX_PATH.')
+    missing('Firefox 153 or later', 'Install it, or set FIREFOX_PATH.')
   );
 }
 
