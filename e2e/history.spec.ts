@@ -84,7 +84,7 @@ test('Insights opens on prod, and a bar opens its own runs', async ({ workspace,
   const recovery = page.getByRole('region', { name: 'Time from failure to the next success' });
   await expect(recovery).toContainText('1 failure');
   await recovery.locator('.recharts-bar-rectangle path').first().click();
-  await expect(heading(page)).toHaveText('One run: one failed.');
+  await expect(heading(page)).toHaveText('One run: failed.');
   await expect(page.getByRole('main')).toContainText('2026-08-04 10:00');
 });
 

@@ -64,7 +64,7 @@ test.each(described.filter(({ operation, method }) => operation.body.schema && !
   async ({ path, operation }) => {
     const required = document.paths[path].get.parameters.filter(({ name, required }) => required || name === 'q');
     const { pieces } = await ask(path, Object.fromEntries(required.map(({ name }) => [name, EXAMPLES[name]])));
-    const body = JSON.parse([...pieces].join(''));
+    const body = JSON.parse(Buffer.concat([...pieces]).toString());
     const { properties } = document.components.schemas[operation.body.name];
     expect(Object.keys(body)).toEqual(Object.keys(properties));
     expect(operation.body.schema.safeParse(JSON.parse(JSON.stringify(body))).error).toBeUndefined();
