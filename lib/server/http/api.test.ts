@@ -11,10 +11,9 @@ import { createRouter } from './router';
 import { MOST_WAITING, Turns } from './turns';
 import { MOST_UNREAD_BYTES } from './unread-replies';
 
-async function serve(routes, store = { version: 1 }) {
+async function serve(routes, store = { version: 1 }, turns = new Turns()) {
   const gate = { checkSite: () => true, checkLogin: async () => true };
   const pages = async (_, response) => void response.end('a page');
-  const turns = new Turns();
   const server = createServer(
     createRouter({ gate, api: createApi(routes, store, turns), turns, pages, store: { ready: true } }),
   );
@@ -111,4 +110,24 @@ test('a request that waits for something else holds up nobody', async () => {
   expect(await (await ask('/x')).json()).toBe('quick');
   answer('slow');
   expect(await (await waiting).json()).toBe('slow');
+});
+
+test('a stream of events opens even while every line is full', async () => {
+  const turns = new Turns();
+  const events = () => new Response('data: 1\n\n', { headers: { 'content-type': 'text/event-stream' } });
+  const routes = [
+    { path: '/stream', operation: { body: 'text/event-stream' }, answer: events },
+    { path: '/other', answer: () => 1 },
+  ];
+  const ask = await serve(routes, { version: 1 }, turns);
+  let isCrowded = true;
+  const crowd = Array.from({ length: MOST_WAITING.inAll }, (_, n) =>
+    turns.take({ name: `lane ${n}`, urgent: false }, async (pause) => {
+      while (isCrowded) await pause();
+    }),
+  );
+  const statuses = [(await ask('/other')).status, (await ask('/stream')).status];
+  isCrowded = false;
+  await Promise.all(crowd);
+  expect(statuses).toEqual([503, 200]);
 });

@@ -3,6 +3,7 @@ import { remember } from '@/lib/core/collections/remember';
 import { notFound, RequestError } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { decodeViewer, VIEWER_HEADER } from '@/lib/core/pages/viewer';
+import type { Pause } from '@/lib/core/time/pause';
 import type { Exchange } from './exchange';
 import { preparePast } from './past-moment';
 import { type Reply, replyOf, sendError } from './reply';
@@ -16,6 +17,8 @@ function patternOf(path: string): RegExp {
 }
 
 const isView = ({ path }: Route): boolean => path.startsWith('/api/view/');
+/** After a restart every open page connects at once. That is little work, so none stands in line or is refused. */
+const isEventStream = ({ operation }: Route): boolean => operation?.body === 'text/event-stream';
 
 /**
  * Answers every route, and says whether the request was for one. None goes through Next, which takes milliseconds for
@@ -51,14 +54,15 @@ export function createApi(
     const gone = new AbortController();
     response.once('close', () => gone.abort());
     unread.admit(lane);
-    return turns.take(lane, async (pause) => {
+    const answer = async (pause: Pause): Promise<Reply> => {
       // Others may be waiting for one that is kept.
       if (gone.signal.aborted && !route.keptUntilChange) throw tooBusy('The client has left.');
       unread.admit(lane);
       const viewer = decodeViewer(request.headers[VIEWER_HEADER]?.toString() ?? null);
       await preparePast(store, query, pause);
       return replyOf(await route.answer(query, { body: request, signal: gone.signal, viewer, pause }), pause);
-    });
+    };
+    return isEventStream(route) ? answer(() => Promise.resolve()) : turns.take(lane, answer);
   }
 
   function workOnce(route: Route, lane: Lane, exchange: Exchange): Promise<Reply> {
