@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { jsonRoute, TextPieces } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
@@ -99,6 +99,22 @@ test('lanes take turns, the present first, and a line that is too long is refuse
     ask('matrix'),
   ]);
   expect(crowd.map(({ reason }) => reason?.status).slice(-3)).toEqual([undefined, 503, undefined]);
+});
+
+test('after a long turn on a busy server the present goes on, and the rest waits half as long again', async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const [turns, order] = [new Turns(), []];
+  const ask = (name, urgent = false) => turns.take({ name, urgent }, async () => void order.push(name));
+  const long = turns.take({ name: 'long', urgent: false }, async () => (now += 100));
+  const others = [ask('past'), ask('scrape')];
+  await long;
+  now += 49;
+  await Promise.all([ask('matrix', true), ask('matrix', true)]);
+  now += 1;
+  await Promise.all(others);
+  expect(order).toEqual(['matrix', 'matrix', 'past', 'scrape']);
 });
 
 test('a request that waits for something else holds up nobody', async () => {

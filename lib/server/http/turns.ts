@@ -19,6 +19,8 @@ export const MOST_WAITING = { inLane: 64, inAll: 512 };
 const IDLE_CHECK_MS = 4;
 /** After a full turn, when the server is busy. A new connection takes the event loop several rounds to accept, read and answer. */
 const BREATHER_MS = 3;
+/** On a busy server, work that isn't urgent rests this share of each turn, which the garbage collector puts to use. */
+const REST_SHARE = 0.5;
 
 export function tooBusy(why: string): RequestError {
   return new RequestError(503, 'busy', `${why} Try again in a few seconds.`);
@@ -34,6 +36,7 @@ export class Turns {
   private current: { began: number; idleCheck: NodeJS.Timeout } | null = null;
   private scheduled = false;
   private lastWasUrgent = false;
+  private restUntil = 0;
 
   constructor(private readonly turnMs = 10) {}
 
@@ -69,7 +72,10 @@ export class Turns {
     if (!turn || turn !== this.current) return;
     clearInterval(turn.idleCheck);
     this.current = null;
-    this.schedule(this.lanes.size > 1 && performance.now() - turn.began > this.turnMs ? BREATHER_MS : 0);
+    const took = performance.now() - turn.began;
+    const isBusy = this.lanes.size > 1 && took > this.turnMs;
+    if (isBusy && !this.lastWasUrgent) this.restUntil = performance.now() + took * REST_SHARE;
+    this.schedule(isBusy ? BREATHER_MS : 0);
   }
 
   private schedule(delay: number): void {
@@ -81,9 +87,10 @@ export class Turns {
 
   private beginNext(): void {
     this.scheduled = false;
-    const due = [...this.lanes.values()];
+    if (!this.lanes.size) return;
+    const due = [...this.lanes.values()].filter(({ urgent }) => urgent || performance.now() >= this.restUntil);
     const line = due.find(({ urgent }) => urgent !== this.lastWasUrgent) ?? due[0];
-    if (!line) return;
+    if (!line) return this.schedule(BREATHER_MS);
     const begin = line.waiting.shift();
     this.lanes.delete(line.name);
     if (line.waiting.length) this.lanes.set(line.name, line);
