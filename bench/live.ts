@@ -9,6 +9,7 @@ import { type Figure, get, ms, need, p95 } from './measure';
 import type { Stage } from './stage';
 
 const PAGES = 200;
+const BETWEEN_DEPLOYS_MS = 2000;
 let writes = 0;
 
 /** A deploy of a new commit, which a single write records. */
@@ -123,7 +124,8 @@ export async function benchViewers(stage: Stage): Promise<Figure[]> {
     await until('every page has loaded', () => pages.every(({ text }) => text));
     let slowest = 0;
     for (let n = 0; n < 5; n++) {
-      await sleep(500);
+      // Both servers get the same pace: a cluster is asked once for deploys that end close together.
+      await sleep(Math.max(0, started + (n + 1) * BETWEEN_DEPLOYS_MS - performance.now()));
       const { commit, write } = nextDeploy(fleet.servers[0]);
       const [start, waiting] = [performance.now(), new Set(pages)];
       await write();
