@@ -94,3 +94,36 @@ test('recorded text stays text, and a broken dump hides no other cluster', async
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('a/b %c failed on prod.');
   await expect(page.locator('img')).toHaveCount(0);
 });
+
+for (const [reducedMotion, slides] of [
+  ['no-preference', true],
+  ['reduce', false],
+] as const) {
+  test(`a row that comes to need a look ${slides ? 'slides' : 'is put'} on top, with motion set to ${reducedMotion}`, async ({
+    page,
+    workspace,
+  }) => {
+    const deploys = ['arc', 'keda'].map((module) => ({ module, commit: '1111111', at: '2026-01-01T00:00:00Z' }));
+    const { url } = await workspace.serve(['--dumps', saveDump(workspace.path('dumps'), 'prod', deploys)]);
+    await page.emulateMedia({ reducedMotion });
+    const streaming = page.waitForResponse('**/api/v1/stream');
+    await page.goto(url);
+    await streaming;
+    const names = page.locator('.matrix tbody th');
+    await expect(names).toHaveText(['base', 'arc', 'keda']);
+    // Where the rows are drawn at the instant that they change places.
+    await page.locator('.matrix tbody').evaluate((body: HTMLTableSectionElement) => {
+      new MutationObserver(() => {
+        const [first, second] = [...body.rows].map((row) => row.getBoundingClientRect().top);
+        body.dataset.fromOldPlace ??= String(first > second);
+      }).observe(body, { childList: true });
+    });
+
+    const failure = { module: 'keda', commit: '2222222', at: '2026-01-02T00:00:00Z', status: 'failed' };
+    saveDump(workspace.path('dumps'), 'prod', [...deploys, failure]);
+    await expect(names).toHaveText(['keda', 'base', 'arc']);
+    await expect(page.locator('.matrix tbody')).toHaveAttribute('data-from-old-place', String(slides));
+    const topOf = async (n: number) => (await names.nth(n).boundingBox()).y;
+    await expect.poll(async () => (await topOf(0)) < (await topOf(1))).toBe(true);
+  });
+}

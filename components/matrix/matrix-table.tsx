@@ -8,6 +8,7 @@ import type { MatrixColumn, MatrixView } from '@/lib/features/matrix/view';
 import { CellContent, SummaryContent } from './matrix-cell';
 import { MatrixHead, opensGroup } from './matrix-head';
 import { useCellEvents } from './use-cell-events';
+import { useSlidingRows } from './use-sliding-rows';
 import { useSteadyRows } from './use-steady-rows';
 import './matrix.css';
 
@@ -71,6 +72,7 @@ const Row = memo(function Row({ row: { module, cells }, opensRest, columns, deta
 export function MatrixTable({ view, at }: { view: MatrixView; at?: string }): ReactNode {
   const { columns, needingLook } = view;
   const { rows, handlers: steadying } = useSteadyRows(view.rows);
+  const body = useSlidingRows();
   const isInOrder = rows.every((row, n) => row === view.rows[n]);
   const { detailed, handlers } = useCellEvents();
   const url = useUrlState();
@@ -109,7 +111,7 @@ export function MatrixTable({ view, at }: { view: MatrixView; at?: string }): Re
           ))}
         </colgroup>
         <MatrixHead columns={columns} />
-        <tbody {...steadying}>
+        <tbody ref={body} {...steadying}>
           {rows.map((row, n) => (
             <Row
               key={row.module}
