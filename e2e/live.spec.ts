@@ -99,7 +99,7 @@ for (const [reducedMotion, slides] of [
   ['no-preference', true],
   ['reduce', false],
 ] as const) {
-  test(`a row that comes to need a look ${slides ? 'slides' : 'is put'} on top, with motion set to ${reducedMotion}`, async ({
+  test(`a row that comes to need a look ${slides ? 'slides' : 'is put'} above the rest, with motion set to ${reducedMotion}`, async ({
     page,
     workspace,
   }) => {
@@ -114,16 +114,16 @@ for (const [reducedMotion, slides] of [
     // Where the rows are drawn at the instant that they change places.
     await page.locator('.matrix tbody').evaluate((body: HTMLTableSectionElement) => {
       new MutationObserver(() => {
-        const [first, second] = [...body.rows].map((row) => row.getBoundingClientRect().top);
-        body.dataset.fromOldPlace ??= String(first > second);
+        const [, keda, arc] = [...body.rows].map((row) => row.getBoundingClientRect().top);
+        body.dataset.fromOldPlace ??= String(keda > arc);
       }).observe(body, { childList: true });
     });
 
     const failure = { module: 'keda', commit: '2222222', at: '2026-01-02T00:00:00Z', status: 'failed' };
     saveDump(workspace.path('dumps'), 'prod', [...deploys, failure]);
-    await expect(names).toHaveText(['keda', 'base', 'arc']);
+    await expect(names).toHaveText(['base', 'keda', 'arc']);
     await expect(page.locator('.matrix tbody')).toHaveAttribute('data-from-old-place', String(slides));
     const topOf = async (n: number) => (await names.nth(n).boundingBox()).y;
-    await expect.poll(async () => (await topOf(0)) < (await topOf(1))).toBe(true);
+    await expect.poll(async () => (await topOf(1)) < (await topOf(2))).toBe(true);
   });
 }
