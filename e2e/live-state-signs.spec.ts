@@ -47,12 +47,12 @@ for (const helm of HELMS) {
     test.afterAll(prod.stop);
 
     test('an ordinary upgrade raises nothing, half way or at its end', async () => {
-      await prod.server.record({ name: 'deploy', status: 'started', at: new Date(Date.now() - 27_000) });
-      await prod.deploy('arc', () => prod.upgradeController(NEW));
-      expect(kindsIn(await prod.statusIn(1))).toEqual([]);
-      await prod.rollOut('arc-systems', CONTROLLER);
-      await prod.deploy('arc-runners', () => prod.upgradeRunnerSets(NEW));
-      await prod.server.record({ name: 'deploy', status: 'completed', at: new Date(Date.now() - 27_000), duration: 1 });
+      await prod.deploy('deploy', async () => {
+        await prod.deploy('arc', () => prod.upgradeController(NEW));
+        expect(kindsIn(await prod.statusIn(1))).toEqual([]);
+        await prod.rollOut('arc-systems', CONTROLLER);
+        await prod.deploy('arc-runners', () => prod.upgradeRunnerSets(NEW));
+      });
 
       // Prod deploys don't restart listeners unless asked.
       expect(messageOf(await later(), 'stale-listeners')).toContain(

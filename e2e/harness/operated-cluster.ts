@@ -52,13 +52,13 @@ export class OperatedCluster {
     writeFileSync(this.#file, stringify({ clusters: { prod: { modules } }, dashboard }));
   }
 
-  /** With no `work`, it is a deploy that found nothing to change. */
+  /** With no `work`, it is a deploy that found nothing to change. A full one's `work` deploys its steps. */
   async deploy(name: string, work: () => Promise<unknown> = async () => {}) {
     const now = () => Math.floor(Date.now() / 1000) - CLOCK_LAG;
     const start = Math.max(now(), this.#lastFinish + 1);
     await this.server.record({ name, status: 'started', at: new Date(start * 1000) });
     await work();
-    const end = (this.#lastFinish = Math.max(now(), start));
+    const end = (this.#lastFinish = Math.max(now(), start, this.#lastFinish));
     await this.server.record({ name, status: 'completed', at: new Date(end * 1000), duration: end - start });
   }
 
