@@ -128,14 +128,15 @@ test('a request that waits for something else holds up nobody', async () => {
   expect(await (await waiting).json()).toBe('slow');
 });
 
+const events = () => new Response('data: 1\n\n', { headers: { 'content-type': 'text/event-stream' } });
+const streamAndOther = [
+  { path: '/stream', operation: { body: 'text/event-stream' }, answer: events },
+  { path: '/other', answer: () => 1 },
+];
+
 test('a stream of events opens even while every line is full', async () => {
   const turns = new Turns();
-  const events = () => new Response('data: 1\n\n', { headers: { 'content-type': 'text/event-stream' } });
-  const routes = [
-    { path: '/stream', operation: { body: 'text/event-stream' }, answer: events },
-    { path: '/other', answer: () => 1 },
-  ];
-  const ask = await serve(routes, { version: 1 }, turns);
+  const ask = await serve(streamAndOther, { version: 1 }, turns);
   let isCrowded = true;
   const crowd = Array.from({ length: MOST_WAITING.inAll }, (_, n) =>
     turns.take({ name: `lane ${n}`, urgent: false }, async (pause) => {
@@ -146,4 +147,13 @@ test('a stream of events opens even while every line is full', async () => {
   isCrowded = false;
   await Promise.all(crowd);
   expect(statuses).toEqual([503, 200]);
+});
+
+test('a stream of events, which takes no turn, works out no past moment', async () => {
+  const store = { version: 1, prepared: vi.fn() };
+  const ask = await serve(streamAndOther, store);
+  expect((await ask('/stream?at=2026-01-01T00:00:00Z')).status).toBe(200);
+  expect(store.prepared).not.toHaveBeenCalled();
+  await ask('/other?at=2026-01-01T00:00:00Z');
+  expect(store.prepared).toHaveBeenCalledOnce();
 });

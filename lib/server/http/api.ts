@@ -53,16 +53,18 @@ export function createApi(
   function work(route: Route, lane: Lane, { request, response, query }: Exchange): Promise<Reply> {
     const gone = new AbortController();
     response.once('close', () => gone.abort());
+    const viewer = decodeViewer(request.headers[VIEWER_HEADER]?.toString() ?? null);
+    const answer = async (pause: Pause): Promise<Reply> =>
+      replyOf(await route.answer(query, { body: request, signal: gone.signal, viewer, pause }), pause);
+    if (isEventStream(route)) return answer(() => Promise.resolve());
     unread.admit(lane);
-    const answer = async (pause: Pause): Promise<Reply> => {
+    return turns.take(lane, async (pause) => {
       // Others may be waiting for one that is kept.
       if (gone.signal.aborted && !route.keptUntilChange) throw tooBusy('The client has left.');
       unread.admit(lane);
-      const viewer = decodeViewer(request.headers[VIEWER_HEADER]?.toString() ?? null);
       await preparePast(store, query, pause);
-      return replyOf(await route.answer(query, { body: request, signal: gone.signal, viewer, pause }), pause);
-    };
-    return isEventStream(route) ? answer(() => Promise.resolve()) : turns.take(lane, answer);
+      return answer(pause);
+    });
   }
 
   function workOnce(route: Route, lane: Lane, exchange: Exchange): Promise<Reply> {
