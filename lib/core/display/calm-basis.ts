@@ -1,5 +1,6 @@
+import { isDated } from '@/lib/core/fleet/cluster';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
-import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { ciNote } from './ci-note';
 import { isSeen } from './freshness';
 import { liveNote } from './live-note';

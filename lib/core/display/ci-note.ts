@@ -1,4 +1,5 @@
-import { type FleetMoment, FRESH_FOR } from '@/lib/core/fleet/fleet-moment';
+import { FRESH_FOR } from '@/lib/core/fleet/cluster';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { formatShortUtc } from '@/lib/core/time/time';
 
 /** What a page would gain from GitHub. */

@@ -1,7 +1,6 @@
 import { groupBy } from '@/lib/core/collections/sorted';
-import { type Freshness, isFollowed, isLost } from '@/lib/core/fleet/cluster';
+import { type Freshness, isDated, isFollowed, isLost } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
 import { counted } from '@/lib/core/text/words';
 import { formatShortUtc } from '@/lib/core/time/time';
 

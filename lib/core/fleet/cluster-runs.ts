@@ -1,7 +1,8 @@
 import type { Run } from '@/lib/core/audit-log/run';
 import type { RunIndex } from '@/lib/core/audit-log/run-index';
 import { groupBy } from '@/lib/core/collections/sorted';
-import type { FleetMoment, KnownCluster } from './fleet-moment';
+import type { FleetMoment } from './fleet-moment';
+import type { KnownCluster } from './known-cluster';
 
 const grouped = new WeakMap<RunIndex, { version: number; byCommit: ClusterRuns['byCommit'] }>();
 

@@ -1,4 +1,4 @@
-import type { Seconds } from '@/lib/core/time/time';
+import { MINUTE, type Seconds } from '@/lib/core/time/time';
 
 /** One cluster as the configuration describes it. */
 export interface ClusterSpec {
@@ -50,6 +50,17 @@ export function isFollowed({ access, fromCi }: Pick<Freshness, 'access' | 'fromC
 /** It should be readable, and isn't. */
 export function isLost(access: Access): boolean {
   return access === 'unreachable' || access === 'unauthorized';
+}
+
+/** A watch confirms itself more often than this. */
+export const FRESH_FOR = 2 * MINUTE;
+
+/** Its cells are from an earlier moment than the page is, and must not look current. */
+export function isDated(freshness: Freshness, { asOf, past }: { asOf: Seconds; past: boolean }): boolean {
+  const { observedAt } = freshness;
+  return (
+    observedAt !== null && (asOf - observedAt > FRESH_FOR || (past ? isLost(freshness.access) : !isFollowed(freshness)))
+  );
 }
 
 const PROMOTION_ORDER = ['dev', 'staging', 'prod'];

@@ -1,7 +1,4 @@
-import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
-import { DeployHistory } from '@/lib/core/audit-log/deploy-history';
-import { type DeployEvent, wasWrittenBy } from '@/lib/core/audit-log/event';
-import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
+import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { type Gap, gapsOf } from '@/lib/core/audit-log/gaps';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import type { Run } from '@/lib/core/audit-log/run';
@@ -10,8 +7,7 @@ import { parseRunId } from '@/lib/core/audit-log/run-id';
 import { FleetJobs } from '@/lib/core/ci/fleet-jobs';
 import type { CiJob } from '@/lib/core/ci/job';
 import { CI_OFF, type CiSource } from '@/lib/core/ci/job-source';
-import { joinedIndex, type ListedModules } from '@/lib/core/ci/joined-index';
-import { deployedSince } from '@/lib/core/ci/outcomes';
+import type { ListedModules } from '@/lib/core/ci/joined-index';
 import { remember } from '@/lib/core/collections/remember';
 import { type Evidence, holdingAt } from '@/lib/core/evidence/evidence';
 import { MAIN } from '@/lib/core/git/git-ref';
@@ -21,24 +17,15 @@ import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign } from '@/lib/core/live-state/sign';
 import type { Pause } from '@/lib/core/time/pause';
-import { MINUTE, type Seconds } from '@/lib/core/time/time';
+import type { Seconds } from '@/lib/core/time/time';
 import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } from './acknowledged';
 import type { ClusterFacts } from './cells';
-import { type ClusterSpec, type Freshness, inPromotionOrder, isFollowed, isLost } from './cluster';
+import { type ClusterSpec, inPromotionOrder, isDated } from './cluster';
 import { withDrift } from './drift';
 import { type FindingRule, withFindings } from './finding-rule';
 import type { ClusterState, Fleet } from './fleet';
+import { factsOf, freshnessOf, type KnownCluster } from './known-cluster';
 import { decide, decideAgain, type Verdicts } from './verdicts';
-
-/** A cluster that is configured, or that the archive remembers. */
-export interface KnownCluster extends Pick<Freshness, 'access' | 'reason'> {
-  memory: ClusterMemory;
-  log: ClusterLog;
-  /** Dropped from the configuration. */
-  retired: boolean;
-  /** At a past moment when it couldn't be read: how far its log was known then. */
-  knownUntil?: Seconds;
-}
 
 export interface MomentInput {
   asOf: Seconds;
@@ -51,17 +38,6 @@ export interface MomentInput {
   /** Null where acknowledging is turned off. */
   acknowledgements?: AcknowledgementsOf | null;
   findingRules?: readonly FindingRule[];
-}
-
-/** A watch confirms itself more often than this. */
-export const FRESH_FOR = 2 * MINUTE;
-
-/** Its cells are from an earlier moment than the page is, and must not look current. */
-export function isDated(freshness: Freshness, { asOf, past }: Pick<Fleet, 'asOf' | 'past'>): boolean {
-  const { observedAt } = freshness;
-  return (
-    observedAt !== null && (asOf - observedAt > FRESH_FOR || (past ? isLost(freshness.access) : !isFollowed(freshness)))
-  );
 }
 
 /** The whole fleet at one moment, now or in the past. It works out only what it is asked for, once. */
@@ -207,7 +183,7 @@ export class FleetMoment {
 
   gaps(filter: Pick<RunFilter, 'cluster' | 'environment'> = {}): Gap[] {
     return this.matching(filter).flatMap((known) => {
-      const freshness = this.freshnessOf(known);
+      const freshness = freshnessOf(known, this);
       const unwatched = !known.retired && (known.memory.observedAt === null || isDated(freshness, this));
       return gapsOf(known.memory, unwatched ? this.asOf : null).filter(({ from }) => (from ?? 0) < this.asOf);
     });
@@ -251,61 +227,19 @@ export class FleetMoment {
     return heir && !another ? heir : named;
   }
 
-  private freshnessOf(known: KnownCluster): Freshness {
-    const { access, reason, memory } = known;
-    const { readAt } = this.ci;
-    const own = memory.observedAt === null ? null : Math.min(memory.observedAt, this.asOf);
-    const isNews = readAt !== null && deployedSince(this.ci.jobsOf(known), loggedUntil(known), readAt);
-    const fromCi = !isNews ? null : own === null ? 'all' : 'since';
-    return { access, reason, observedAt: fromCi === 'all' ? readAt : own, importedAt: memory.importedAt, fromCi };
-  }
-
   private factsOf(known: KnownCluster): ClusterFacts {
-    let facts = this.facts.get(known);
-    if (facts) return facts;
-    const { asOf, past } = this;
-    const { log, memory } = known;
-    log.seenAt(memory.observedAt);
-    const { repo, staleAfter } = this.input;
-    const { observedAt, fromCi } = this.freshnessOf(known);
-    const clock = { seenUntil: observedAt ?? -Infinity, jobsSeenUntil: this.ci.readAt ?? -Infinity, staleAfter };
-    const jobs = this.ci.jobsOf(known);
-    const index = joinedIndex(
-      { log, spec: memory.spec, jobs, seenUntil: loggedUntil(known), repo },
-      past ? log.until(asOf, known.knownUntil) : null,
-    );
-    const wasKnown = (event: DeployEvent): boolean => wasWrittenBy(event, Math.min(asOf, known.knownUntil ?? asOf));
-    const listThen = past ? memory.moduleLists.findLast(({ since }) => since <= asOf) : memory.spec;
-    facts = {
-      id: memory.spec.id,
-      history: new DeployHistory(index, clock),
-      strays: past ? log.strays.filter(({ event }) => wasKnown(event)) : log.strays,
-      misdated: past ? log.history.misdated.filter(wasKnown) : log.history.misdated,
-      wasRead: memory.observedAt !== null,
-      jobs,
-      fromCi,
-      modules: (listThen ?? memory.spec).modules,
-      modulesCertain: listThen !== undefined,
-      main: this.main?.sha ?? null,
-    };
-    this.facts.set(known, facts);
-    return facts;
+    return remember(this.facts, known, () => factsOf(known, this, this.input));
   }
 
   private stateOf(known: KnownCluster): ClusterState {
     const { spec } = known.memory;
     const verdicts = this.verdictsOf(known);
     const cells = withHealth(verdicts.cells, this.reading(spec.id));
-    return { id: spec.id, environment: spec.environment, spec, ...this.freshnessOf(known), ...verdicts, cells };
+    return { id: spec.id, environment: spec.environment, spec, ...freshnessOf(known, this), ...verdicts, cells };
   }
 
   private verdictsOf(known: KnownCluster): Verdicts {
     const facts = this.factsOf(known);
     return this.past ? decide(facts, known.memory.problems, this.input.repo) : decideAgain(known, facts, this.input);
   }
-}
-
-/** Up to when the cluster's own audit log is known. */
-function loggedUntil({ access, memory }: KnownCluster): Seconds {
-  return access === 'live' || access === 'demo' ? Infinity : (memory.observedAt ?? -Infinity);
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/core/collections/sorted';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
+import { isDated } from '@/lib/core/fleet/cluster';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 

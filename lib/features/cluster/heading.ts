@@ -1,10 +1,10 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { calmBasis } from '@/lib/core/display/calm-basis';
 import { countAcknowledged, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
-import { isLost } from '@/lib/core/fleet/cluster';
+import { isDated, isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
-import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import { formatShortUtc } from '@/lib/core/time/time';
 

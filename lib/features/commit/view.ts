@@ -1,7 +1,7 @@
 import { readQuery, switchParam } from '@/lib/core/api/query';
 import { deployerOf, type Run, subjectOf } from '@/lib/core/audit-log/run';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
+import { isDated } from '@/lib/core/fleet/cluster';
 import { known } from '@/lib/core/git/answer';
 import { listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';

@@ -1,8 +1,8 @@
 import { readQuery } from '@/lib/core/api/query';
 import { FLAG_WORDS } from '@/lib/core/display/cell-display';
+import { isDated } from '@/lib/core/fleet/cluster';
 import { differs } from '@/lib/core/fleet/drift';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { progressOf, type RepositoryProgress } from '@/lib/core/git/repository';
 import { UNMERGED_WORDS } from '@/lib/core/git/side-branch';

@@ -10,7 +10,7 @@ import type { Reading } from '@/lib/core/audit-log/reading';
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
 import { RequestError } from '@/lib/core/errors/request-error';
 import { isUsageError } from '@/lib/core/errors/usage-error';
-import type { KnownCluster } from '@/lib/core/fleet/fleet-moment';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import { type ImportNeeds, importOffer, MAX_IMPORT_BYTES, whyNoImports } from './offer';

@@ -1,7 +1,8 @@
 import { isSeen } from '@/lib/core/display/freshness';
+import { isDated } from '@/lib/core/fleet/cluster';
 import { differsFromMain } from '@/lib/core/fleet/drift';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
-import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { Repository } from '@/lib/core/git/repository';
 import { type Phrase, plainText } from '@/lib/core/text/phrase';

@@ -1,4 +1,4 @@
-import { isDated } from '@/lib/core/fleet/fleet-moment';
+import { isDated } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import type { Plan, PlannedCommit } from './plan';

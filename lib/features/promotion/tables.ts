@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/core/collections/sorted';
 import type { StoryLine, StoryLink } from '@/lib/core/display/story';
 import { fieldOf, partsListed, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
-import { isDated } from '@/lib/core/fleet/fleet-moment';
+import { isDated } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';

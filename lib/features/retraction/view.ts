@@ -1,6 +1,6 @@
 import type { Corrections } from '@/lib/adapters/archive/corrections';
 import type { Retraction } from '@/lib/core/audit-log/provenance';
-import type { KnownCluster } from '@/lib/core/fleet/fleet-moment';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { shellWord } from '@/lib/core/text/shell';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';

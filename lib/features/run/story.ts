@@ -8,7 +8,8 @@ import {
   type StoryLink,
   type StorySection,
 } from '@/lib/core/display/story';
-import { type FleetMoment, isDated } from '@/lib/core/fleet/fleet-moment';
+import { isDated } from '@/lib/core/fleet/cluster';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue } from '@/lib/core/fleet/overdue';
 import { withQuery } from '@/lib/core/pages/links';
 import type { Phrase } from '@/lib/core/text/phrase';

@@ -1,7 +1,8 @@
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import type { RunFilter } from '@/lib/core/audit-log/run-filter';
 import { type ClusterRuns, clusterRuns } from '@/lib/core/fleet/cluster-runs';
-import type { FleetMoment, KnownCluster } from '@/lib/core/fleet/fleet-moment';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { hasDuration, lagsOf, recoveriesOf, type Wait } from '@/lib/core/fleet/samples';
 import type { TimelineQuery } from './query';
 

@@ -8,7 +8,7 @@ import type { Reading } from '@/lib/core/audit-log/reading';
 import type { Trouble } from '@/lib/core/audit-log/source';
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
 import { type Access, type ClusterSpec, isLost } from '@/lib/core/fleet/cluster';
-import type { KnownCluster } from '@/lib/core/fleet/fleet-moment';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import type { Seconds } from '@/lib/core/time/time';
 import { withDroppedImages } from '@/lib/core/versions/image-lock';
 import type { AccessHistory, Outage } from './access-history';
