@@ -8,7 +8,7 @@ import { exportRoutes } from '@/lib/features/export/api';
 import { createApi } from './api';
 import { STREAM_HOLDS } from './reply';
 import { createRouter } from './router';
-import { MOST_WAITING, Turns } from './turns';
+import { MOST_WAITING, PATIENCE_MS, Turns } from './turns';
 import { MOST_UNREAD_BYTES } from './unread-replies';
 
 async function serve(routes, store = { version: 1 }, turns = new Turns()) {
@@ -115,6 +115,21 @@ test('after a long turn on a busy server the present goes on, and the rest waits
   now += 1;
   await Promise.all(others);
   expect(order).toEqual(['matrix', 'matrix', 'past', 'scrape']);
+});
+
+test('the present keeps its turn while its answer goes out, but only so long', async () => {
+  let idle = 0;
+  const checks = vi.spyOn(performance, 'eventLoopUtilization').mockImplementation(() => ({ idle }));
+  onTestFinished(() => checks.mockRestore());
+  const [turns, order] = [new Turns(), []];
+  const neverRead = () => ((idle += PATIENCE_MS.urgent), new Promise(() => {}));
+  void turns.take({ name: 'matrix', urgent: true }, neverRead);
+  const past = turns.take({ name: 'past', urgent: false }, async () => void order.push('past'));
+  await expect.poll(() => order.length > 0 || checks.mock.calls.length > 10, { timeout: 30_000 }).toBe(true);
+  expect(order).toEqual([]);
+  idle += 1;
+  await past;
+  expect(order).toEqual(['past']);
 });
 
 test('a request that waits for something else holds up nobody', async () => {

@@ -17,6 +17,11 @@ export function laneOf(route: string, query: URLSearchParams, forPerson: boolean
 
 export const MOST_WAITING = { inLane: 64, inAll: 512 };
 const IDLE_CHECK_MS = 4;
+/**
+ * How long a turn may leave the thread idle. An answer is compressed beside the thread, and one that gave way meanwhile
+ * would send each of its last pieces only after another's whole turn.
+ */
+export const PATIENCE_MS = { urgent: 25, other: 2 };
 /** After a full turn, when the server is busy. A new connection takes the event loop several rounds to accept, read and answer. */
 const BREATHER_MS = 3;
 /** On a busy server, work that isn't urgent rests this share of each turn, which the garbage collector puts to use. */
@@ -96,11 +101,9 @@ export class Turns {
     if (line.waiting.length) this.lanes.set(line.name, line);
     this.lastWasUrgent = line.urgent;
 
-    let before = performance.eventLoopUtilization();
+    const mostIdle = performance.eventLoopUtilization().idle + PATIENCE_MS[line.urgent ? 'urgent' : 'other'];
     const idleCheck = setInterval(() => {
-      const now = performance.eventLoopUtilization();
-      if (now.idle - before.idle > IDLE_CHECK_MS / 2) this.end(turn);
-      before = now;
+      if (performance.eventLoopUtilization().idle > mostIdle) this.end(turn);
     }, IDLE_CHECK_MS);
     const turn = (this.current = { began: performance.now(), idleCheck });
     begin?.();
