@@ -23,6 +23,7 @@ test('with two servers on one folder, a run is retracted and restored in silence
   try {
     const servers = [await serve(), await serve()];
     const states = () => Promise.all(servers.map(async (one) => (await getJson(one, 'fleet')).cells[1].state));
+    const report = async () => (await fetch(`${servers[1].url}/api/v1/export/clusters/prod.md`)).text();
     const [{ id }] = await allRuns(servers[0]);
     await page.goto(`${servers[1].url}/clusters/prod`);
 
@@ -31,6 +32,7 @@ test('with two servers on one folder, a run is retracted and restored in silence
     expect(await runCli([...retract, '--apply'])).toMatchObject({ code: 0, stderr: '' });
     await expect.poll(states).toEqual(['failed', 'failed']);
     await expect(page.getByRole('region', { name: 'Retracted records' })).toContainText(`2 records of the run ${id}`);
+    expect(await report()).toMatch(/Left out: 2 records of the run .+, retracted at /);
 
     history.push({ module: 'keda', commit: 'bbbbbbb', at: ago(3), status: 'failed' });
     saveDump(dumps, 'prod', history);
@@ -39,6 +41,7 @@ test('with two servers on one folder, a run is retracted and restored in silence
 
     expect(await runCli(['restore', 'prod', '1', ...data])).toMatchObject({ code: 0 });
     await expect.poll(states).toEqual(['ok', 'ok']);
+    expect(await report()).not.toContain('retracted');
     await servers[0].kill();
     saveDump(dumps, 'prod', [...history, { module: 'keda', commit: 'ccccccc', at: ago(1) }]);
     await expect.poll(told).toEqual(['failed keda', 'recovered keda']);

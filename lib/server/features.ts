@@ -81,6 +81,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const liveState = liveStateFeature({ store, source, journal, settings, valueFor, serving });
   const alerts = alertsFeature({ ...fleet, warnings, site, settings, revisions, archive: serving ? archive : null });
   const diagnosis = diagnosisFeature({ store, access, workloads, archive, settings, valueFor, serving, site });
+  const retraction = retractionFeature({ store, corrections, revisions, settings });
   const matrix = { ...fleet, versions, warnings, site, settings };
   const features = {
     matrix: matrixFeature(matrix),
@@ -93,7 +94,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
       diagnosisOf: diagnosis.ofRun,
     }),
     failures: failuresFeature({ ...fleet, site }),
-    cluster: clusterFeature({ ...fleet, access, site }),
+    cluster: clusterFeature({ ...fleet, access, site, retractedOn: retraction.retractedOn }),
     module: moduleFeature({ ...fleet, site }),
     incident: incidentFeature({
       ...fleet,
@@ -112,7 +113,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     diagnosis,
     liveState,
     import: importFeature({ store, access, collector, corrections, settings, refusal: sources.importRefusal }),
-    retraction: retractionFeature({ store, corrections, revisions, settings }),
+    retraction,
     doctor: doctorFeature({ store, access, warnings, ci: sources.ci, checkLiveState: liveState.check }),
     acknowledge: acknowledgeFeature({ store, acknowledgements }),
     alerts,

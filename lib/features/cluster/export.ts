@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { EXPORT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { noteSentence } from '@/lib/core/display/acknowledged-notes';
 import type { Site } from '@/lib/core/feature/feature';
-import { atParam } from '@/lib/core/api/query';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
+import { atParam, requireCluster } from '@/lib/core/api/query';
 import { clusterPath } from '@/lib/core/pages/links';
 import { cardsTable, cellsTable, runsTable } from '@/lib/core/report/page-tables';
 import type { Exportable } from '@/lib/core/report/export-types';
@@ -11,9 +12,12 @@ import { type Tabular, tabularPicture, tabularReport } from '@/lib/core/report/s
 import { unseenOf } from '@/lib/core/report/unseen';
 import { type ClusterNeeds, clusterView } from './view';
 
-type Needs = ClusterNeeds & { site: Site };
+export interface ClusterExportNeeds extends ClusterNeeds {
+  site: Site;
+  retractedOn: (known: KnownCluster) => string[];
+}
 
-async function takeCluster(needs: Needs, params: URLSearchParams): Promise<Taken<Tabular>> {
+async function takeCluster(needs: ClusterExportNeeds, params: URLSearchParams): Promise<Taken<Tabular>> {
   const view = await whenAnswered(needs.repository, () => clusterView(needs, params), EXPORT_PATIENCE_MS);
   const { asOf, past, id, heading, summary, freshness, cards, cells, commits, rows, findings, gaps } = view;
   const moment = needs.store.moment(past ? asOf : null);
@@ -28,6 +32,7 @@ async function takeCluster(needs: Needs, params: URLSearchParams): Promise<Taken
     ...view.acknowledged.map(noteSentence),
     ...findings.map(({ message }) => message),
     ...gaps.map(({ text }) => text),
+    ...needs.retractedOn(requireCluster(moment, id)).map((text) => `Left out: ${text}`),
   ];
   const own = { title: `Cluster ${id}`, heading, lead: summary ? [summary] : [], filters: null };
   return taken(
@@ -37,7 +42,7 @@ async function takeCluster(needs: Needs, params: URLSearchParams): Promise<Taken
   );
 }
 
-export function clusterExport(needs: Needs): Exportable {
+export function clusterExport(needs: ClusterExportNeeds): Exportable {
   const take = laidOut((params) => takeCluster(needs, params), tabularPicture, tabularReport);
   return { name: 'cluster', path: 'clusters/{id}', parameters: z.object({ id: z.string(), at: atParam }), take };
 }

@@ -1,7 +1,7 @@
-import type { Feature, Site } from '@/lib/core/feature/feature';
-import { clusterExport } from './export';
-import { type ClusterNeeds, type ClusterView, clusterView } from './view';
+import type { Feature } from '@/lib/core/feature/feature';
+import { clusterExport, type ClusterExportNeeds } from './export';
+import { type ClusterView, clusterView } from './view';
 
-export function clusterFeature(needs: ClusterNeeds & { site: Site }): Feature<{ cluster: ClusterView }> {
+export function clusterFeature(needs: ClusterExportNeeds): Feature<{ cluster: ClusterView }> {
   return { views: { cluster: (params) => clusterView(needs, params) }, exports: [clusterExport(needs)] };
 }

@@ -6,6 +6,7 @@ import { jsonRoute } from '@/lib/core/api/route';
 import { notFound, RequestError } from '@/lib/core/errors/request-error';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { undoImport } from './undo-import';
 import { type CorrectionsView, importLines, namesOf, retractionLines } from './view';
 
@@ -14,6 +15,11 @@ export interface RetractionNeeds {
   corrections: Corrections | null;
   revisions: { catchUp(): void };
   settings: () => { allowImport: boolean };
+}
+
+interface RetractionFeature extends Feature<{ corrections: CorrectionsView }> {
+  /** A sentence for each retraction in force. */
+  retractedOn: (known: KnownCluster) => string[];
 }
 
 const undoQuery = z.object({
@@ -48,9 +54,12 @@ function undo(
   throw notFound(`${cluster} has no such import, or it has been undone already.`);
 }
 
-export function retractionFeature(needs: RetractionNeeds): Feature<{ corrections: CorrectionsView }> {
+export function retractionFeature(needs: RetractionNeeds): RetractionFeature {
   const { store, corrections, settings } = needs;
+  const retractionsOf = (known: KnownCluster): CorrectionsView['retractions'] =>
+    corrections ? retractionLines(corrections, known) : [];
   return {
+    retractedOn: (known) => retractionsOf(known).map(({ text }) => text),
     views: {
       corrections(params) {
         const moment = store.moment(readQuery(fleetQuery, params).at);
@@ -60,7 +69,7 @@ export function retractionFeature(needs: RetractionNeeds): Feature<{ corrections
           imports: corrections && !moment.past ? importLines(corrections, known) : [],
           canUndo: settings().allowImport,
           // They are missing from the past too.
-          retractions: corrections ? retractionLines(corrections, known) : [],
+          retractions: retractionsOf(known),
         };
       },
     },
