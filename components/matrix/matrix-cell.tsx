@@ -3,7 +3,7 @@ import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
 import { type CellNote, COUNT_WORDS } from '@/lib/core/display/cell-display';
 import { glyphOf, statusWord } from '@/lib/core/display/status-words';
 import { keepingTime, modulePath, withQuery } from '@/lib/core/pages/links';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import type { MatrixCell } from '@/lib/features/matrix/view';
 
 // These are plain anchors: a page holds a thousand, and the table routes their clicks.
@@ -20,7 +20,7 @@ interface CellProps {
 
 function Note({ note: { text, age, stressed, href }, at }: { note: CellNote; at: string }): ReactNode {
   const words = text.map((part, n) =>
-    typeof part === 'object' && 'hash' in part ? <code key={n}>{part.hash}</code> : plainText([part]),
+    typeof part === 'object' && 'code' in part ? <code key={n}>{part.code}</code> : plainText([part]),
   );
   return (
     <div className={stressed ? 'cell-note cell-marks' : 'cell-note'}>

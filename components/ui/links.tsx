@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { StoryLink } from '@/lib/core/display/story';
+import type { LinkSpan } from '@/lib/core/document/rich-text';
 import { webAddress } from '@/lib/core/report/report';
 import { Link } from './link';
 
 /** Links side by side. One that leaves the dashboard is marked. */
-export function Links({ links = [] }: { links?: StoryLink[] }): ReactNode {
+export function Links({ links = [] }: { links?: LinkSpan[] }): ReactNode {
   if (!links.length) return null;
   return (
     <span className="flex flex-wrap gap-x-3 print:hidden">
@@ -15,7 +15,7 @@ export function Links({ links = [] }: { links?: StoryLink[] }): ReactNode {
   );
 }
 
-export function AnyLink({ link: { href, label }, className }: { link: StoryLink; className: string }): ReactNode {
+export function AnyLink({ link: { href, label }, className }: { link: LinkSpan; className: string }): ReactNode {
   if (href.startsWith('/'))
     return (
       <Link href={href} className={className}>

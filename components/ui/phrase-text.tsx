@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Phrase } from '@/lib/core/text/phrase';
+import { type RichText, spanText } from '@/lib/core/document/rich-text';
 import { Commit } from './names';
 
 /** One of our own messages, in which backticks mark what to type. */
@@ -15,13 +15,14 @@ export function Message({ text }: { text: string }): ReactNode {
   );
 }
 
-export function PhraseText({ phrase }: { phrase: Phrase }): ReactNode {
+export function PhraseText({ phrase }: { phrase: RichText }): ReactNode {
   return phrase.map((part, n) => {
     if (typeof part === 'string') return <Message key={n} text={part} />;
-    if ('hash' in part) return <Commit key={n} commit={part.hash} copy={false} />;
+    if ('commit' in part) return <Commit key={n} commit={part.commit} copy={false} />;
+    if ('code' in part) return <Commit key={n} commit={part.code} copy={false} />;
     return (
       <strong key={n} className="font-semibold text-ink">
-        {part.strong}
+        {spanText(part)}
       </strong>
     );
   });

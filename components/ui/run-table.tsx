@@ -6,7 +6,7 @@ import { aboutRun, type RunFold, type RunRow } from '@/lib/core/display/run-row'
 import { type FollowUp, followUpWords } from '@/lib/core/fleet/follow-up';
 import { isSideBranch } from '@/lib/core/git/side-branch';
 import { runPath, withQuery } from '@/lib/core/pages/links';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { formatAge, formatDuration, isoTime, type Seconds } from '@/lib/core/time/time';
 import { Link } from './link';
 import { AnyLink } from './links';

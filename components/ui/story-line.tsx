@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { StoryLine, StoryPart } from '@/lib/core/display/story';
+import type { RichText, Span } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 import { Link } from './link';
 import { AnyLink } from './links';
@@ -18,7 +18,7 @@ function linked(href: string | undefined, content: ReactNode): ReactNode {
   );
 }
 
-function Part({ part, now }: { part: StoryPart; now: Seconds }): ReactNode {
+function Part({ part, now }: { part: Span; now: Seconds }): ReactNode {
   // Not through PhraseText: a commit's subject may hold backticks, and they are not ours.
   if (typeof part === 'string') return part;
   if ('label' in part) return <AnyLink link={part} className="name" />;
@@ -38,6 +38,6 @@ function Part({ part, now }: { part: StoryPart; now: Seconds }): ReactNode {
   return <PhraseText phrase={[part]} />;
 }
 
-export function Line({ line, now }: { line: StoryLine; now: Seconds }): ReactNode {
+export function Line({ line, now }: { line: RichText; now: Seconds }): ReactNode {
   return line.map((part, n) => <Part key={n} part={part} now={now} />);
 }

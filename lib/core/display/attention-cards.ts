@@ -13,10 +13,9 @@ import type { ClusterState, Failure, Finding, InFlight } from '@/lib/core/fleet/
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { retryOf } from '@/lib/core/fleet/follow-up';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
-import { shortCommit } from '@/lib/core/git/commit';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { clusterPath, healthPath, runPath } from '@/lib/core/pages/links';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { acknowledgeUrl } from './acknowledged-notes';
@@ -27,7 +26,7 @@ export interface AttentionCard {
   key: string;
   kind: 'failed' | 'broken' | 'running' | 'waiting' | 'stale' | 'finding' | 'lost';
   title: string;
-  lines: { text: Phrase; href?: string }[];
+  lines: { text: RichText; href?: string }[];
   link: { href: string; label: string };
   /** Commands that change a cluster. */
   recipes?: string[];
@@ -67,7 +66,7 @@ function failureCard(failure: Failure, scene: Scene): AttentionCard {
   const after = took === null ? '' : `, after ${formatDuration(took)}`;
   const usually = usual === null ? '' : ` (usually ${formatDuration(usual)})`;
   const good = history.good(step);
-  const lastGood: Phrase = good ? ['Last good ', { hash: shortCommit(good.commit) }] : ['No good version on record'];
+  const lastGood: RichText = good ? ['Last good ', { commit: good.commit }] : ['No good version on record'];
   const cause = causeOf(run);
   const rest = notReached.length ? ` Never reached: ${listed(notReached, 2)}.` : '';
   return {
@@ -76,7 +75,7 @@ function failureCard(failure: Failure, scene: Scene): AttentionCard {
     title: failureTitle(run),
     lines: [
       {
-        text: [{ hash: shortCommit(commit) }, ` at ${formatShortUtc(at, moment.asOf)}${after}${usually}.`],
+        text: [{ commit }, ` at ${formatShortUtc(at, moment.asOf)}${after}${usually}.`],
       },
       ...(cause ? [{ text: [{ strong: cause }] }] : []),
       { text: attempt ? [...lastGood, `.${rest}`] : [`${whyNoStep(run)}${rest}`] },
@@ -113,7 +112,7 @@ function runningCard(flight: InFlight, scene: Scene): AttentionCard {
     kind: outlook ? 'stale' : 'running',
     title: outlook ? `An overdue deploy on ${run.cluster}` : `Deploying to ${run.cluster}`,
     lines: [
-      { text: [{ hash: shortCommit(run.commit) }, ` ${about}`] },
+      { text: [{ commit: run.commit }, ` ${about}`] },
       { text: [`${attempt ? `${place}${attempt.module}: ${timing}` : between}.`] },
       ...(outlook ? [{ text: [outlook] }] : []),
       ...warningsAhead(flight, scene.cluster, moment, repo),
@@ -134,7 +133,7 @@ function waitingCard(job: WaitingJob, { cluster, moment, repo }: Scene): Attenti
     kind: 'waiting',
     title: `${what} ${waitingWords(job)}`,
     lines: [
-      { text: [{ hash: shortCommit(commit) }, ` ${repo?.describe(commit)?.subject ?? ''}`] },
+      { text: [{ commit }, ` ${repo?.describe(commit)?.subject ?? ''}`] },
       { text: [`Begun by ${actor}. ${waited}, since ${formatShortUtc(since, moment.asOf)}.${reviewer}`] },
     ],
     link: { href: url, label: reason === 'approval' ? 'Review on GitHub' : 'Open job' },

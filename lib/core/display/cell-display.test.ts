@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { momentOf, step } from '@/lib/core/audit-log/story.fixture';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { displayOf } from './cell-display';
 
 function prodCell(events, repo?) {

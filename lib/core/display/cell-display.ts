@@ -5,7 +5,7 @@ import { shortCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { isSideBranch } from '@/lib/core/git/side-branch';
 import { clusterPath, healthPath, runPath, withQuery } from '@/lib/core/pages/links';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { formatAge, formatDuration, type Seconds } from '@/lib/core/time/time';
 import { statusWord } from './status-words';
 
@@ -40,7 +40,7 @@ export const COUNT_WORDS: Record<Tone, string> = {
 
 /** A small line under a cell's commit. */
 export interface CellNote {
-  text: Phrase;
+  text: RichText;
   /** Left out where a reader may come much later. */
   age?: string;
   /** It is a reason to look at the cell. */
@@ -126,7 +126,7 @@ export function displayOf(cell: Cell, asOf: Seconds): CellDisplay {
   const to = straysFromMain(cell) || drift === 'baseline' ? cell.main && MAIN : baseline;
   const compareHref = to && withQuery('/compare', { from: cluster, to, module });
   const lastGood: CellNote =
-    good && age ? { text: ['last good ', { hash: shortCommit(good.commit) }], age } : { text: ['no good version'] };
+    good && age ? { text: ['last good ', { commit: good.commit }], age } : { text: ['no good version'] };
   const mark = (text: string): CellNote => ({ text: [text], stressed: true, href: compareHref });
   const [firstMark] = marksOf(cell);
   const versionNote = firstMark ? mark(unsettled ? `last good: ${firstMark}` : firstMark) : unsettled ? lastGood : null;

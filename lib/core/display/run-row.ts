@@ -7,7 +7,7 @@ import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 import { shippedBy, shippedStep } from '@/lib/core/shipped/shipment';
 import { shippedLine, type ShippedLine } from '@/lib/core/shipped/summary';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { counted } from '@/lib/core/text/words';
 
 /** One line in a list of runs. */
@@ -73,7 +73,7 @@ export function attemptRow(run: Run, attempt: Attempt, moment: FleetMoment, repo
 }
 
 /** What it shipped; where that isn't known, its commit's subject. */
-export function aboutRun({ shipped, info, subject }: RunRow): Phrase {
+export function aboutRun({ shipped, info, subject }: RunRow): RichText {
   if (!shipped) return info ? [info.subject] : [];
   const { modules, about } = shipped;
   return modules && modules !== subject ? [{ strong: modules }, `: ${about}`] : [about];

@@ -1,4 +1,4 @@
-import type { StoryLine } from './story';
+import type { RichText } from '@/lib/core/document/rich-text';
 
 type Shape = 'ok' | 'differs' | 'running' | 'stale' | 'failed' | 'never' | 'abandoned' | 'removed' | 'unknown';
 
@@ -11,7 +11,7 @@ export interface TableMark {
 
 export interface StoryField {
   /** The first is the field's message; any others stand smaller below it. */
-  lines: StoryLine[];
+  lines: RichText[];
   /** Its shape, and its fill if it needs a look. */
   mark?: Shape;
 }
@@ -26,13 +26,6 @@ export interface StoryTable {
 }
 
 /** A field of these lines, without those that have nothing to say. */
-export function fieldOf(...lines: (StoryLine | string | null | undefined | false)[]): StoryField {
+export function fieldOf(...lines: (RichText | string | null | undefined | false)[]): StoryField {
   return { lines: lines.flatMap((line) => (line && line.length ? [typeof line === 'string' ? [line] : line] : [])) };
-}
-
-/** `a, b, c and 4 more` */
-export function partsListed(parts: StoryLine, most: number): StoryLine {
-  const shown = parts.slice(0, parts.length > most + 1 ? most : undefined);
-  const rest = parts.length > shown.length ? [{ muted: ` and ${parts.length - shown.length} more` }] : [];
-  return [...shown.flatMap((part, n) => (n ? [', ', part] : [part])), ...rest];
 }

@@ -3,37 +3,18 @@ import type { Attempt, Run } from '@/lib/core/audit-log/run';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
-import type { Phrase } from '@/lib/core/text/phrase';
-import type { Seconds } from '@/lib/core/time/time';
-import type { StepStatus } from './status-words';
+import type { LinkSpan, RichText } from '@/lib/core/document/rich-text';
 
 // A run's story is a list of sections. Each is written once, and the page, the picture and the report lay it out.
 
-/** `href` is a path of ours, or a web address. */
-export interface StoryLink {
-  href: string;
-  label: string;
-}
-
-export type StoryPart =
-  | Phrase[number]
-  | StoryLink
-  | { muted: string }
-  | { commit: string; info?: CommitInfo | null }
-  /** With `href`, it leads to what happened then. Unless it is `whole`, a page leaves out today's date. */
-  | { time: Seconds; href?: string; whole?: boolean }
-  | { status: StepStatus; words?: string; href?: string };
-
-export type StoryLine = StoryPart[];
-
 /** A named fact, or with no name, an item of a list. */
 export interface StoryEntry {
-  name?: string | StoryLink;
-  text: StoryLine;
+  name?: string | LinkSpan;
+  text: RichText;
   /** Smaller, below the text. */
   note?: string | null;
   /** A picture leaves them out. */
-  links?: StoryLink[];
+  links?: LinkSpan[];
 }
 
 export interface StorySection {
@@ -42,11 +23,11 @@ export interface StorySection {
   place: 'notice' | 'reason' | 'outcome' | 'cause' | 'card' | 'detail';
   /** It tells of an open failure. */
   alarming?: boolean;
-  opening?: StoryLine;
+  opening?: RichText;
   entries?: StoryEntry[];
   /** A log's or a cluster's own words, for which a picture has room only in the `reason`. */
   quoted?: string | null;
-  links?: StoryLink[];
+  links?: LinkSpan[];
 }
 
 /** What a section is written from. */
@@ -69,7 +50,7 @@ export function inReadingOrder(sections: StorySection[]): StorySection[] {
 }
 
 /** The forge's pages for a commit. Its checks are the way to a CI deploy's logs. */
-export function forgeLinks(info: CommitInfo | null | undefined): StoryLink[] {
+export function forgeLinks(info: CommitInfo | null | undefined): LinkSpan[] {
   if (!info?.links) return [];
   const { commit, pullRequest, checks } = info.links;
   return [
@@ -81,6 +62,6 @@ export function forgeLinks(info: CommitInfo | null | undefined): StoryLink[] {
 
 /** A commit, with its subject and author where git knows them. */
 export function commitEntry(commit: string, info: CommitInfo | null): StoryEntry {
-  const about: StoryLine = info ? [` ${info.subject}`, { muted: ` · ${info.author}` }] : [];
+  const about: RichText = info ? [` ${info.subject}`, { muted: ` · ${info.author}` }] : [];
   return { text: [{ commit, info }, ...about], links: forgeLinks(info) };
 }

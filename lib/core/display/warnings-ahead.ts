@@ -5,11 +5,11 @@ import { stepsAhead } from '@/lib/core/fleet/on-its-way';
 import { isSameCommit } from '@/lib/core/git/commit';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { runPath } from '@/lib/core/pages/links';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed } from '@/lib/core/text/words';
 
 interface Warning {
-  text: Phrase;
+  text: RichText;
   href?: string;
 }
 

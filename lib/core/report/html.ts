@@ -1,3 +1,4 @@
+import { spanText } from '@/lib/core/document/rich-text';
 import { type Block, type Inline, oneLine, type Text, webAddress } from './report';
 
 const escaped = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -8,8 +9,9 @@ const CELL = 'border:1px solid #c9ced7;padding:3px 8px;text-align:left;vertical-
 
 function inline(part: Inline): string {
   if (typeof part === 'string') return escaped(oneLine(part));
-  if ('hash' in part) return `<code style="${MONO}">${inline(part.hash)}</code>`;
+  if ('code' in part) return `<code style="${MONO}">${inline(part.code)}</code>`;
   if ('strong' in part) return `<strong>${inline(part.strong)}</strong>`;
+  if (!('label' in part)) return inline('commit' in part ? { code: spanText(part) } : spanText(part));
   const address = webAddress(part.href);
   return address ? `<a href="${escaped(address)}">${inline(part.label)}</a>` : inline(part.label);
 }

@@ -25,12 +25,12 @@ const rendered = (report: Block[]) => marked.parse(markdownOf(report), { async: 
 const everywhere = (text: string): Block[] => [
   { heading: text, level: 2 },
   { paragraph: [text] },
-  { list: [[text], [{ strong: text }, ' ', { hash: text }]] },
+  { list: [[text], [{ strong: text }, ' ', { code: text }]] },
   {
     columns: [text, 'b'],
     rows: [
       [[text], [{ href: 'https://example.com/', label: text }]],
-      [[{ hash: text }], []],
+      [[{ code: text }], []],
     ],
   },
 ];
@@ -81,5 +81,5 @@ test('only a web address becomes a link, and it keeps all its characters', () =>
 });
 
 test('a command is one piece of code', () => {
-  expect(markdownOf([{ paragraph: [{ hash: 'aws sso login' }] }])).toBe('`aws sso login`\n');
+  expect(markdownOf([{ paragraph: [{ code: 'aws sso login' }] }])).toBe('`aws sso login`\n');
 });

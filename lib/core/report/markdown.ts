@@ -1,3 +1,4 @@
+import { spanText } from '@/lib/core/document/rich-text';
 import { type Block, type Inline, oneLine, type Text, webAddress } from './report';
 
 function escaped(text: string): string {
@@ -30,8 +31,9 @@ function plain(text: string): string {
 
 function inline(part: Inline): string {
   if (typeof part === 'string') return plain(part);
-  if ('hash' in part) return code(oneLine(part.hash));
+  if ('code' in part) return code(oneLine(part.code));
   if ('strong' in part) return oneLine(part.strong).trim() && `**${plain(part.strong).trim()}**`;
+  if (!('label' in part)) return inline('commit' in part ? { code: spanText(part) } : spanText(part));
   const address = webAddress(part.href);
   return address ? `[${inline(part.label)}](${address})` : inline(part.label);
 }

@@ -3,12 +3,11 @@ import type { AttentionCard } from '@/lib/core/display/attention-cards';
 import type { CellView, CommitInfos } from '@/lib/core/display/cell-view';
 import { aboutRun, type RunRow } from '@/lib/core/display/run-row';
 import { statusWord } from '@/lib/core/display/status-words';
-import type { StoryLine } from '@/lib/core/display/story';
 import { fieldOf, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
 import { followUpWords } from '@/lib/core/fleet/follow-up';
 import { runPath } from '@/lib/core/pages/links';
 import { formatDuration } from '@/lib/core/time/time';
-import { withCommands } from './report';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 
 // The lists that several pages show, as tables that a picture and a report can lay out.
 
@@ -58,7 +57,7 @@ export function cellsTable<Cell extends CellView>(
   const rows = cells.map((cell) => {
     const { state, latest, display, comparison } = cell;
     const [good, dated] = [state === 'unknown' ? null : cell.good, datedAs(cell)];
-    const tried: StoryLine =
+    const tried: RichText =
       latest && latest.status !== 'completed' && state !== 'unknown' ? [' ', { commit: latest.commit }] : [];
     const { tone } = display;
     const mark =

@@ -1,11 +1,11 @@
-import { glyphOf, statusWord, type StepStatus } from '@/lib/core/display/status-words';
-import type { Phrase } from '@/lib/core/text/phrase';
+import { glyphOf, statusWord, type AnyStatus } from '@/lib/core/display/status-words';
+import { type RichText, spanText } from '@/lib/core/document/rich-text';
 import type { Fill, Ink, TextPiece } from './picture';
 
-export function piecesOf(phrase: Phrase): TextPiece[] {
+export function piecesOf(phrase: RichText): TextPiece[] {
   return phrase.map((part) => {
-    if (typeof part === 'string') return { text: part };
-    return 'hash' in part ? { text: part.hash, mono: true } : { text: part.strong, strong: true, ink: 'ink' };
+    if (typeof part === 'object' && 'strong' in part) return { text: part.strong, strong: true, ink: 'ink' };
+    return { text: spanText(part), mono: typeof part === 'object' && ('code' in part || 'commit' in part) };
   });
 }
 
@@ -21,7 +21,7 @@ export const EMPHASIS: Partial<Record<string, { ink: Ink; fill: Fill }>> = {
 };
 
 /** A status as shape and word. */
-export function statusPieces(status: StepStatus, text = statusWord(status)): TextPiece[] {
+export function statusPieces(status: AnyStatus, text = statusWord(status)): TextPiece[] {
   const ink = EMPHASIS[status]?.ink;
   return [{ glyph: glyphOf(status) }, { text, ink: ink ?? 'muted', strong: ink !== undefined }];
 }

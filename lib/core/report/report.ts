@@ -1,10 +1,10 @@
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { Span } from '@/lib/core/document/rich-text';
 import { formatUtc } from '@/lib/core/time/time';
 import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT, type Snapshot } from './snapshot';
 
 // A report is written once, as these blocks, and then as Markdown or as HTML. Neither ever takes markup from it.
 
-export type Inline = Phrase[number] | { href: string; label: Phrase[number] };
+export type Inline = Span | { href: string; label: Span };
 export type Text = Inline[];
 
 export type Block =
@@ -20,11 +20,6 @@ export const section = (heading: string, ...blocks: Block[]): Block[] =>
 export const listOf = (items: Text[]): Block[] => (items.length ? [{ list: items }] : []);
 
 export const sentences = (texts: string[]): Block[] => texts.map((text) => ({ paragraph: [text] }));
-
-/** For our own messages, which set a command between backticks. */
-export function withCommands(message: string): Phrase {
-  return message.split(/`([^`]+)`/).map((part, n) => (n % 2 ? { hash: part } : part));
-}
 
 /** The body, between what the snapshot says of itself. */
 export function reportOf(snapshot: Snapshot, body: Block[]): Block[] {

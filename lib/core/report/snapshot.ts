@@ -1,4 +1,4 @@
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** What a picture or a report says of itself, so that it can be understood far from the dashboard. */
@@ -7,7 +7,7 @@ export interface Snapshot {
   title: string;
   /** The page's answer, in a sentence, and the one after it. */
   heading: string;
-  lead: Phrase;
+  lead: RichText;
   asOf: Seconds;
   past: boolean;
   demo: boolean;

@@ -1,12 +1,11 @@
-import type { StoryLine } from '@/lib/core/display/story';
 import type { StoryField, StoryTable, TableMark } from '@/lib/core/display/story-table';
 import { topByRank } from '@/lib/core/collections/top-by-rank';
-import { plainText } from '@/lib/core/text/phrase';
 import { counted } from '@/lib/core/text/words';
 import type { Taken } from './exportable';
 import type { Panel, Picture, TableCell } from './picture';
 import { EMPHASIS } from './pieces';
-import { type Block, reportOf, section, sentences, type Text, withCommands } from './report';
+import { type Block, reportOf, section, sentences, type Text } from './report';
+import { plainText, type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { inlineOf, piecesOfPart } from './story';
 
 /** A page whose body is tables, and small print. */
@@ -70,7 +69,7 @@ export function tabularReport({ view: { tables, notes }, snapshot, url }: Taken<
 
 /** For a terminal, which is too narrow for columns: a row's first field leads, and the others follow by name. */
 export function tableLines({ title, columns, rows }: StoryTable): string[] {
-  const plain = (line: StoryLine): string =>
+  const plain = (line: RichText): string =>
     line
       .flatMap(piecesOfPart)
       .map((piece) => ('text' in piece ? piece.text : ''))

@@ -1,5 +1,6 @@
 import { statusWord } from '@/lib/core/display/status-words';
-import { type StoryEntry, type StoryLine, type StoryPart, type StorySection } from '@/lib/core/display/story';
+import type { StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RichText, Span } from '@/lib/core/document/rich-text';
 import { shortCommit } from '@/lib/core/git/commit';
 import { formatUtc } from '@/lib/core/time/time';
 import type { Panel, TextPiece } from './picture';
@@ -13,27 +14,28 @@ type Url = (path: string) => string;
 /** Of a list, which a picture has little room for. Named facts are all shown. */
 const MOST_ITEMS = 6;
 
-export function inlineOf(part: StoryPart, url: Url): Inline {
-  if (typeof part === 'string' || 'strong' in part || 'hash' in part) return part;
+export function inlineOf(part: Span, url: Url): Inline {
+  if (typeof part === 'string' || 'strong' in part || 'code' in part) return part;
   if ('muted' in part) return part.muted;
+  if ('chip' in part) return part.chip;
   if ('time' in part) return formatUtc(part.time);
   if ('label' in part) return { href: part.href.startsWith('/') ? url(part.href) : part.href, label: part.label };
   if ('status' in part) {
     const label = part.words ?? statusWord(part.status);
     return part.href ? { href: url(part.href), label } : label;
   }
-  const label = { hash: shortCommit(part.commit) };
+  const label = { code: shortCommit(part.commit) };
   return part.info?.links ? { href: part.info.links.commit, label } : label;
 }
 
-function lineOf({ name, text, note }: StoryEntry): StoryLine {
-  const label: StoryLine = name ? [{ strong: `${typeof name === 'string' ? name : name.label}:` }, ' '] : [];
+function lineOf({ name, text, note }: StoryEntry): RichText {
+  const label: RichText = name ? [{ strong: `${typeof name === 'string' ? name : name.label}:` }, ' '] : [];
   return [...label, ...text, ...(note ? [{ muted: ` · ${note}` }] : [])];
 }
 
 export function sectionBlocks(story: StorySection, url: Url): Block[] {
   const { title, opening, entries = [], quoted, links = [] } = story;
-  const textOf = (line: StoryLine): Text => line.map((part) => inlineOf(part, url));
+  const textOf = (line: RichText): Text => line.map((part) => inlineOf(part, url));
   const itemOf = (entry: StoryEntry): Text =>
     textOf([...lineOf(entry), ...(entry.links ?? []).flatMap((link) => [' · ', link])]);
   return section(
@@ -44,17 +46,17 @@ export function sectionBlocks(story: StorySection, url: Url): Block[] {
   );
 }
 
-export function piecesOfPart(part: StoryPart): TextPiece[] {
+export function piecesOfPart(part: Span): TextPiece[] {
   if (typeof part === 'object' && 'status' in part) return statusPieces(part.status, part.words);
   const inline = inlineOf(part, (path) => path);
-  return piecesOf([typeof inline === 'object' && 'href' in inline ? inline.label : inline]);
+  return piecesOf([typeof inline === 'object' && 'label' in inline ? inline.label : inline]);
 }
 
 export function sectionPanel({ title, place, opening, quoted, entries = [] }: StorySection): Panel {
   const leftOut = entries.filter(({ name }) => !name).slice(MOST_ITEMS);
   const lines = [
     ...(opening ? [opening] : []),
-    ...(place === 'reason' && quoted ? quoted.split('\n').map((line) => [{ hash: line }]) : []),
+    ...(place === 'reason' && quoted ? quoted.split('\n').map((line) => [{ code: line }]) : []),
     ...entries.filter((entry) => !leftOut.includes(entry)).map(lineOf),
     ...(leftOut.length ? [['More is left out for room.']] : []),
   ];

@@ -1,9 +1,8 @@
 import { groupBy } from '@/lib/core/collections/sorted';
-import { commitEntry, type StoryEntry, type StoryLine } from '@/lib/core/display/story';
+import { commitEntry, type StoryEntry } from '@/lib/core/display/story';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
-import { withCommands } from '@/lib/core/report/report';
-import type { Phrase } from '@/lib/core/text/phrase';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { counted, listed, spelled } from '@/lib/core/text/words';
 import { isChange, isUncompared, recedes, type ShippedStep } from './shipment';
 
@@ -43,21 +42,21 @@ export function shippedCommits(
   );
 }
 
-function valueOf(json: string | null): Phrase[number] {
+function valueOf(json: string | null): RichText[number] {
   if (json === null) return 'not set';
   const text = json.replace(/^"([^"\\]+)"$/, '$1');
-  return { hash: text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text };
+  return { code: text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text };
 }
 
-function valuesOf({ keys, image }: ShippedStep): Phrase[] {
+function valuesOf({ keys, image }: ShippedStep): RichText[] {
   return [
-    ...keys.map(({ key, before, after }) => [{ hash: key }, ': ', valueOf(before), ' → ', valueOf(after)]),
-    ...(image ? [['Runner image: ', { hash: image.before }, ' → ', { hash: image.after }]] : []),
+    ...keys.map(({ key, before, after }) => [{ code: key }, ': ', valueOf(before), ' → ', valueOf(after)]),
+    ...(image ? [['Runner image: ', { code: image.before }, ' → ', { code: image.after }]] : []),
   ];
 }
 
 /** `It changed **arc and keda**, with 3 commits.` */
-export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): Phrase {
+export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): RichText {
   const changed = steps.filter(isChange);
   const done = modulesOf(changed.filter(({ status }) => status === 'completed'));
   const tried = modulesOf(changed).filter((module) => !done.includes(module));
@@ -80,7 +79,7 @@ export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): 
 
 /** The commits and the changed keys, each once. What was merely deployed again recedes into the last line. */
 export function shippedEntries(steps: readonly ShippedStep[]): StoryEntry[] {
-  const within = (modules: string[]): StoryLine => (steps.length > 1 ? [{ muted: ` · in ${listed(modules, 4)}` }] : []);
+  const within = (modules: string[]): RichText => (steps.length > 1 ? [{ muted: ` · in ${listed(modules, 4)}` }] : []);
   const quietly = (muted: string): StoryEntry => ({ text: [{ muted }] });
   const cut = (entries: StoryEntry[], most: number, noun: string): StoryEntry[] =>
     entries.length > most

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/core/collections/sorted';
 import { isSeen } from '@/lib/core/display/freshness';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed, spelled } from '@/lib/core/text/words';
 import type { FleetVersions } from './fleet-versions';
 import { disagreement, type VersionRow } from './version-row';
@@ -36,10 +36,10 @@ export function versionDifferences(rows: readonly VersionRow[], reference: reado
 const MOST_NAMED = 2;
 
 /** `ARC chart (0.14.17 on prod-a; staging has 0.14.18)`, for each component. */
-export function differenceWords(differences: readonly VersionDifference[], reference: string): Phrase {
+export function differenceWords(differences: readonly VersionDifference[], reference: string): RichText {
   const groups = [...groupBy(differences, ({ row }) => row.label)];
   if (groups.length > MOST_NAMED) return [{ strong: listed([...groups.map(([label]) => label)], 4) }];
-  return groups.flatMap(([label, group], n): Phrase => {
+  return groups.flatMap(([label, group], n): RichText => {
     const distinct = (of: (one: VersionDifference) => string): string[] => [...new Set(group.map(of))];
     const clusters = distinct(({ row }) => row.cluster);
     const where = clusters.length > 1 ? spelled(clusters.length, 'cluster') : listed(clusters);

@@ -2,7 +2,8 @@ import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adap
 import { deployerOf, type Run } from '@/lib/core/audit-log/run';
 import { sumOf } from '@/lib/core/collections/sum';
 import { requireKnownNames } from '@/lib/core/display/known-names';
-import type { StoryLine, StorySection } from '@/lib/core/display/story';
+import type { StorySection } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import type { Site } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { Cell } from '@/lib/core/fleet/fleet';
@@ -18,7 +19,6 @@ import type { Columns } from '@/lib/core/report/sheets';
 import { sectionBlocks, sectionPanel } from '@/lib/core/report/story';
 import { shippedBy, type ShippedStep } from '@/lib/core/shipped/shipment';
 import { commitsCell } from '@/lib/core/shipped/summary';
-import type { Phrase } from '@/lib/core/text/phrase';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc, isoTime } from '@/lib/core/time/time';
 import type { CellChange } from './cells';
@@ -33,13 +33,13 @@ const CELL_COLUMNS = ['Cluster', 'Module', 'Before', 'After'];
 
 type Needs = FleetNeeds & { site: Site };
 
-function moveLine({ modules, status, from, to, again }: Move): StoryLine {
-  const before: StoryLine = again ? [] : [from ? { commit: from } : 'no record', ' → '];
-  const outcome: StoryLine = status === 'completed' ? [] : [' ', { status }];
+function moveLine({ modules, status, from, to, again }: Move): RichText {
+  const before: RichText = again ? [] : [from ? { commit: from } : 'no record', ' → '];
+  const outcome: RichText = status === 'completed' ? [] : [' ', { status }];
   return [{ strong: modules.join(', ') }, ': ', ...before, { commit: to }, again ? ' again' : '', ...outcome];
 }
 
-function alikeLines({ alike }: RunChange): StoryLine[] {
+function alikeLines({ alike }: RunChange): RichText[] {
   const first = alike.at(-1);
   if (!first) return [];
   const where = listed([...new Set(alike.map(({ cluster }) => cluster))], MOST_ALIKE_NAMED);
@@ -56,15 +56,15 @@ function sectionOf(run: RunChange): StorySection {
   };
 }
 
-function sideWords(cell: Cell | null): Phrase {
+function sideWords(cell: Cell | null): RichText {
   if (!cell?.latest) return ['no record'];
   const { state, latest, good } = cell;
-  const lastGood: Phrase =
-    good && latest.status !== 'completed' ? [', last good ', { hash: shortCommit(good.commit) }] : [];
-  return [{ hash: shortCommit(latest.commit) }, ...(state === 'ok' ? [] : [' ', { strong: state }]), ...lastGood];
+  const lastGood: RichText =
+    good && latest.status !== 'completed' ? [', last good ', { code: shortCommit(good.commit) }] : [];
+  return [{ code: shortCommit(latest.commit) }, ...(state === 'ok' ? [] : [' ', { strong: state }]), ...lastGood];
 }
 
-function cellRow({ cluster, module, before, after }: CellChange): Phrase[] {
+function cellRow({ cluster, module, before, after }: CellChange): RichText[] {
   return [[cluster], [module], sideWords(before), sideWords(after)];
 }
 

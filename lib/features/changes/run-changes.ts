@@ -1,7 +1,7 @@
 import { type AttemptStatus, deployerOf, type Run, subjectOf } from '@/lib/core/audit-log/run';
 import { foldAlike } from '@/lib/core/collections/fold-alike';
 import { groupBy } from '@/lib/core/collections/sorted';
-import type { StoryLine } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import { recedes, type ShippedStep } from '@/lib/core/shipped/shipment';
 import { shippedEntries } from '@/lib/core/shipped/summary';
@@ -22,7 +22,7 @@ export interface RunChange extends Pick<Run, 'id' | 'cluster' | 'status' | 'star
   /** All but the modules that were merely deployed again. */
   moves: Move[];
   /** The commits and keys, and then those modules. */
-  lines: StoryLine[];
+  lines: RichText[];
   /** Earlier runs elsewhere that did the very same, newest first. */
   alike: Pick<Run, 'id' | 'cluster' | 'startedAt'>[];
 }

@@ -1,4 +1,5 @@
-import type { StoryEntry, StoryLine, StorySection } from '@/lib/core/display/story';
+import type { StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { type Unrecorded, unrecordedIn } from '@/lib/core/fleet/unrecorded';
 import { clusterPath } from '@/lib/core/pages/links';
@@ -14,14 +15,14 @@ export function unrecordedChanges(store: FleetStore, period: Period): Unrecorded
     .reverse();
 }
 
-function endingOf({ from, to, unchecked }: Unrecorded): StoryLine {
+function endingOf({ from, to, unchecked }: Unrecorded): RichText {
   if (to === null) return [{ strong: 'Still so.' }];
   return to === from ? [] : [unchecked ? 'Not checked after ' : 'Gone by ', { time: to }, '.'];
 }
 
 function entryOf(one: Unrecorded): StoryEntry {
   const { cluster, from, firstSeen, message, jobUrl } = one;
-  const job: StoryLine = jobUrl ? [' ', { href: jobUrl, label: 'Its job' }] : [];
+  const job: RichText = jobUrl ? [' ', { href: jobUrl, label: 'Its job' }] : [];
   return {
     name: { href: clusterPath(cluster), label: cluster },
     text: [firstSeen ? 'First seen ' : '', { time: from }, `: ${message} `, ...endingOf(one), ...job],

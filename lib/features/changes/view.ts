@@ -6,7 +6,7 @@ import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { byHandSentence } from '@/lib/core/fleet/unrecorded';
 import { shippedBy } from '@/lib/core/shipped/shipment';
 import { shippedSentence } from '@/lib/core/shipped/summary';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { capitalized, numberWord, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, HOUR, type Seconds } from '@/lib/core/time/time';
 import type { CellChange } from './cells';
@@ -24,7 +24,7 @@ export interface ChangesData {
   from: Seconds;
   past: boolean;
   heading: string;
-  lead: Phrase;
+  lead: RichText;
   /** The page shows one of the two. */
   runs: RunChange[] | null;
   cells: CellChange[] | null;

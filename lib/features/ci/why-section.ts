@@ -2,7 +2,8 @@ import { causeOf } from '@/lib/core/ci/cause';
 import type { DeployJob, LogMissing } from '@/lib/core/ci/job';
 import { LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { hasEnded, outcomeOf } from '@/lib/core/ci/outcomes';
-import type { RunScene, StoryLine, StorySection } from '@/lib/core/display/story';
+import type { RunScene, StorySection } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 
 const NO_LOG: Record<LogMissing, string> = {
   'no-token': "GitHub gives a job's log only with a token. Set GITHUB_TOKEN to see the lines that say why.",
@@ -24,7 +25,7 @@ export function whySection({ run }: RunScene): StorySection | null {
   const { error, failedStep, url } = ci;
   const where = failedStep ? `The job failed in its step “${failedStep}”.` : 'The job failed.';
   const cause = causeOf(run) ?? (hasEnded(ci) ? where : "The job hasn't ended yet.");
-  const kind: StoryLine = error && error.kind !== 'other' ? [{ muted: ` (${error.kind})` }] : [];
+  const kind: RichText = error && error.kind !== 'other' ? [{ muted: ` (${error.kind})` }] : [];
   const noLines = whyNoLines(ci);
   // A job that touched a cluster gets its advice under the diagnosis.
   const isRefused = run.extent === 'nothing' && error?.kind === 'credentials';

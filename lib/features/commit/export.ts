@@ -7,7 +7,7 @@ import { shortCommit } from '@/lib/core/git/commit';
 import { commitPath, runPath } from '@/lib/core/pages/links';
 import type { Exportable } from '@/lib/core/report/export-types';
 import { laidOut, type Taken, taken } from '@/lib/core/report/exportable';
-import { withCommands } from '@/lib/core/report/report';
+import { withCommands } from '@/lib/core/document/rich-text';
 import { type Tabular, tabularPicture, tabularReport } from '@/lib/core/report/story-table';
 import { unseenOf } from '@/lib/core/report/unseen';
 import { commitQuery } from './api';

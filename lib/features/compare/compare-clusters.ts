@@ -8,7 +8,7 @@ import { MAIN, mainNote } from '@/lib/core/git/git-ref';
 import { logCommand } from '@/lib/core/git/log-command';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { type RepoSettings, USUAL_FILE, USUAL_FOLDER } from '@/lib/core/git/settings';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 import { differenceWords, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';

@@ -1,13 +1,12 @@
 import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { readQuery } from '@/lib/core/api/query';
-import type { StoryLine } from '@/lib/core/display/story';
 import { fieldOf, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { Site } from '@/lib/core/feature/feature';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Exportable, Sheet } from '@/lib/core/report/export-types';
 import { laidOut, sheetOf, type Taken, taken } from '@/lib/core/report/exportable';
-import { withCommands } from '@/lib/core/report/report';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import type { Columns } from '@/lib/core/report/sheets';
 import { type Tabular, tabularPicture, tabularReport } from '@/lib/core/report/story-table';
 import { unseenOf } from '@/lib/core/report/unseen';
@@ -37,10 +36,10 @@ function sideField(side: Side | null): StoryField {
   return fieldOf(commit === null ? 'no good deploy' : [{ commit }], cell?.marks.join(', '), cell?.note, latest);
 }
 
-function commitLines(title: string, commits: CommitInfo[], count: number): StoryLine[] {
+function commitLines(title: string, commits: CommitInfo[], count: number): RichText[] {
   const lines = commits
     .slice(0, MOST_COMMITS)
-    .map((info): StoryLine => [{ commit: info.sha, info }, ` ${info.subject}`]);
+    .map((info): RichText => [{ commit: info.sha, info }, ` ${info.subject}`]);
   const rest = count > lines.length ? [[`and ${count - lines.length} older ones`]] : [];
   return lines.length ? [[`${title}:`], ...lines, ...rest] : [];
 }

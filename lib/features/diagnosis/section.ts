@@ -1,5 +1,6 @@
-import type { StoryEntry, StoryLine, StorySection } from '@/lib/core/display/story';
-import { type Block, section, withCommands } from '@/lib/core/report/report';
+import type { StoryEntry, StorySection } from '@/lib/core/display/story';
+import { type Block, section } from '@/lib/core/report/report';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { formatDuration, formatUtc, type Seconds } from '@/lib/core/time/time';
 import type { Cause, Command, NextStep, Recipe } from '@/lib/core/workloads/diagnosis';
 import type { Advised } from './advised';
@@ -9,7 +10,7 @@ import type { Advised } from './advised';
 const MOST_COMMANDS = 6;
 const SECTION = { title: 'Diagnosis', place: 'cause' } as const;
 
-function causeText({ object, namespace, summary, evidence }: Cause, headline: string): StoryLine {
+function causeText({ object, namespace, summary, evidence }: Cause, headline: string): RichText {
   const told = [headline.includes(summary) && evidence.length ? '' : summary, ...evidence]
     .filter(Boolean)
     .map((text) => (/[.!?]$/.test(text) ? text : `${text}.`));

@@ -4,7 +4,7 @@ import type { CiCheck } from '@/lib/core/ci/job';
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { failureTitle } from '@/lib/core/ci/run-words';
 import { acknowledgedWords } from '@/lib/core/display/acknowledged-notes';
-import type { StoryLine } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { fieldOf, type StoryField } from '@/lib/core/display/story-table';
 import { problemOfRun } from '@/lib/core/fleet/acknowledged';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -32,7 +32,7 @@ export function endOf(run: Run): Seconds {
 
 function whyField(run: Run, kept: Diagnosis | null): StoryField {
   const logged = run.ci?.error?.lines.find((line) => /error|failed/i.test(line)) ?? run.ci?.error?.lines[0];
-  const seen: StoryLine | null = kept?.takenAt
+  const seen: RichText | null = kept?.takenAt
     ? [kept.causes[0]?.summary ?? kept.headline, { muted: ' Seen at ' }, { time: kept.takenAt }, { muted: '.' }]
     : null;
   const field = fieldOf(causeOf(run), seen, logged && ['Its log: ', logged]);

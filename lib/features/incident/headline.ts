@@ -1,6 +1,6 @@
 import { deployerOf, type Run } from '@/lib/core/audit-log/run';
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 
@@ -26,7 +26,7 @@ export function incidentHeading({ deploys, failed, testsFailed }: Counts): strin
 }
 
 /** When, and who. */
-export function incidentLead({ from, to }: TimeRange, { deploys }: Counts, isIncomplete: boolean): Phrase {
+export function incidentLead({ from, to }: TimeRange, { deploys }: Counts, isIncomplete: boolean): RichText {
   const people = [...new Set(deploys.map(deployerOf))];
   return [
     `From ${formatUtc(from)} to ${formatUtc(to)}.`,

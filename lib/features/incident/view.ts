@@ -6,7 +6,7 @@ import type { StoryTable } from '@/lib/core/display/story-table';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { byHandSentence, unrecordedIn } from '@/lib/core/fleet/unrecorded';
 import { RUN_COLUMNS } from '@/lib/core/report/page-tables';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { counted } from '@/lib/core/text/words';
 import { DAY, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
 import { deployedRows, mostTelling, shippedRows } from './deployed';
@@ -32,7 +32,7 @@ export interface IncidentView<Matrix> {
   /** The window as it was taken, for a link that must show the same. */
   window: { from: string; to: string };
   heading: string;
-  lead: Phrase;
+  lead: RichText;
   tables: StoryTable[];
   matrices: { title: string; matrix: Matrix }[];
   /** What is left out, or can't be told. */

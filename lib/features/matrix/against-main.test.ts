@@ -3,7 +3,7 @@ import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-
 import { clustersYaml } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { cellView } from '@/lib/core/display/cell-view';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { fleetAnswer } from './api';

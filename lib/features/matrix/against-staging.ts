@@ -2,7 +2,7 @@ import { isSeen } from '@/lib/core/display/freshness';
 import { differs, isUnclear, withDrift } from '@/lib/core/fleet/drift';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed, spelled } from '@/lib/core/text/words';
 import type { VersionDifference } from '@/lib/core/versions/differences';
 import { moduleNames, type ParityAnswer, spread } from './parity-words';
@@ -48,17 +48,26 @@ function howItDiffers({ good, flags, drift, behind, ahead }: Cell): string {
 }
 
 /** `versions` names those that differ in modules that are otherwise the same. */
-function verdict({ differing, unclear, alone }: Tally, subject: string, reference: string, versions: string[]): Phrase {
+function verdict(
+  { differing, unclear, alone }: Tally,
+  subject: string,
+  reference: string,
+  versions: string[],
+): RichText {
   const scope = unclear.length ? ' wherever we can compare' : alone.length ? ' in the modules that both run' : '';
   if (differing.length <= 1 && !versions.length) {
-    const exceptions = differing.flatMap((cell): Phrase => {
+    const exceptions = differing.flatMap((cell): RichText => {
       return [', except ', { strong: cell.module }, ` on ${cell.cluster}, which ${howItDiffers(cell)}`];
     });
     return [`${subject} matches ${reference}${scope}`, ...exceptions, '.'];
   }
   // With no repository to ask, another commit may well hold the same module.
   const how = differing.some(({ drift }) => drift === 'different') ? ' by commit' : '';
-  const inVersions: Phrase = [differing.length ? ', and in the ' : 'the ', { strong: listed(versions, 3) }, ' version'];
+  const inVersions: RichText = [
+    differing.length ? ', and in the ' : 'the ',
+    { strong: listed(versions, 3) },
+    ' version',
+  ];
   return [
     `${subject} differs from ${reference}${how} in `,
     ...(differing.length ? moduleNames(differing) : []),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { fullDeploy, momentOf, step } from '@/lib/core/audit-log/story.fixture';
 import { attentionCards } from '@/lib/core/display/attention-cards';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { DAY, HOUR } from '@/lib/core/time/time';
 import { fold } from './folding';
 import { gridOf } from './grid';

@@ -1,10 +1,10 @@
 import type { Cell } from '@/lib/core/fleet/fleet';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed, numberWord, spelled } from '@/lib/core/text/words';
 
 /** One of the headline's two answers. The cells that it can't speak for are named once, after both. */
 export interface ParityAnswer {
-  words: Phrase;
+  words: RichText;
   unclear: Cell[];
 }
 
@@ -19,7 +19,7 @@ export function spread(cells: Cell[]): string {
   return `${modules.length === 1 ? listed(modules) : spelled(modules.length, 'module')} on ${where}`;
 }
 
-export function moduleNames(cells: Cell[]): Phrase {
+export function moduleNames(cells: Cell[]): RichText {
   const modules = distinct(cells, 'module');
   if (modules.length <= 2) return [{ strong: listed(modules) }];
   return [{ strong: modules[0] ?? '' }, ` and ${numberWord(modules.length - 1)} more`];

@@ -3,9 +3,8 @@ import { isDated } from '@/lib/core/fleet/cluster';
 import { differsFromMain } from '@/lib/core/fleet/drift';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { shortCommit } from '@/lib/core/git/commit';
 import type { Repository } from '@/lib/core/git/repository';
-import { type Phrase, plainText } from '@/lib/core/text/phrase';
+import { plainText, type RichText } from '@/lib/core/document/rich-text';
 import { spelled } from '@/lib/core/text/words';
 import { formatAge } from '@/lib/core/time/time';
 import { rowsIn, versionDifferences } from '@/lib/core/versions/differences';
@@ -32,9 +31,9 @@ function againstMain(fleet: Fleet, afterProd: boolean): ParityAnswer {
   const how = differing.every(({ main }) => !main || main.drift === 'behind') ? 'behind' : 'differs';
   const calm = unclear.length === cells.length ? 'unknown' : unclear.length ? 'no difference found' : 'up to date';
   const { sha, committedAt } = fleet.main;
-  const words: Phrase = [
+  const words: RichText = [
     ` ${prod.length && !afterProd ? 'Prod against' : 'Against'} main (`,
-    { hash: shortCommit(sha) },
+    { commit: sha },
     `, ${formatAge(committedAt, fleet.asOf)} old): `,
     ...(differing.length ? [`${how} in `, ...moduleNames(differing)] : [calm]),
     '.',
@@ -49,7 +48,7 @@ function awaitsGit({ main, clusters }: Fleet, { status }: Repository): boolean {
 }
 
 /** How prod stands to staging and to main, whatever baseline the matrix was given. Only real differences count. */
-export function parityHeadline(moment: FleetMoment, { repository, versions }: ParityNeeds): Phrase {
+export function parityHeadline(moment: FleetMoment, { repository, versions }: ParityNeeds): RichText {
   const fleet = moment.fleet();
   const [inProd, inStaging] = [rowsIn('prod', versions, moment), rowsIn('staging', versions, moment)];
   const toStaging = againstStaging(fleet, repository, versionDifferences(inProd, inStaging));

@@ -1,7 +1,8 @@
 import type { AttentionCard } from '@/lib/core/display/attention-cards';
 import type { Taken } from '@/lib/core/report/exportable';
-import { type Block, listOf, reportOf, section, sentences, type Text, withCommands } from '@/lib/core/report/report';
-import { plainText } from '@/lib/core/text/phrase';
+import { type Block, listOf, reportOf, section, sentences, type Text } from '@/lib/core/report/report';
+import { withCommands } from '@/lib/core/document/rich-text';
+import { plainText } from '@/lib/core/document/rich-text';
 import type { MatrixCell, MatrixColumn, MatrixView } from './view';
 import { columnWords, matrixNotes, summaryWords } from './words';
 
@@ -41,7 +42,7 @@ function cellText(cell: MatrixCell | null, url: Url): Text {
     ...(word ? [stress(word, href)] : []),
     ...notes.map((note) => (note.stressed ? stress(plainText(note.text), note.href ?? href) : note.text)),
   ];
-  const version: Text = [{ hash: commit }, sign ? ` ${sign === '≠' ? 'differs' : sign}` : ''];
+  const version: Text = [{ code: commit }, sign ? ` ${sign === '≠' ? 'differs' : sign}` : ''];
   return [...version, ...remarks.flatMap((text, n) => [n ? '; ' : ' ', ...text])];
 }
 

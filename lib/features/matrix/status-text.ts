@@ -5,7 +5,7 @@ import { freshnessDisplayOf, freshnessSummary } from '@/lib/core/display/freshne
 import { liveNote } from '@/lib/core/display/live-note';
 import { isLost } from '@/lib/core/fleet/cluster';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { terminalText } from '@/lib/core/text/terminal-text';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import { gridOf } from './grid';

@@ -11,7 +11,7 @@ import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { MAIN } from '@/lib/core/git/git-ref';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 import { fold, type Folding, type Slot } from './folding';
 import { type Grid, gridOf, moduleOrder } from './grid';
@@ -55,7 +55,7 @@ export interface MatrixView extends Pick<Folding, 'paging' | 'problemsFirst'> {
   asOf: Seconds;
   past: boolean;
   headline: string;
-  parity: Phrase;
+  parity: RichText;
   freshness: string;
   /** Why drift can't say more than `differs`. */
   repositoryNote: string | null;

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { attentionCards } from '@/lib/core/display/attention-cards';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 
 const KEDA = 'modules/keda/values.yaml';

@@ -4,7 +4,7 @@ import type { Site } from '@/lib/core/feature/feature';
 import type { Exportable, Sheet } from '@/lib/core/report/export-types';
 import { laidOut, sheetOf, type Taken, taken } from '@/lib/core/report/exportable';
 import { filtersOf } from '@/lib/core/report/filters';
-import { withCommands } from '@/lib/core/report/report';
+import { withCommands } from '@/lib/core/document/rich-text';
 import { type Columns, timeCell } from '@/lib/core/report/sheets';
 import { tabularPicture, tabularReport } from '@/lib/core/report/story-table';
 import { unseenOf } from '@/lib/core/report/unseen';

@@ -1,12 +1,11 @@
 import { groupBy } from '@/lib/core/collections/sorted';
-import type { StoryLine, StoryLink } from '@/lib/core/display/story';
-import { fieldOf, partsListed, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
+import { fieldOf, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
+import { type LinkSpan, type RichText, spansListed, withCommands } from '@/lib/core/document/rich-text';
 import { isDated } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { clusterPath, commitPath, runPath, withQuery } from '@/lib/core/pages/links';
-import { withCommands } from '@/lib/core/report/report';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatDuration } from '@/lib/core/time/time';
 import { isHighRisk, isUntried } from './headline';
@@ -30,7 +29,7 @@ const OBSTACLES: Record<Obstacle['kind'], Pick<StoryField, 'mark'> & { word: str
   'under-way': { word: 'Under way', mark: 'running' },
 };
 
-const clusterLink = (id: string): StoryLink => ({ href: clusterPath(id), label: id });
+const clusterLink = (id: string): LinkSpan => ({ href: clusterPath(id), label: id });
 
 function markOf({ kind, broken }: Obstacle): StoryField['mark'] {
   return broken ? 'failed' : OBSTACLES[kind].mark;
@@ -53,7 +52,7 @@ function stagingField({ reverted, modules, staging }: PlannedCommit): StoryField
   const alone = unstaged.length > 0 && `no staging for ${listed(unstaged, 2)}`;
   if (soak) {
     const label = `${soak.orEarlier ? 'at least ' : ''}${formatDuration(soak.seconds)}`;
-    const since: StoryLine = ['since ', { time: soak.since }];
+    const since: RichText = ['since ', { time: soak.since }];
     return { mark: alone ? 'differs' : 'ok', ...fieldOf([{ href: runPath(soak.runId), label }], alone, since) };
   }
   const some = staging.modules.length + unstaged.length < modules.length && `in ${listed(staging.modules, 2)}`;
@@ -68,7 +67,7 @@ export function commitRow(commit: PlannedCommit): StoryField[] {
     isHighRisk(commit) ? { mark: 'stale', ...fieldOf(info.risk) } : fieldOf(info.risk),
     stagingField(commit),
     fieldOf(
-      partsListed(modules, MOST_NAMED),
+      spansListed(modules, MOST_NAMED),
       `on ${commit.clusters.length > 2 ? counted(commit.clusters.length, 'cluster') : listed(commit.clusters)}`,
     ),
   ];
@@ -103,7 +102,7 @@ function modulesField({ state, modules }: PlannedCluster): StoryField {
     ([why, some]) => `can't tell for ${names(some)}. ${why?.replaceAll('`', '') ?? ''}`,
   );
   const field = fieldOf(
-    partsListed(links, MOST_LINKED),
+    spansListed(links, MOST_LINKED),
     fresh.length > 0 && `first deploy on record of ${names(fresh)}`,
     changed.length + fresh.length === 0 &&
       (unclear.length ? 'nothing that we can see' : 'nothing: its last good versions are as main has them'),
@@ -134,7 +133,7 @@ export function clusterRow(cluster: PlannedCluster, plan: Plan, moment: Pick<Fle
     modulesField(cluster),
     fieldOf(
       commits.length > 0 && [{ href: compare, label: counted(commits.length, 'commit') }],
-      partsListed(links, MOST_LINKED),
+      spansListed(links, MOST_LINKED),
     ),
     { ...fieldOf(words.join(', ')), mark: obstacles[0] && markOf(obstacles[0]) },
   ];

@@ -1,6 +1,6 @@
-import type { RunScene, StoryLine, StorySection } from '@/lib/core/display/story';
+import type { RunScene, StorySection } from '@/lib/core/display/story';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
-import { withCommands } from '@/lib/core/report/report';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { shippedBy, shippedStep } from '@/lib/core/shipped/shipment';
 import { shippedEntries, shippedSentence } from '@/lib/core/shipped/summary';
 
@@ -9,13 +9,13 @@ export function suspectsSection({ run, attempt, moment, repository }: RunScene):
   if (attempt?.status !== 'failed') return null;
   const step = shippedStep(run.cluster, attempt, moment, repository);
   const { module, from, to, change, why } = step;
-  const told = (...opening: StoryLine): StorySection => ({ title: 'Suspect commits', place: 'detail', opening });
+  const told = (...opening: RichText): StorySection => ({ title: 'Suspect commits', place: 'detail', opening });
   if (from === null) return told('There is no good version on record to compare with.');
   if (why) {
-    const range = { hash: `${shortCommit(from)}..${shortCommit(to)}` };
+    const range = { code: `${shortCommit(from)}..${shortCommit(to)}` };
     return told("We can't list the commits in ", range, '. ', ...withCommands(why));
   }
-  const since: StoryLine = ['the last good version, ', { hash: shortCommit(from) }];
+  const since: RichText = ['the last good version, ', { commit: from }];
   const opening = isSameCommit(from, to)
     ? ['None: it is the same commit as ', ...since, '.']
     : change === 'changed'

@@ -69,7 +69,7 @@ export function runPicture(taken: TakenRun): Picture {
 function stepRow(step: WaterfallStep): Text[] {
   const { module, status, words, took, usually, before, commit } = step;
   const stressed = (text: string): Text => [EMPHASIS[status] ? { strong: text } : text];
-  const versions = [before, commit].map((one) => [{ hash: hashOf(one) }]);
+  const versions = [before, commit].map((one) => [{ code: hashOf(one) }]);
   return [[began(step)], stressed(module), stressed(words), [took], [usually], ...versions];
 }
 

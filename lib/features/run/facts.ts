@@ -1,6 +1,7 @@
 import { deployerOf } from '@/lib/core/audit-log/run';
 import { ciNote } from '@/lib/core/display/ci-note';
-import { commitEntry, type RunScene, type StoryLine, type StorySection } from '@/lib/core/display/story';
+import { commitEntry, type RunScene, type StorySection } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { clusterPath, modulePath, withQuery } from '@/lib/core/pages/links';
 import { formatDuration } from '@/lib/core/time/time';
 
@@ -13,7 +14,7 @@ export function factsSection({ run, attempt, moment, repository }: RunScene): St
     run.kind === 'deploy' || !attempt ? 'A full deploy' : { href: modulePath(attempt.module), label: attempt.module };
   // A detached HEAD says nothing of CI: people roll back from one too.
   const from = branch === 'detached' ? 'a detached HEAD' : `the branch ${branch}`;
-  const ended: StoryLine =
+  const ended: RichText =
     finishedAt === null
       ? ['No finish was recorded.']
       : [{ time: finishedAt, whole: true }, { muted: ` · after ${formatDuration(finishedAt - startedAt)}` }];

@@ -8,7 +8,7 @@ import { failureOf } from '@/lib/core/fleet/attention';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
 import { shortCommit } from '@/lib/core/git/commit';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 
@@ -51,7 +51,7 @@ function timing(run: Run, history: DeployHistory, moment: FleetMoment): string {
 }
 
 /** The sentences under the heading: when, who, which commit, and what it left undone. */
-export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment): Phrase {
+export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment): RichText {
   const steps = stepsOf(run, moment.modules(run.cluster));
   const unreached = steps.filter(({ status }) => status === 'not-reached').map(({ module }) => module);
   const attempt = attemptInQuestion(run);
@@ -64,7 +64,7 @@ export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment
   const commit = shortCommit((attempt ?? run).commit);
   return [
     'Commit ',
-    { hash: commit },
+    { commit },
     `, ${run.extent === 'nothing' ? 'begun' : 'deployed'} by ${deployerOf(run)}. ${rest.filter(Boolean).join(' ')}`,
   ];
 }

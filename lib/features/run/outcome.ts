@@ -1,28 +1,20 @@
 import { goodBefore, type Step, stepsOf } from '@/lib/core/audit-log/progress';
 import { type Attempt, attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
-import type { RunScene, StoryEntry, StoryLine, StorySection } from '@/lib/core/display/story';
+import type { RunScene, StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { type FollowUp, followUpOf, followUpWords } from '@/lib/core/fleet/follow-up';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import { clusterPath, runPath } from '@/lib/core/pages/links';
 import { listed, spelled } from '@/lib/core/text/words';
 
-function aftermathOf(run: Run, followUp: FollowUp | null): StoryLine {
+function aftermathOf(run: Run, followUp: FollowUp | null): RichText {
   const module = attemptInQuestion(run)?.module ?? 'the next step';
   if (run.extent === 'nothing')
     return [`This job ${run.status === 'failed' ? 'touched nothing there' : 'has touched nothing there so far'}.`];
   if (followUp && 'runId' in followUp) {
     const strong = `It ${followUp.kind === 'failed-again' ? '' : 'was '}${followUpWords(followUp)}`;
     const later = { href: runPath(followUp.runId), label: 'a later run' };
-    return [
-      { strong },
-      ' in ',
-      later,
-      ' of ',
-      { hash: shortCommit(followUp.commit) },
-      ', at ',
-      { time: followUp.at },
-      '.',
-    ];
+    return [{ strong }, ' in ', later, ' of ', { commit: followUp.commit }, ', at ', { time: followUp.at }, '.'];
   }
   if (followUp?.kind === 'removed') return [`${module} is no longer configured there, so this failure is closed.`];
   if (run.status === 'completed') return ["It completed, which doesn't prove it healthy."];
@@ -53,7 +45,7 @@ export function outcomeSection({ run, attempt, history, moment, repository }: Ru
     steps.filter(({ status }) => statuses.includes(status)).map(({ module }) => module);
   const [done, untouched] = [modulesThat('completed'), modulesThat('waiting', 'not-reached')];
   const names = done.length > 3 ? spelled(done.length, 'step') : listed(done);
-  const completed: StoryLine = done.length ? [`${names}, at `, { hash: shortCommit(run.commit) }] : ['No step'];
+  const completed: RichText = done.length ? [`${names}, at `, { commit: run.commit }] : ['No step'];
   const moved = run.attempts.filter((step) => !isSameCommit(goodBefore(history, step)?.commit ?? '', step.commit));
   const entries: (StoryEntry | false | null)[] = [
     attempt && version(superseded ? 'Good before' : 'Last good', before),

@@ -4,7 +4,7 @@ import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { aboutRun, runRow } from '@/lib/core/display/run-row';
 import { markdownOf } from '@/lib/core/report/markdown';
 import { sectionBlocks } from '@/lib/core/report/story';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { runAnswer } from './api';
 import { runView } from './view';

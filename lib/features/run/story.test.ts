@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { momentOf, step } from '@/lib/core/audit-log/story.fixture';
 import { attentionCards } from '@/lib/core/display/attention-cards';
 import { displayOf } from '@/lib/core/display/cell-display';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { changesView } from '@/lib/features/changes/view';
 import { runDiagnosisView } from '@/lib/features/diagnosis/views';
 import { attentionHeadline } from '@/lib/features/matrix/headline';

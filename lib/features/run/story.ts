@@ -1,18 +1,12 @@
 import { gapNotes, gapsWithin } from '@/lib/core/audit-log/gaps';
 import { type Run, stepOf, subjectOf } from '@/lib/core/audit-log/run';
 import type { StepStatus } from '@/lib/core/display/status-words';
-import {
-  inReadingOrder,
-  type RunScene,
-  type SectionWriter,
-  type StoryLink,
-  type StorySection,
-} from '@/lib/core/display/story';
+import { inReadingOrder, type RunScene, type SectionWriter, type StorySection } from '@/lib/core/display/story';
+import type { LinkSpan, RichText } from '@/lib/core/document/rich-text';
 import { isDated } from '@/lib/core/fleet/cluster';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue } from '@/lib/core/fleet/overdue';
 import { withQuery } from '@/lib/core/pages/links';
-import type { Phrase } from '@/lib/core/text/phrase';
 import { formatUtc, isoTime } from '@/lib/core/time/time';
 import { shippedSection, suspectsSection } from './changes';
 import { elsewhereSection } from './elsewhere';
@@ -28,14 +22,14 @@ export interface RunStory {
   title: string;
   status: StepStatus;
   heading: string;
-  summary: Phrase;
+  summary: RichText;
   /** Why this may not be the whole story. */
   caveats: string[];
   /** With nothing wrong, the steps matter more than the commands. */
   calm: boolean;
   sections: StorySection[];
   waterfall: Waterfall;
-  detours: StoryLink[];
+  detours: LinkSpan[];
 }
 
 function caveatsOf(run: Run, moment: FleetMoment): string[] {

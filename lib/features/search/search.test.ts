@@ -23,7 +23,7 @@ it.each([
     `${FORGE}/commit/abc1234/checks`,
     'github.com/o/r/blob/abc1234/x',
     `${FORGE}/compare/main...abc1234`,
-  ].map((text) => [text, { hash: 'abc1234' }]),
+  ].map((text) => [text, { code: 'abc1234' }]),
   [`${FORGE}/actions/runs/12345678901/attempts/2`, { ciId: 12345678901 }],
   [`${FORGE}/actions/runs/12345678901/job/555?pr=7`, { ciId: 555 }],
   [RUN, { runId: RUN }],

@@ -16,7 +16,7 @@ import type { Panel, Picture, TableRow, TextPiece } from '@/lib/core/report/pict
 import { EMPHASIS, statusPieces } from '@/lib/core/report/pieces';
 import { type Block, listOf, reportOf, section, sentences, type Text } from '@/lib/core/report/report';
 import { unseenOf } from '@/lib/core/report/unseen';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { counted } from '@/lib/core/text/words';
 import { tickLabel, ticksBetween } from '@/lib/core/time/ticks';
 import { formatDuration, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
@@ -123,7 +123,7 @@ export function timelinePicture({ view, snapshot }: Taken<TimelineView>): Pictur
 
 function reportRow(row: TimelineRow, url: (path: string) => string): Text[] {
   const { status, info, subject, detail } = row;
-  const hash = { hash: shortCommit(row.commit) };
+  const hash = { code: shortCommit(row.commit) };
   return [
     [began(row)],
     [row.cluster],

@@ -2,7 +2,7 @@ import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { log } from '@/lib/adapters/log/log';
 import { jsonText } from '@/lib/core/api/route';
 import { groupBy } from '@/lib/core/collections/sorted';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { terminalText } from '@/lib/core/text/terminal-text';
 import { formatUtc } from '@/lib/core/time/time';
 import { versionsAnswer, versionsSchema } from './api';

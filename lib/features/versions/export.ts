@@ -8,7 +8,7 @@ import { EMPHASIS } from '@/lib/core/report/pieces';
 import { type Block, listOf, reportOf, section, sentences, type Text } from '@/lib/core/report/report';
 import type { Columns } from '@/lib/core/report/sheets';
 import { unseenOf } from '@/lib/core/report/unseen';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { isoTime } from '@/lib/core/time/time';
 import { versionsAnswer, type VersionsBody } from './api';
 import { type VersionCell, type VersionsNeeds, versionsQuery, type VersionsView, versionsView } from './view';
@@ -65,12 +65,12 @@ function versionsPicture({ view, snapshot }: Taken<VersionsView>): Picture {
 }
 
 /** A cell where there is no colour. */
-export function cellWords(cell: VersionCell | null): Phrase {
+export function cellWords(cell: VersionCell | null): RichText {
   if (!cell) return [];
   const { tone, declared, confirmed, notes } = cell;
   const remarks = [...(confirmed ? ['running'] : []), ...(tone === 'differs' ? ['differs'] : []), ...notes].join('; ');
   return [
-    declared === null ? '?' : { hash: declared },
+    declared === null ? '?' : { code: declared },
     ...(remarks ? [' (', tone === 'ok' ? remarks : { strong: remarks }, ')'] : []),
   ];
 }

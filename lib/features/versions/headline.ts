@@ -1,6 +1,6 @@
 import { isSeen } from '@/lib/core/display/freshness';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { listed, spelled } from '@/lib/core/text/words';
 import { differenceWords, keyOfRow, rowsIn, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
@@ -8,7 +8,7 @@ import { isKnown, isMismatched, type VersionRow } from '@/lib/core/versions/vers
 
 const labelsOf = (rows: VersionRow[]): string => listed([...new Set(rows.map(({ label }) => label))], 3);
 
-function mismatchSentence(rows: VersionRow[]): Phrase {
+function mismatchSentence(rows: VersionRow[]): RichText {
   const mismatched = rows.filter(isMismatched);
   const clusters = [...new Set(mismatched.map(({ cluster }) => cluster))];
   const where = clusters.length > 1 ? spelled(clusters.length, 'cluster') : listed(clusters);
@@ -18,7 +18,7 @@ function mismatchSentence(rows: VersionRow[]): Phrase {
 }
 
 /** Whether prod has staging's versions. It names what it couldn't compare. */
-export function versionsHeadline(versions: FleetVersions, moment: FleetMoment): { heading: string; lead: Phrase } {
+export function versionsHeadline(versions: FleetVersions, moment: FleetMoment): { heading: string; lead: RichText } {
   const all = moment.fleet().clusters.flatMap((cluster) => versions.of(cluster, moment));
   const [staging, prod] = [rowsIn('staging', versions, moment), rowsIn('prod', versions, moment)];
   const mismatches = mismatchSentence(all);

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
-import { plainText } from '@/lib/core/text/phrase';
+import { plainText } from '@/lib/core/document/rich-text';
 import { isoTime } from '@/lib/core/time/time';
 import { withDroppedImages } from '@/lib/core/versions/image-lock';
 import { versionSettings } from '@/lib/core/versions/settings';

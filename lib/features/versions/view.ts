@@ -10,7 +10,7 @@ import type { Warnings } from '@/lib/core/feature/warnings';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
-import type { Phrase } from '@/lib/core/text/phrase';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { counted, listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import { keyOfRow, versionDifferences } from '@/lib/core/versions/differences';
@@ -60,7 +60,7 @@ export interface VersionsView {
   asOf: Seconds;
   past: boolean;
   heading: string;
-  lead: Phrase;
+  lead: RichText;
   freshness: string;
   cards: AttentionCard[];
   columns: { id: string; environment: string; freshness: FreshnessDisplay; reason: string | null; baseline: boolean }[];
