@@ -9,7 +9,7 @@ components:
 images:
   - name: osdc-deploy-audit
     newName: registry.example.org/osdc-deploy-audit
-    newTag: 0.2.0
+    newTag: 0.3.0
 configMapGenerator:
   - name: deploy-audit
     files: [dashboard.yaml]

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path';
 import { isUsageError, messageOf, UsageError } from '@/lib/core/errors/usage-error';
 import { codeOf, Database } from './database';
-import { APPLICATION_ID, FORMAT_VERSION, formatOf, migrate, MIGRATIONS } from './schema';
+import { APPLICATION_ID, eraseLeftovers, FORMAT_VERSION, formatOf, migrate } from './schema';
 
 /** A write waits this long for another process's, with the server standing still; then it is queued. */
 const WRITE_PATIENCE_MS = 250;
@@ -113,6 +113,7 @@ export function openForWriting(file: string | null): Database {
   try {
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     migrate(database);
+    eraseLeftovers(database);
     database.exec(`PRAGMA busy_timeout = ${WRITE_PATIENCE_MS}`);
     return database;
   } catch (error) {
@@ -134,12 +135,14 @@ export function openStandIn(file: string): Database {
 
 /** An older format can only be migrated where we may write. */
 function copiedToMemory(database: Database): Database {
-  const tables = database.all<{ name: string }>("SELECT name FROM attached.sqlite_schema WHERE type = 'table'");
+  const schema = database.all<{ name: string; type: string; sql: string }>(
+    "SELECT name, type, sql FROM attached.sqlite_schema WHERE name NOT LIKE 'sqlite_%' ORDER BY type = 'table' DESC",
+  );
   const format = formatOf(database);
-  for (const sql of MIGRATIONS.slice(0, format)) database.exec(sql);
-  for (const { name } of tables) {
-    const isOurs = database.get('SELECT 1 FROM main.sqlite_schema WHERE name = ?', name);
-    if (isOurs) database.exec(`INSERT INTO main.${name} SELECT * FROM attached.${name}`);
+  for (const { sql } of schema) database.exec(sql);
+  for (const { name, type } of schema) {
+    const quoted = `"${name.replaceAll('"', '""')}"`;
+    if (type === 'table') database.exec(`INSERT INTO main.${quoted} SELECT * FROM attached.${quoted}`);
   }
   database.detach();
   database.exec(`PRAGMA user_version = ${format}`);

@@ -155,10 +155,18 @@ describe('refuses by name, and leaves untouched', () => {
 it('migrates by the steps that are missing, all or none', () => {
   const database = new Database(null);
   const steps = ['CREATE TABLE a (x); INSERT INTO a VALUES (1)', 'ALTER TABLE a ADD y DEFAULT 2'];
-  migrate(database, steps.slice(0, 1));
-  expect(() => migrate(database, [...steps, 'NO SQL'])).toThrow();
+  migrate(database, [steps.slice(0, 1)]);
+  expect(() =>
+    migrate(
+      database,
+      [...steps, 'NO SQL'].map((sql) => [sql]),
+    ),
+  ).toThrow();
   expect([formatOf(database), database.all('SELECT * FROM a')]).toEqual([1, [{ x: 1 }]]);
-  migrate(database, steps);
+  migrate(
+    database,
+    steps.map((sql) => [sql]),
+  );
   expect([formatOf(database), database.all('SELECT * FROM a')]).toEqual([2, [{ x: 1, y: 2 }]]);
 });
 

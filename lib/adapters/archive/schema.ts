@@ -1,4 +1,5 @@
 import type { Database } from './database';
+import { type MigrationStep, TO_FORMAT_3 } from './format-3';
 
 /** "OSDC" in ASCII: marks the file as ours. */
 export const APPLICATION_ID = 0x4f534443;
@@ -146,10 +147,11 @@ const ADD_PROVENANCE = `
 `;
 
 /** Entry N takes an archive from format N to N + 1. Once released, an entry never changes: add another. */
-export const MIGRATIONS = [
+const MIGRATIONS: MigrationStep[][] = [
   [EVENTS_SCHEMA, OUTBOX_SCHEMA, DIAGNOSES_SCHEMA],
   [ADD_EVIDENCE, ADD_PROVENANCE],
-].map((parts) => parts.join(';\n'));
+  TO_FORMAT_3,
+];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 
@@ -158,13 +160,29 @@ export function formatOf(database: Database): number {
 }
 
 /** All steps or none. */
-export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS): void {
-  if (formatOf(database) >= migrations.length) return;
+export function migrate(database: Database, migrations = MIGRATIONS): void {
+  const format = migrations.length;
+  if (formatOf(database) >= format) return;
   database.transaction(() => {
-    // Read again under the lock: another process may have been quicker.
-    const steps = migrations.slice(formatOf(database));
-    for (const sql of steps) database.exec(sql);
-    if (!steps.length) return;
-    database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
+    // The format is read again under the lock, since another process may have been quicker.
+    const from = formatOf(database);
+    if (from >= format) return;
+    for (const step of migrations.slice(from).flat()) {
+      if (typeof step === 'string') database.exec(step);
+      else step(database);
+    }
+    if (from > 0) database.exec('CREATE TABLE IF NOT EXISTS vacuum_due (unused)');
+    database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${format}`);
   });
+}
+
+/**
+ * What a migration removed is still in the file's free space and in its log, and may be a secret. The table
+ * `vacuum_due` outlasts a crash, a full disk or another process's read, so that the next start tries again.
+ */
+export function eraseLeftovers(database: Database): void {
+  if (!database.get("SELECT 1 FROM sqlite_schema WHERE name = 'vacuum_due'")) return;
+  database.exec('VACUUM');
+  const isBlocked = database.pragma('wal_checkpoint(TRUNCATE)') !== 0;
+  if (!isBlocked) database.exec('DROP TABLE IF EXISTS vacuum_due');
 }
