@@ -139,7 +139,7 @@ test('with To before From, the fields stay, with the reason', async ({ page }) =
   expect(queryOf(page)()).toEqual({ from: '2026-03-09', at: '2026-03-10T12:00:00Z' });
 });
 
-test('an unknown name is an error with a suggestion on pages, and the API answers as before', async ({ page }) => {
+test('an unknown name is an error with a suggestion on pages and in the API', async ({ page }) => {
   for (const path of ['/', '/timeline', '/changes', '/insights', '/rollout', '/modules/keda', '/failures']) {
     await page.goto(`${product.url}${path}?environment=production`);
     await expect(heading(page), path).toHaveText('There is no environment named production.');
@@ -147,7 +147,8 @@ test('an unknown name is an error with a suggestion on pages, and the API answer
   await page.getByRole('list', { name: 'Try instead' }).getByRole('link', { name: 'prod', exact: true }).click();
   await expect(heading(page)).toHaveText('One failure is open.');
   const answer = await page.request.get(`${product.url}/api/v1/runs?environment=production`);
-  expect(await answer.json()).toMatchObject({ runs: [], next: null });
+  expect(answer.status()).toBe(404);
+  expect((await answer.json()).error.message).toContain('Did you mean prod?');
 });
 
 test('a page whose refresh fails says so, and tries again', async ({ page }) => {

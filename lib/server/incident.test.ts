@@ -55,7 +55,7 @@ test('its link spells out the window and the moment, and shows the same', async 
 test('a date alone counts to its end, and a window that is backwards or nowhere is refused', () => {
   expect(view({ from: '2026-08-19', to: '2026-08-20' }).window.to).toBe('2026-08-20T23:59:59Z');
   expect(() => view({ from: NOW, to: '2026-08-20' })).toThrow('Swap them');
-  expect(() => view({ environment: 'production' })).toThrow('environment production');
+  expect(() => view({ environment: 'production' })).toThrow('Did you mean prod?');
   expect(() => view({ cluster: 'nowhere' })).toThrow('nowhere');
 });
 

@@ -7,16 +7,30 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { MAIN, resolveRef } from '@/lib/core/git/git-ref';
 import type { Repository } from '@/lib/core/git/repository';
-import { didYouMean } from '@/lib/core/text/alike';
-import { listed } from '@/lib/core/text/words';
-import { formatUtc } from '@/lib/core/time/time';
+import { noSuchName } from '@/lib/core/text/alike';
+import { DAY, formatUtc } from '@/lib/core/time/time';
 import { readWrittenTime } from '@/lib/core/time/written-time';
 
-export const timeParam = z.string().transform((text, context) => {
+const writtenTime = z.string().transform((text, context) => {
   const time = readWrittenTime(text, null);
-  if ('at' in time) return time.at;
+  if ('at' in time) return time;
   context.addIssue(time.problem);
   return z.NEVER;
+});
+
+export const timeParam = writtenTime.transform(({ at }) => at);
+
+/** The one meaning of `from` and `to`, on every page, route and export that takes a range of time. */
+export const rangeQuery = z.object({
+  from: timeParam.optional().describe('Where the range begins. It holds the runs that were under way in it.'),
+  to: writtenTime
+    .transform(({ at, kind }) => (kind === 'day' ? at + DAY - 1 : at))
+    .optional()
+    .describe('Where the range ends. A day with no time counts whole.'),
+  range: z
+    .enum(['active', 'began'], 'is neither active nor began')
+    .optional()
+    .describe('`began` leaves out the runs that began before `from`. The default is `active`.'),
 });
 
 const cursorParam = z.string().transform((text, context): RunPosition => {
@@ -49,8 +63,7 @@ export const runFilterQuery = z.object({
   branch: z.string().optional(),
   commit: z.string().optional().describe('A hash of any length.'),
   status: z.enum(RUN_STATUSES, `is no status. Use one of ${RUN_STATUSES.join(', ')}`).optional(),
-  from: timeParam.optional().describe('Runs that began at or after this time.'),
-  to: timeParam.optional().describe('Runs that began at or before this time.'),
+  ...rangeQuery.shape,
   at: atParam,
 });
 
@@ -68,11 +81,18 @@ export const runsQuery = runFilterQuery.extend({
   cursor: cursorParam.optional().describe('The `next` of the page before.'),
 });
 
+/** Refuses a range that runs backwards, since its empty answer would read as good news. */
+function inOrder<Query>(query: Query): Query {
+  const { from, to } = query as { from?: unknown; to?: unknown };
+  if (typeof from !== 'number' || typeof to !== 'number' || from <= to) return query;
+  throw badRequest(`The range begins at ${formatUtc(from)}, after its end at ${formatUtc(to)}. Swap them.`);
+}
+
 /** Reads a query string. An empty value is no value, as forms send them. */
 export function readQuery<Schema extends z.ZodType>(schema: Schema, params: URLSearchParams): z.output<Schema> {
   const given = [...params].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
   const result = schema.safeParse(Object.fromEntries(given));
-  if (result.success) return result.data;
+  if (result.success) return inOrder(result.data);
   const [issue] = result.error.issues;
   const name = String(issue?.path[0] ?? 'query');
   const value = params.get(name);
@@ -83,9 +103,8 @@ export function requireCluster(moment: FleetMoment, name: string): KnownCluster 
   const known = moment.cluster(name);
   if (known) return known;
   const ids = moment.known.map(({ memory }) => memory.spec.id);
-  throw notFound(
-    `There is no cluster named ${name}. The clusters are ${listed(ids, 12) || 'none so far'}.${didYouMean(name, ids)}`,
-  );
+  const { heading, why } = noSuchName('cluster', name, ids);
+  throw notFound(`${heading} ${why}`);
 }
 
 /** A cluster's id, or `main` where no cluster has that name. */
@@ -94,12 +113,6 @@ export function requireBaseline(moment: FleetMoment, repository: Repository, nam
   const tip = resolveRef(repository, { kind: 'main' }, moment.past ? moment.asOf : null);
   if (tip.state === 'unknown') throw notFound(tip.why);
   return MAIN;
-}
-
-export function environmentsOf(moment: FleetMoment, wanted: string | undefined): string[] {
-  const environments = [...new Set(moment.known.map(({ memory }) => memory.spec.environment))];
-  if (wanted === undefined || environments.includes(wanted)) return environments;
-  throw notFound(`There is no environment named ${wanted}. There are: ${listed(environments) || 'none so far'}.`);
 }
 
 export function requireRun(moment: FleetMoment, id: string): Run {

@@ -23,11 +23,11 @@ export interface RunFilter {
   commit?: string;
   status?: RunStatus;
   where?: (run: Run) => boolean;
-  /** Both bound the run's start, inclusively. */
+  /** The runs that were under way between the two, inclusively. */
   from?: Seconds;
   to?: Seconds;
-  /** Also the runs that began before `from`, and were still under way then. */
-  overlapping?: boolean;
+  /** With `began`, only the runs that started between `from` and `to`. */
+  range?: 'active' | 'began';
   /** Only runs that come after this one, newest first. */
   after?: RunPosition;
   limit: number;
@@ -59,10 +59,10 @@ function matcher({ module, failedAt, user, branch, commit, where, after }: RunFi
 
 /** The newest runs that match, across clusters. */
 export function findRuns(histories: Iterable<DeployHistory>, filter: RunFilter): RunPage {
-  const { limit, status, from = -Infinity, overlapping } = filter;
+  const { limit, status, from = -Infinity, range } = filter;
   const matches = matcher(filter);
   const newest = Math.min(filter.to ?? Infinity, filter.after?.startedAt ?? Infinity);
-  let oldest = from - (overlapping ? LONGEST_RUN : 0);
+  let oldest = from - (range === 'began' ? 0 : LONGEST_RUN);
   const found: Run[] = [];
   const keepNewest = (): void => {
     found.sort(newestFirst).splice(limit + 1);

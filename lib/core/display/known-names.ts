@@ -1,12 +1,19 @@
+import type { z } from 'zod';
+import { readQuery } from '@/lib/core/api/query';
 import { BASE } from '@/lib/core/audit-log/event';
 import { namesIn } from '@/lib/core/audit-log/names';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { didYouMean } from '@/lib/core/text/alike';
+import { type NoSuchName, noSuchName } from '@/lib/core/text/alike';
 
 export const NAME_KINDS = ['environment', 'cluster', 'module', 'user', 'branch'] as const;
 export type NameKind = (typeof NAME_KINDS)[number];
+
+interface NameOptions {
+  /** Part of an id will do for `cluster`. */
+  clusterByPart?: boolean;
+}
 
 /** Every name of a kind that is configured or on record, former names of clusters included. */
 export function knownNames(present: FleetMoment, kind: NameKind): string[] {
@@ -23,15 +30,39 @@ export function knownNames(present: FleetMoment, kind: NameKind): string[] {
   return [...new Set(names)];
 }
 
-/** Refuses a filter that names nothing, since its empty answer would read as good news. */
-export function requireKnownNames(store: FleetStore, params: URLSearchParams, { clusterByPart = false } = {}): void {
+/** Says what is wrong with a filter's value that names nothing. Null where the name is known. */
+export function unknownName(
+  store: FleetStore,
+  kind: NameKind,
+  value: string,
+  { clusterByPart }: NameOptions = {},
+): NoSuchName | null {
   // Until every cluster has been tried, only the configuration's names are all known.
-  for (const kind of ['environment', 'cluster', ...(store.ready ? (['module'] as const) : [])] as const) {
+  if (!store.ready && kind !== 'cluster' && kind !== 'environment') return null;
+  const names = knownNames(store.moment(), kind);
+  const byPart = clusterByPart && kind === 'cluster';
+  const fits = (name: string): boolean => (byPart ? name.toLowerCase().includes(value.toLowerCase()) : name === value);
+  return names.some(fits) ? null : noSuchName(kind, value, names);
+}
+
+/** Refuses a filter that names nothing, since its empty answer would read as good news. */
+export function requireKnownNames(store: FleetStore, params: URLSearchParams, options?: NameOptions): void {
+  for (const kind of NAME_KINDS) {
     const value = params.get(kind)?.trim();
-    if (!value) continue;
-    const names = knownNames(store.moment(), kind);
-    const byPart = clusterByPart && kind === 'cluster';
-    if (names.some((name) => (byPart ? name.toLowerCase().includes(value.toLowerCase()) : name === value))) continue;
-    throw notFound(`There is no ${kind} named ${value.slice(0, 80)}.${didYouMean(value, names)}`);
+    const problem = value && unknownName(store, kind, value, options);
+    if (problem) throw notFound(`${problem.heading} ${problem.why}`);
   }
+}
+
+/** Reads the query of a page, a route or an export, and refuses an unknown name among its filters with a 404. */
+export function readFilters<Schema extends z.ZodObject>(
+  store: FleetStore,
+  schema: Schema,
+  params: URLSearchParams,
+  options?: NameOptions,
+): z.output<Schema> {
+  const query = readQuery(schema, params);
+  const named = [...params].filter(([name, value]) => query[name] === value.trim());
+  requireKnownNames(store, new URLSearchParams(named), options);
+  return query;
 }

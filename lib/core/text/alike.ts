@@ -1,3 +1,5 @@
+import { listed } from './words';
+
 /** How many letters must be added, dropped, changed or swapped to make one text of the other. */
 function distance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
@@ -33,4 +35,26 @@ export function alike(sought: string, names: readonly string[]): string[] {
 export function didYouMean(sought: string, names: readonly string[]): string {
   const [likeliest] = alike(sought, names);
   return likeliest === undefined ? '' : ` Did you mean ${likeliest}?`;
+}
+
+const MOST_SUGGESTIONS = 8;
+
+export interface NoSuchName {
+  heading: string;
+  why: string;
+  /** The likeliest names, or else the first few that there are. */
+  suggestions: string[];
+}
+
+/** What to tell someone who asked for a cluster, a module or the like that isn't among `names`. */
+export function noSuchName(kind: string, sought: string, names: readonly string[]): NoSuchName {
+  const near = alike(sought, names);
+  const choices = names.length
+    ? `Those that we know: ${listed([...names], MOST_SUGGESTIONS)}.`
+    : 'We know of none so far.';
+  return {
+    heading: `There is no ${kind} named ${sought.slice(0, 80)}.`,
+    why: near.length ? `Did you mean ${near[0]}?` : choices,
+    suggestions: (near.length ? near : names).slice(0, MOST_SUGGESTIONS),
+  };
 }

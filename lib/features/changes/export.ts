@@ -1,7 +1,6 @@
 import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { deployerOf, type Run } from '@/lib/core/audit-log/run';
 import { sumOf } from '@/lib/core/collections/sum';
-import { requireKnownNames } from '@/lib/core/display/known-names';
 import type { StorySection } from '@/lib/core/display/story';
 import type { RichText } from '@/lib/core/document/rich-text';
 import type { Site } from '@/lib/core/feature/feature';
@@ -110,7 +109,6 @@ function changesReport({ view, snapshot, url }: Taken<ChangesData>): Block[] {
 }
 
 async function takeChanges(needs: Needs, params: URLSearchParams): Promise<Taken<ChangesData>> {
-  requireKnownNames(needs.store, params);
   const view = await whenAnswered(needs.repository, () => changesView(needs, params), EXPORT_PATIENCE_MS);
   const { words, query } = filtersOf('changes', params);
   const filters = [...words, `from ${formatUtc(view.from)}`];
@@ -143,7 +141,6 @@ const RUNS_PER_BATCH = 250;
 
 /** A row for each step of each run in the period. */
 function changesSheet({ store, repository }: Needs, params: URLSearchParams): Sheet {
-  requireKnownNames(store, params);
   const period = readPeriod(store, params);
   const [moment, runs] = [store.moment(period.at), runsIn(store, period)];
   const rowsOf = (run: Run): { run: Run; step: ShippedStep }[] =>

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { readQuery, requireCluster, timeParam } from '@/lib/core/api/query';
+import { rangeQuery, timeParam } from '@/lib/core/api/query';
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type Gap, gapsWithin } from '@/lib/core/audit-log/gaps';
 import type { Run } from '@/lib/core/audit-log/run';
+import type { RunFilter } from '@/lib/core/audit-log/run-filter';
+import { readFilters } from '@/lib/core/display/known-names';
 import { badRequest } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -15,21 +17,20 @@ import { runsDuring } from './deploys';
 const HOURS_RULE = 'is no number of hours. Use one above 0, and at most 8760';
 
 export const changesQuery = z.object({
-  at: timeParam.optional().describe('The moment in question. Default: now.'),
+  at: timeParam.optional().describe('The moment in question, as `to` is. Default: now.'),
   hours: z.coerce
     .number(HOURS_RULE)
     .positive(HOURS_RULE)
     .max(8760, HOURS_RULE)
     .default(6)
-    .describe('How far to look back from it.'),
-  from: timeParam.optional().describe('An earlier moment to compare it with, in place of `hours`.'),
-  to: timeParam.optional().describe('The same as `at`.'),
+    .describe('How far to look back from it, where there is no `from`.'),
+  ...rangeQuery.shape,
   cluster: z.string().optional(),
   environment: z.string().optional(),
 });
 
 /** A stretch of time, on some clusters. */
-export interface Period extends TimeRange {
+export interface Period extends TimeRange, Pick<RunFilter, 'range'> {
   /** Its end was named, so it shows the past. */
   at: number | null;
   /** Two moments were named. */
@@ -39,18 +40,15 @@ export interface Period extends TimeRange {
 }
 
 export function readPeriod(store: FleetStore, params: URLSearchParams): Period {
-  const query = readQuery(changesQuery, params);
-  const { cluster, environment } = query;
-  const moment = store.moment(query.at ?? query.to);
+  const query = readFilters(store, changesQuery, params);
+  const { cluster, environment, range } = query;
+  const moment = store.moment(Math.min(query.at ?? Infinity, query.to ?? Infinity));
   const to = moment.asOf;
   const from = query.from ?? to - Math.round(query.hours * HOUR);
   if (from > to) throw badRequest(`${formatUtc(from)} is after ${formatUtc(to)}. Put the earlier moment in from=.`);
-  const clusters = (cluster ? [requireCluster(moment, cluster)] : moment.known)
-    .map(({ memory }) => memory.spec)
-    .filter((spec) => !environment || spec.environment === environment)
-    .map(({ id }) => id);
+  const clusters = moment.matching(query).map(({ memory }) => memory.spec.id);
   const gaps = gapsWithin(moment.gaps({ cluster, environment }), { from, to });
-  return { from, to, at: moment.past ? to : null, comparing: query.from !== undefined, clusters, gaps };
+  return { from, to, range, at: moment.past ? to : null, comparing: query.from !== undefined, clusters, gaps };
 }
 
 /** As they stood at the period's end, newest first. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { atParam, readQuery } from '@/lib/core/api/query';
+import { atParam } from '@/lib/core/api/query';
 import { commitInfoSchema, driftSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
+import { readFilters } from '@/lib/core/display/known-names';
 import { notFound } from '@/lib/core/errors/request-error';
 import { progressOf, type Repository } from '@/lib/core/git/repository';
 import { compareClusters, type CompareNeeds, type Comparison } from './compare-clusters';
@@ -58,7 +59,7 @@ export function compareBody(repository: Repository, { from, to, headline, module
 
 export async function compareAnswer(needs: CompareNeeds, params: URLSearchParams): Promise<CompareBody> {
   const { store, repository } = needs;
-  const { from, to, module, at } = readQuery(compareQuery, params);
+  const { from, to, module, at } = readFilters(store, compareQuery, params);
   const ask = (): CompareBody => compareBody(repository, compareClusters(needs, store.moment(at), from, to));
   const body = await whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
   if (module === undefined) return body;

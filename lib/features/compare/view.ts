@@ -1,5 +1,5 @@
-import { readQuery } from '@/lib/core/api/query';
 import { FLAG_WORDS } from '@/lib/core/display/cell-display';
+import { readFilters } from '@/lib/core/display/known-names';
 import { isDated } from '@/lib/core/fleet/cluster';
 import { differs } from '@/lib/core/fleet/drift';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
@@ -54,7 +54,7 @@ export interface CompareData {
 
 export function compareView(needs: CompareNeeds, params: URLSearchParams): CompareData {
   const { store, repository } = needs;
-  const query = readQuery(compareQuery.partial(), params);
+  const query = readFilters(store, compareQuery.partial(), params);
   const moment = store.moment(query.at);
   const fleet = moment.fleet();
   const ids = fleet.clusters.map(({ id }) => id);

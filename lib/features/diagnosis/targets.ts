@@ -6,6 +6,7 @@ import type { ModuleOverrides } from '@/lib/core/catalogue/module-facts';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { ClusterAccess } from '@/lib/core/fleet/cluster-access';
+import { didYouMean } from '@/lib/core/text/alike';
 import { listed } from '@/lib/core/text/words';
 import { type Target, targetOf } from '@/lib/core/workloads/target';
 import type { WorkloadSource } from '@/lib/core/workloads/workload-source';
@@ -28,7 +29,7 @@ export function targetFor(needs: DiagnosisNeeds, clusterName: string, module: st
   const known = [...new Set([...(cluster.modules ?? []), ...(history?.modules ?? [])])];
   if (module !== DEPLOY && !known.includes(module) && !isCatalogued(module, overrides)) {
     throw notFound(
-      `There is no module named ${module.slice(0, 80)} on ${cluster.id}. It has ${listed(known, 20) || 'none so far'}.`,
+      `There is no module named ${module.slice(0, 80)} on ${cluster.id}. It has ${listed(known, 20) || 'none so far'}.${didYouMean(module, known)}`,
     );
   }
   const latest = history?.latest(module);

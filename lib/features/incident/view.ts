@@ -49,11 +49,11 @@ export function incidentView<Matrix>(needs: IncidentNeeds<Matrix>, params: URLSe
   const { store, repository } = needs;
   const window = readWindow(store, params);
   const { from, to, moment, scope, clusters } = window;
-  const runs = moment.runs({ ...scope, from, to, overlapping: true, limit: Infinity }).runs.toReversed();
+  const runs = moment.runs({ ...scope, from, to, range: window.range, limit: Infinity }).runs.toReversed();
   const deploys = runs.filter(({ extent }) => extent !== 'nothing');
   // Tests may fail in the window although their deploy ended before it.
   const tested = moment
-    .runs({ ...scope, from: from - DAY, to, overlapping: true, limit: Infinity })
+    .runs({ ...scope, from: from - DAY, to, limit: Infinity })
     .runs.filter((run) => failedTests(run).length > 0 && from <= endOf(run) && endOf(run) <= to);
   const unfinished = runs.filter((run) => !['completed', 'running'].includes(run.status) && endOf(run) <= to);
   const troubled = [...unfinished, ...tested].sort((a, b) => endOf(a) - endOf(b));

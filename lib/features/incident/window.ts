@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { atParam, readQuery, requireCluster, timeParam } from '@/lib/core/api/query';
+import { atParam, rangeQuery, requireCluster } from '@/lib/core/api/query';
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
+import type { RunFilter } from '@/lib/core/audit-log/run-filter';
+import { readFilters } from '@/lib/core/display/known-names';
 import { badRequest } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { DAY, formatUtc, HOUR, MINUTE } from '@/lib/core/time/time';
+import { formatUtc, HOUR, MINUTE } from '@/lib/core/time/time';
 
 const USUAL_LENGTH = 6 * HOUR;
-const WHOLE_DAY = /^\d{4}-\d\d-\d\d$/;
 
 export const incidentQuery = z.object({
-  from: timeParam.optional().describe('Where the window begins. Default: six hours before its end.'),
-  to: timeParam.optional().describe('Where it ends; a date alone counts to the end of that day. Default: `at`.'),
+  ...rangeQuery.shape,
   environment: z.string().optional(),
   cluster: z.string().optional(),
   at: atParam,
 });
 
-export interface IncidentWindow extends TimeRange {
+export interface IncidentWindow extends TimeRange, Pick<RunFilter, 'range'> {
   /** The report tells what is known at this moment, such as a fix that came after the window. */
   moment: FleetMoment;
   scope: { environment?: string; cluster?: string };
@@ -25,10 +25,9 @@ export interface IncidentWindow extends TimeRange {
 }
 
 export function readWindow(store: FleetStore, params: URLSearchParams): IncidentWindow {
-  const query = readQuery(incidentQuery, params);
+  const query = readFilters(store, incidentQuery, params);
   const moment = store.moment(query.at);
-  const end = (query.to ?? Infinity) + (WHOLE_DAY.test(params.get('to')?.trim() ?? '') ? DAY - 1 : 0);
-  const to = Math.min(end, moment.asOf);
+  const to = Math.min(query.to ?? Infinity, moment.asOf);
   // On the minute, so that a page which follows the clock doesn't work out another past every second.
   const from = query.from ?? to - USUAL_LENGTH - (to % MINUTE);
   if (from > to)
@@ -41,5 +40,5 @@ export function readWindow(store: FleetStore, params: URLSearchParams): Incident
       `No cluster${cluster ? ` named ${cluster}` : ''} is in the environment ${query.environment.slice(0, 80)}.`,
     );
   }
-  return { from, to, moment, scope, clusters };
+  return { from, to, range: query.range, moment, scope, clusters };
 }

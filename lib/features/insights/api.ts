@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { atParam, readQuery } from '@/lib/core/api/query';
+import { atParam } from '@/lib/core/api/query';
 import { timeSchema } from '@/lib/core/api/schemas';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { findInsights } from './find-insights';
 import { DEFAULT_WEEKS } from './insights';
@@ -50,6 +51,6 @@ export const insightsSchema = z.object({
 });
 
 export function insightsAnswer(store: FleetStore, params: URLSearchParams): z.output<typeof insightsSchema> {
-  const query = readQuery(insightsQuery, params);
+  const query = readFilters(store, insightsQuery, params);
   return findInsights(store, store.moment(query.at), query);
 }

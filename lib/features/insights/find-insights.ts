@@ -1,4 +1,3 @@
-import { environmentsOf } from '@/lib/core/api/query';
 import { remember } from '@/lib/core/collections/remember';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { clusterRuns } from '@/lib/core/fleet/cluster-runs';
@@ -17,7 +16,6 @@ export function findInsights(
   moment: FleetMoment,
   { environment, period }: { environment?: string; period: number },
 ): Insights {
-  environmentsOf(moment, environment);
   const recent = remember(kept, store, () => new Map<string, Insights>());
   for (const [key, { to }] of recent) if (store.now() - to >= KEPT_FOR) recent.delete(key);
   const key = `${period} ${environment ?? ''}`;

@@ -1,5 +1,5 @@
-import { environmentsOf, readQuery } from '@/lib/core/api/query';
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
+import { knownNames, readFilters } from '@/lib/core/display/known-names';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { capitalized, spelled } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
@@ -28,7 +28,7 @@ export interface InsightsPageView extends InsightsData {
 }
 
 export function insightsView(store: FleetStore, params: URLSearchParams): InsightsData {
-  const query = readQuery(insightsQuery, params);
+  const query = readFilters(store, insightsQuery, params);
   const { environment } = query;
   const moment = store.moment(query.at);
   const insights = findInsights(store, moment, query);
@@ -53,7 +53,7 @@ export function insightsView(store: FleetStore, params: URLSearchParams): Insigh
 
 /** The page opens on prod: staging's experiments would drown its figures. */
 export function insightsPageView(store: FleetStore, params: URLSearchParams): InsightsPageView {
-  const choices = [...environmentsOf(store.moment(), undefined), EVERY_ENVIRONMENT];
+  const choices = [...knownNames(store.moment(), 'environment'), EVERY_ENVIRONMENT];
   const usual = choices.includes('prod') ? 'prod' : EVERY_ENVIRONMENT;
   const shown = { environment: params.get('environment')?.trim() || usual };
   return {

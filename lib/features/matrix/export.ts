@@ -1,6 +1,7 @@
 import { EXPORT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { readQuery, requireBaseline } from '@/lib/core/api/query';
+import { requireBaseline } from '@/lib/core/api/query';
 import { timeOf } from '@/lib/core/audit-log/run';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { runPath } from '@/lib/core/pages/links';
 import type { Exportable, Sheet } from '@/lib/core/report/export-types';
@@ -43,7 +44,7 @@ function matrixColumns(asOf: Seconds, url: (path: string) => string): Columns<{ 
 
 /** A line per cell, however the page folds them. */
 async function matrixSheet({ store, repository, site }: MatrixNeeds, params: URLSearchParams): Promise<Sheet> {
-  const query = readQuery(matrixQuery, params);
+  const query = readFilters(store, matrixQuery, params, { clusterByPart: true });
   if (query.baseline) requireBaseline(store.moment(query.at), repository, query.baseline);
   const ask = (): Fleet => store.moment(query.at).fleet(query.baseline);
   const { asOf, past, clusters } = await whenAnswered(repository, ask, EXPORT_PATIENCE_MS);

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { fleetQuery, readQuery, requireBaseline, switchParam } from '@/lib/core/api/query';
+import { fleetQuery, requireBaseline, switchParam } from '@/lib/core/api/query';
 import { type AcknowledgedNote, acknowledgedNotes } from '@/lib/core/display/acknowledged-notes';
 import { type AttentionCard, attentionCards } from '@/lib/core/display/attention-cards';
 import { type CellDisplay, displayOf, legendOf, type Tone, toneOf, TONES } from '@/lib/core/display/cell-display';
 import { ciNote } from '@/lib/core/display/ci-note';
 import { type FreshnessDisplay, freshnessDisplayOf, freshnessSummary, isSeen } from '@/lib/core/display/freshness';
+import { readFilters } from '@/lib/core/display/known-names';
 import { liveNote } from '@/lib/core/display/live-note';
 import type { Site } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
@@ -117,7 +118,7 @@ function cellOf(slot: Slot, cells: (Cell | null)[], grid: Grid, fleet: Fleet): M
 
 export function matrixView(needs: MatrixNeeds, params: URLSearchParams): MatrixView {
   const { store, repository, settings } = needs;
-  const query = readQuery(matrixQuery, params);
+  const query = readFilters(store, matrixQuery, params, { clusterByPart: true });
   const moment = store.moment(query.at);
   const chosen = query.baseline && requireBaseline(moment, repository, query.baseline);
   const fleet = moment.fleet(chosen);

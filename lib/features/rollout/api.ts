@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { atParam, readQuery } from '@/lib/core/api/query';
+import { atParam } from '@/lib/core/api/query';
 import { commitInfoSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { progressOf } from '@/lib/core/git/repository';
 import { findRollouts, undeployedCommits } from './find-rollouts';
@@ -43,7 +44,7 @@ export const rolloutSchema = z.object({
 type RolloutBody = z.output<typeof rolloutSchema>;
 
 export function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RolloutBody> {
-  const query = readQuery(rolloutQuery, params);
+  const query = readFilters(store, rolloutQuery, params);
   const ask = (): RolloutBody => {
     const moment = store.moment(query.at);
     const rollouts = findRollouts(repository, moment, query).map((one) => ({

@@ -1,4 +1,3 @@
-import { environmentsOf } from '@/lib/core/api/query';
 import { clusterRuns } from '@/lib/core/fleet/cluster-runs';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit } from '@/lib/core/git/commit';
@@ -16,7 +15,6 @@ export function findRollouts(
   moment: FleetMoment,
   { environment, limit }: { environment?: string; limit: number },
 ): Rollout[] {
-  environmentsOf(moment, environment);
   const { clusters } = moment.fleet();
   const inputs = clusters.flatMap((state): RolloutCluster[] => {
     const [known, history] = [moment.cluster(state.id), moment.history(state.id)];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { environmentsOf, readQuery } from '@/lib/core/api/query';
 import { groupBy } from '@/lib/core/collections/sorted';
+import { knownNames, readFilters } from '@/lib/core/display/known-names';
 import { fieldOf, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
@@ -64,7 +64,7 @@ export interface RolloutData {
 }
 
 export function rolloutView({ store, repository, settings }: RolloutNeeds, params: URLSearchParams): RolloutData {
-  const query = readQuery(rolloutPageQuery, params);
+  const query = readFilters(store, rolloutPageQuery, params);
   const moment = store.moment(query.at);
   const rollouts = findRollouts(repository, moment, query);
   const clusters = inRolloutOrder(moment.fleet().clusters, settings().rolloutOrder).filter(
@@ -77,7 +77,7 @@ export function rolloutView({ store, repository, settings }: RolloutNeeds, param
     asOf: moment.asOf,
     past: moment.past,
     ...rolloutHeadline(rollouts),
-    environments: environmentsOf(moment, query.environment),
+    environments: knownNames(moment, 'environment'),
     columns: columns.map(({ 0: first, length }) => {
       return { environment: first?.environment ?? '', cluster: isFolded ? null : (first?.id ?? ''), size: length };
     }),

@@ -14,12 +14,12 @@ const check = (query, quirks = {}, store = dashboard.store) =>
 
 test.each([
   ['environment=production', 'There is no environment named production. Did you mean prod?'],
-  ['environment=stage', 'There is no environment named stage. None is configured or on record.'],
+  ['environment=stage', 'There is no environment named stage. Those that we know: staging and prod.'],
   ['cluster=ci-prod-uws2', 'There is no cluster named ci-prod-uws2. Did you mean ci-prod-usw2?'],
   ['baseline=usw2-ci-prod', 'There is no cluster named usw2-ci-prod. Did you mean ci-prod-usw2?'],
   ['module=monitor', 'There is no module named monitor. Did you mean monitoring?'],
   ['user=on-call', 'There is no user named on-call. Did you mean oncall?'],
-  ['branch=zzz', 'There is no branch named zzz. No deploy on record has that name.'],
+  ['branch=zzz', expect.stringMatching(/^There is no branch named zzz. Those that we know: .*main/)],
   ['env=prod', 'There is no filter named env. Did you mean environment?'],
   ['enviroment=prod', 'There is no filter named enviroment. Did you mean environment?'],
   ['Module=arc', 'There is no filter named Module. Did you mean module?'],
@@ -27,7 +27,7 @@ test.each([
   ['from=2027-08-20', 'From is in the future. It is 2026-08-21 23:00:00 UTC now.'],
 ])('%s is refused', (query, told) => {
   const { heading, why } = check(query).problem;
-  expect(`${heading} ${why}`).toBe(told);
+  expect(`${heading} ${why}`).toEqual(told);
 });
 
 test.each([

@@ -1,7 +1,7 @@
-import { knownNames, NAME_KINDS, type NameKind } from '@/lib/core/display/known-names';
+import { knownNames, NAME_KINDS, unknownName } from '@/lib/core/display/known-names';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { MAIN } from '@/lib/core/git/git-ref';
-import { alike, didYouMean } from '@/lib/core/text/alike';
+import { alike } from '@/lib/core/text/alike';
 import { DAY, formatUtc, parseTime, type Seconds } from '@/lib/core/time/time';
 import { readWrittenTime, timeInUrl } from '@/lib/core/time/written-time';
 
@@ -23,7 +23,6 @@ export interface LinkView {
   at: { time: Seconds; future: boolean } | null;
 }
 
-const MOST_SUGGESTIONS = 8;
 const FILTERS = [...NAME_KINDS, 'status', 'commit', 'baseline', 'differences', 'from', 'to', 'at'];
 
 function rewrittenTime(text: string, now: Seconds, name: string): Change {
@@ -46,19 +45,6 @@ function misspeltFilter(name: string, value: string): LinkProblem | null {
   if (!meant || FILTERS.includes(name)) return null;
   const suggestions = [{ label: `${meant}=${value}`, change: { [name]: null, [meant]: value } }];
   return { heading: `There is no filter named ${name}.`, why: `Did you mean ${meant}?`, suggestions };
-}
-
-function unknownName(param: string, kind: NameKind, value: string, names: string[]): LinkProblem {
-  const near = alike(value, names);
-  const recorded = kind === 'user' || kind === 'branch';
-  const why = recorded ? 'No deploy on record has that name.' : 'None is configured or on record.';
-  return {
-    heading: `There is no ${kind} named ${value.slice(0, 80)}.`,
-    why: didYouMean(value, near).trim() || why,
-    suggestions: (near.length ? near : names)
-      .slice(0, MOST_SUGGESTIONS)
-      .map((name) => ({ label: name, change: { [param]: name } })),
-  };
 }
 
 function backwardsRange({ from, to, at }: Record<string, string | undefined>, now: Seconds): LinkProblem | null {
@@ -92,17 +78,19 @@ export function linkView(store: FleetStore, params: URLSearchParams): LinkView {
 
   for (const param of [...NAME_KINDS, 'baseline'] as const) {
     const [value, kind] = [query[param], param === 'baseline' ? 'cluster' : param];
-    // Until every cluster has been tried, only the configuration's names are all known.
-    if (!value || (!store.ready && kind !== 'cluster' && kind !== 'environment')) continue;
-    const names = knownNames(store.moment(), kind);
-    if (param === 'baseline') names.push(MAIN);
-    if (param === 'environment' && params.has('everyEnvironment')) names.push('all');
-    const plain = value.toLowerCase();
-    const byPart = param === 'cluster' && params.has('clusterByPart');
-    if (names.some((name) => (byPart ? name.toLowerCase().includes(plain) : name === value))) continue;
-    const same = names.find((name) => [plain, plain.replace(/^(@|origin\/)/, '')].includes(name.toLowerCase()));
+    const isKeyword =
+      param === 'baseline'
+        ? value === MAIN
+        : param === 'environment' && value === 'all' && params.has('everyEnvironment');
+    const clusterByPart = param === 'cluster' && params.has('clusterByPart');
+    const problem = value && !isKeyword && unknownName(store, kind, value, { clusterByPart });
+    if (!problem) continue;
+    const spellings = [value.toLowerCase(), value.toLowerCase().replace(/^(@|origin\/)/, '')];
+    const names = [...knownNames(store.moment(), kind), ...(param === 'baseline' ? [MAIN] : [])];
+    const same = names.find((name) => spellings.includes(name.toLowerCase()));
+    const suggestions = problem.suggestions.map((name) => ({ label: name, change: { [param]: name } }));
     if (same) rewrite[param] = same;
-    else problems.push(unknownName(param, kind, value, names));
+    else problems.push({ ...problem, suggestions });
   }
 
   const time = parseTime(query.at ?? '');

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { cursorOf, readQuery } from '@/lib/core/api/query';
+import { cursorOf } from '@/lib/core/api/query';
 import { gapSchema, runSchema } from '@/lib/core/api/schemas';
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { timelineQuery } from './query';
 import { selectRuns } from './select-runs';
@@ -18,7 +19,7 @@ export const runsSchema = z.object({
 type RunsBody = z.output<typeof runsSchema>;
 
 export function runsAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RunsBody> {
-  const query = readQuery(timelineQuery, params);
+  const query = readFilters(store, timelineQuery, params);
   const ask = (): RunsBody => {
     const moment = store.moment(query.at);
     const { runs, next, audit } = selectRuns(moment, repository, query);

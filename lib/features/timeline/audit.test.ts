@@ -24,7 +24,13 @@ async function setUp({ tracked = true } = {}) {
     const ask = (query) => runsAnswer(fleet.dashboard, new URLSearchParams({ cluster: 'prod-a', ...query }));
     const found = async (exception, query) =>
       (await ask({ exception, ...query })).runs.map((run) => `${run.attempts.at(-1).module} ${run.exceptions.join()}`);
-    return { ...fleet, ask, found };
+    const csv = async (query) => {
+      const { header, batches } = timelineSheet(fleet.dashboard, new URLSearchParams(query));
+      const rows = [];
+      for await (const batch of batches) rows.push(...batch);
+      return rows.map((row) => Object.fromEntries(header.map((name, n) => [name, row[n]])));
+    };
+    return { ...fleet, ask, found, csv };
   };
   return { repository, commit, open };
 }
@@ -56,12 +62,22 @@ it('finds what came from off main or skipped staging, on the page, in the API an
     'Deploys to prod-b may be missing: its history is incomplete then.',
   ]);
 
-  const { header, batches } = timelineSheet(fleet.dashboard, params);
-  const rows = (await batches.next()).value.map((row) => Object.fromEntries(header.map((name, n) => [name, row[n]])));
-  expect(rows).toMatchObject([
+  expect(await fleet.csv({ exception: 'any' })).toMatchObject([
     { exceptions: 'off-main', changed_modules: 'buildkit' },
     { exceptions: 'skipped-staging', shipped_commits: `${rushed.slice(0, 7)} Scale faster` },
+    { kind: 'deploy', exceptions: '', not_checked: expect.stringContaining('arc-runners-h100') },
+    { cluster: 'prod-b' },
   ]);
+});
+
+it("an audit's CSV has the runs and clusters that couldn't be checked, and no run that is known to be clean", async () => {
+  const fleet = await (await setUp()).open();
+  const unread = { cluster: 'prod-b', id: undefined, not_checked: expect.stringContaining('may be missing') };
+  expect(await fleet.csv({ exception: 'by-hand' })).toMatchObject([
+    { cluster: 'prod-a', exceptions: '', not_checked: expect.stringContaining('that takes --github') },
+    unread,
+  ]);
+  expect(await fleet.csv({ exception: 'off-main' })).toMatchObject([unread]);
 });
 
 it('goes by inputs: another commit with the same module, or a value promoted from staging, skips nothing', async () => {

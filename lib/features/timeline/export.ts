@@ -158,13 +158,9 @@ export function timelineReport({ view, snapshot, url }: Taken<TimelineView>): Bl
   ]);
 }
 
-/** The page reads a range otherwise, so the link to it leaves no room for that. */
-function pinnedRange(query: TimelineQuery, { rows, chart }: TimelineView): Record<string, string> {
-  const from = query.from ?? (opensOnDefault(query) && rows.length ? chart.from : undefined);
-  return {
-    ...(from !== undefined && { from: isoTime(from), range: query.range ?? 'began' }),
-    ...(query.to !== undefined && { to: isoTime(query.to) }),
-  };
+/** The page would open on its last week, so the link to it names where the export's runs begin. */
+function pinnedStart(query: TimelineQuery, { rows, chart }: TimelineView): Record<string, string> {
+  return opensOnDefault(query) && rows.length ? { from: isoTime(chart.from), range: 'began' } : {};
 }
 
 export async function takeTimeline(
@@ -172,12 +168,13 @@ export async function takeTimeline(
   params: URLSearchParams,
 ): Promise<Taken<TimelineView>> {
   const view = await whenAnswered(needs.repository, () => timelineView(needs, params), EXPORT_PATIENCE_MS);
-  const { words, query } = filtersOf('timeline', params);
   const moment = needs.store.moment(view.past ? view.asOf : null);
   const asked = readQuery(timelineQuery, params);
+  const end: Record<string, string> = asked.to === undefined ? {} : { to: isoTime(asked.to) };
+  const { words, query } = filtersOf('timeline', new URLSearchParams({ ...Object.fromEntries(params), ...end }));
   const ids = new Set(moment.matching(asked).map(({ memory }) => memory.spec.id));
   const clusters = moment.fleet().clusters.filter(({ id }) => ids.has(id));
   const lead = view.summary ? [view.summary] : [];
   const own = { title: 'Timeline', heading: view.heading, lead, filters: words, unseen: unseenOf(clusters, moment) };
-  return taken(needs.site, view, { ...own, path: '/timeline', query: { ...query, ...pinnedRange(asked, view) } });
+  return taken(needs.site, view, { ...own, path: '/timeline', query: { ...query, ...pinnedStart(asked, view) } });
 }

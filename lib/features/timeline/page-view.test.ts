@@ -5,6 +5,7 @@ import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { runsAnswer } from './api';
 import { takeTimeline, timelinePicture } from './export';
 import { timelinePageView } from './page-view';
+import { timelineSheet } from './sheet';
 
 async function setUp() {
   const repository = new TestRepository();
@@ -36,8 +37,8 @@ it('opens on the last week, or on the last one with runs, and leads on to older 
   expect(subjects(page())).toEqual(['keda']);
 });
 
-it('counts the last day and a deploy that spans the range, where the API answers as before', async () => {
-  const { deploy, page, api } = await setUp();
+it('counts the last day and a deploy that spans the range, on the page, in the API and in the CSV', async () => {
+  const { dashboard, deploy, page, api } = await setUp();
   const end = deploy('arc', { seconds: HOUR, status: 'failed' });
   const day = isoTime(end).slice(0, 10);
   for (const range of [
@@ -45,8 +46,11 @@ it('counts the last day and a deploy that spans the range, where the API answers
     { from: isoTime(end - 1800), to: isoTime(end - 900) },
   ]) {
     expect(subjects(page(range))).toEqual(['arc']);
-    expect([await api(range), await api(page(range).shown)]).toMatchObject([{ length: 0 }, { length: 1 }]);
+    expect(await api(range)).toHaveLength(1);
+    expect((await timelineSheet(dashboard, new URLSearchParams(range)).batches.next()).value).toHaveLength(1);
   }
+  const began = { from: isoTime(end - 1800), range: 'began' };
+  expect([page(began).rows, await api(began)]).toEqual([[], []]);
   expect(subjects(page({ from: isoTime(end + 1) }))).toEqual([]);
 });
 

@@ -30,7 +30,7 @@ function defaultFrom(moment: FleetMoment, query: TimelineQuery): Seconds {
   if (query.exception) return end - AUDITED_BY_DEFAULT;
   const [newest] = moment.runs({ ...query, limit: 1 }).runs;
   const from = (newest && newest.startedAt < end - WEEK ? newest.startedAt : end) - WEEK;
-  const { runs, next } = moment.runs({ ...query, from });
+  const { runs, next } = moment.runs({ ...query, from, range: 'began' });
   const oldest = next ? undefined : runs.at(-1);
   return oldest ? Math.max(from, Math.floor(oldest.startedAt / DAY) * DAY) : from;
 }
@@ -59,21 +59,14 @@ function shortcutsOf(moment: FleetMoment, query: TimelineQuery): TimelinePageVie
   return [...recent, since('All time', Math.min(asOf, ...firsts))];
 }
 
-/**
- * The page is more forgiving than the API: it opens on the last week, a day that ends a range counts whole, and a
- * range holds the runs that were under way in it.
- */
+/** Where its link names no start, the page opens on the last week. */
 export function timelinePageView(needs: FleetNeeds, params: URLSearchParams): TimelinePageView {
-  const asked = readQuery(timelineQuery, params);
-  const moment = needs.store.moment(asked.at);
-  const endsOnDay = /^\d{4}-\d\d-\d\d$/.test(params.get('to')?.trim() ?? '');
-  const query = { ...asked, to: asked.to !== undefined && endsOnDay ? asked.to + DAY - 1 : asked.to };
+  const query = readQuery(timelineQuery, params);
+  const moment = needs.store.moment(query.at);
   const byDefault = opensOnDefault(query);
   const from = byDefault ? defaultFrom(moment, query) : query.from;
-  const shown = {
-    ...(from !== undefined && { from: isoTime(from), range: query.range ?? (byDefault ? 'began' : 'active') }),
-    ...(query.to !== undefined && { to: isoTime(query.to) }),
-  };
+  const shown: Record<string, string> =
+    byDefault && from !== undefined ? { from: isoTime(from), range: query.range ?? 'began' } : {};
   const view = timelineView(needs, new URLSearchParams({ ...Object.fromEntries(params), ...shown }));
   // The default is where the page opens, not a limit: "Older runs" leads on past it.
   const last = byDefault && !query.exception ? view.rows.at(-1) : undefined;

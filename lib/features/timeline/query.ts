@@ -11,9 +11,6 @@ const oneOf = <const Names extends readonly [string, ...string[]]>(
 
 const own = {
   exception: oneOf(EXCEPTION_FILTERS).describe('Only the prod deploys that left the usual path in this way.'),
-  range: oneOf(['began', 'active']).describe(
-    '`active` adds the runs that began before `from` and were under way then.',
-  ),
   counted: oneOf(COUNTS).describe('Only the runs that this figure of the insights counts between `from` and `to`.'),
 };
 

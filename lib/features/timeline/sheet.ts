@@ -1,9 +1,9 @@
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { readQuery } from '@/lib/core/api/query';
 import { lengthOf } from '@/lib/core/audit-log/progress';
 import { type Run, stepOf } from '@/lib/core/audit-log/run';
 import type { RunPosition } from '@/lib/core/audit-log/run-filter';
 import { auditOf, type RunAudit, uncheckedNotes } from '@/lib/core/audit/exceptions';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { Site } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -16,7 +16,7 @@ import { isChange, isUncompared, shippedBy, type ShippedStep } from '@/lib/core/
 import { commitsCell } from '@/lib/core/shipped/summary';
 import { isoTime } from '@/lib/core/time/time';
 import { timelineFilterQuery, type TimelineQuery } from './query';
-import { selectRuns } from './select-runs';
+import { selectRuns, unreadClusters, unreadNotes } from './select-runs';
 
 const RUNS_PER_BATCH = 250;
 
@@ -72,7 +72,7 @@ async function* runBatches(
   };
   let { cursor } = query;
   const batch = (): { rows: SheetRow[]; next: RunPosition | null } => {
-    const { runs, next } = selectRuns(moment, repository, { ...query, cursor });
+    const { runs, next } = selectRuns(moment, repository, { ...query, cursor }, { withUnchecked: true });
     return { rows: runs.map(rowOf), next };
   };
   do {
@@ -82,12 +82,26 @@ async function* runBatches(
   } while (cursor);
 }
 
+/** A row with no run for each cluster that an audit couldn't check, so that its file never reads as a clean one. */
+function unreadRows(moment: FleetMoment, query: TimelineQuery): Record<string, string>[] {
+  if (!query.exception) return [];
+  return Object.entries(unreadClusters(moment, query, query.from)).flatMap(([environment, ids]) =>
+    ids.map((cluster) => ({ cluster, environment, not_checked: unreadNotes({ [environment]: [cluster] }).join(' ') })),
+  );
+}
+
 /** Every run that the filters leave, not only a page of them. */
 export function timelineSheet(
   { store, repository, site }: FleetNeeds & { site: Site },
   params: URLSearchParams,
 ): Sheet {
-  const query = { ...readQuery(timelineFilterQuery, params), limit: RUNS_PER_BATCH };
+  const query = { ...readFilters(store, timelineFilterQuery, params), limit: RUNS_PER_BATCH };
   const moment = store.moment(query.at);
-  return sheetOf(moment.asOf, timelineColumns(addressing(site, moment)), runBatches(moment, repository, query));
+  const sheet = sheetOf(moment.asOf, timelineColumns(addressing(site, moment)), runBatches(moment, repository, query));
+  async function* batches(): Sheet['batches'] {
+    for await (const rows of { [Symbol.asyncIterator]: () => sheet.batches }) yield rows;
+    const unread = unreadRows(moment, query);
+    if (unread.length) yield unread.map((row) => sheet.header.map((column) => row[column]));
+  }
+  return { ...sheet, batches: batches() };
 }

@@ -1,4 +1,4 @@
-import { cursorOf, readQuery } from '@/lib/core/api/query';
+import { cursorOf } from '@/lib/core/api/query';
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type GapNote, gapNotes, gapsWithin } from '@/lib/core/audit-log/gaps';
 import type { Run } from '@/lib/core/audit-log/run';
@@ -7,6 +7,7 @@ import { auditOf } from '@/lib/core/audit/exceptions';
 import { ciNote } from '@/lib/core/display/ci-note';
 import { type DrainNote, drainNotes } from '@/lib/core/display/drain-notes';
 import { filterOptions, type FilterOptions } from '@/lib/core/display/filter-options';
+import { readFilters } from '@/lib/core/display/known-names';
 import { runRow, type RunRow } from '@/lib/core/display/run-row';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -70,7 +71,7 @@ function rowOf(run: Run, moment: FleetMoment, repository: Repository, { from, to
 }
 
 export function timelineView({ store, repository }: FleetNeeds, params: URLSearchParams): TimelineView {
-  const query = readQuery(timelineQuery, params);
+  const query = readFilters(store, timelineQuery, params);
   const moment = store.moment(query.at);
   const { asOf, past } = moment;
   const selection = selectRuns(moment, repository, query);

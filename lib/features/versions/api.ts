@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
-import { readQuery } from '@/lib/core/api/query';
 import { timeSchema } from '@/lib/core/api/schemas';
-import { requireKnownNames } from '@/lib/core/display/known-names';
+import { readFilters } from '@/lib/core/display/known-names';
 import { versionsIn, type VersionsNeeds, versionsQuery } from './view';
 
 export const versionsSchema = z.object({
@@ -26,8 +25,7 @@ export function versionsAnswer(
   params: URLSearchParams,
   patienceMs: number,
 ): Promise<VersionsBody> {
-  const query = readQuery(versionsQuery, params);
-  requireKnownNames(needs.store, params, { clusterByPart: true });
+  const query = readFilters(needs.store, versionsQuery, params, { clusterByPart: true });
   const ask = (): VersionsBody => {
     const moment = needs.store.moment(query.at);
     const rows = versionsIn(needs.versions, moment, query).flatMap(({ rows }) => rows);

@@ -1,5 +1,4 @@
 import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { requireKnownNames } from '@/lib/core/display/known-names';
 import type { Exportable, Sheet } from '@/lib/core/report/export-types';
 import { laidOut, sheetOf, type Taken, taken } from '@/lib/core/report/exportable';
 import { filtersOf } from '@/lib/core/report/filters';
@@ -93,7 +92,6 @@ function versionsReport({ view, snapshot }: Taken<VersionsView>): Block[] {
 }
 
 async function takeVersions(needs: VersionsNeeds, params: URLSearchParams): Promise<Taken<VersionsView>> {
-  requireKnownNames(needs.store, params, { clusterByPart: true });
   const view = await whenAnswered(needs.repository, () => versionsView(needs, params), EXPORT_PATIENCE_MS);
   const { words, query } = filtersOf('versions', params);
   const fleet = needs.store.moment(view.past ? view.asOf : null).fleet();

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { atParam, environmentsOf, readQuery, requireCluster } from '@/lib/core/api/query';
+import { atParam, requireCluster } from '@/lib/core/api/query';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { topByRank } from '@/lib/core/collections/top-by-rank';
 import { type AttentionCard, findingCard } from '@/lib/core/display/attention-cards';
 import { type FreshnessDisplay, freshnessDisplayOf, freshnessSummary } from '@/lib/core/display/freshness';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { Site } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
@@ -128,10 +129,9 @@ function whyNotes(rows: VersionRow[], { facts, status }: Repository): string[] {
 }
 
 export function versionsView({ store, repository, versions }: VersionsNeeds, params: URLSearchParams): VersionsView {
-  const query = readQuery(versionsQuery, params);
+  const query = readFilters(store, versionsQuery, params, { clusterByPart: true });
   const moment = store.moment(query.at);
   const fleet = moment.fleet();
-  environmentsOf(moment, query.environment);
   const chosen = query.baseline && requireCluster(moment, query.baseline).memory.spec.id;
   const inOrder = [...fleet.clusters.filter(({ id }) => id === chosen), ...fleet.clusters];
   const reference = inOrder.flatMap((cluster) => versions.of(cluster, moment));
