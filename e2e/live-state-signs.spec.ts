@@ -26,7 +26,8 @@ for (const helm of HELMS) {
     test.skip(!hasKubernetes() || !findTool(helm), `needs kube-apiserver, etcd and ${helm}`);
     test.describe.configure({ mode: 'serial' });
     const prod = new OperatedCluster(helm);
-    const later = () => prod.statusIn(11);
+    // Long enough for an outage to count, and for a deploy that lost its start record to have finished.
+    const later = () => prod.statusIn(17);
     const setMaxRunners = (set: string, maxRunners: number) =>
       prod.kubectl(
         '-n',
@@ -89,9 +90,9 @@ for (const helm of HELMS) {
       expect([kindsIn(fleet), healthIn(fleet)['cache-enforcer']]).toEqual([[], 'healthy']);
     });
 
-    test('a drain is all sets at 0, no forced upgrade undoes it, and an undrain leaves no trace', async () => {
+    test('a drain is partial or whole, no forced upgrade undoes it, and an undrain leaves no trace', async () => {
       await setMaxRunners(SETS[0], 0);
-      expect(kindsIn(await later())).toEqual([]);
+      expect(messageOf(await later(), 'drained')).toMatch(/^1 of 3 runner sets \(ci-l-x86-8\) has maxRunners 0/);
       await setMaxRunners(SETS[1], 0);
       expect(kindsIn(await later())).toEqual(['drained']);
       const check = (...flags: string[]) => runCli(['status', '--check', ...flags, ...prod.sources]);
@@ -102,7 +103,7 @@ for (const helm of HELMS) {
         else await expect(prod.upgradeRunnerSets(NEW)).rejects.toThrow(/conflict with "kubectl-patch"/);
       });
       expect(messageOf(await later(), 'drained')).toMatch(
-        /^All 3 runner sets have maxRunners 0, since .*doesn't undo a drain/,
+        /^All 3 runner sets have maxRunners 0, set by kubectl patch, since .*doesn't undo a drain/,
       );
       await Promise.all([setMaxRunners(SETS[0], 50), setMaxRunners(SETS[1], 50)]);
       expect(kindsIn(await later())).toEqual([]);
@@ -173,6 +174,39 @@ for (const helm of HELMS) {
         prod.applyManifest([workload('Deployment', 'buildkit', 'buildkitd', { desired: 0 })]),
       );
       expect(kindsIn(await later())).toEqual([]);
+    });
+
+    test('neither `kubectl rollout undo` nor a desktop client is taken for `kubectl apply`', async () => {
+      const buildkit = (image: string) =>
+        prod.deploy('buildkit', () =>
+          prod.applyManifest([workload('Deployment', 'buildkit', 'buildkitd', { desired: 0, image })]),
+        );
+      await prod.kubectl('-n', 'buildkit', 'rollout', 'undo', 'deployment/buildkitd');
+      expect(messageOf(await prod.statusIn(0), 'changed-by-hand')).toMatch(
+        /^kubectl changed .*image.* of Deployment\/buildkitd/,
+      );
+      await buildkit('app:3');
+      expect(kindsIn(await later())).toEqual([]);
+
+      const image = ['deployment/buildkitd', 'main=app:4', '--field-manager=node-fetch'];
+      await prod.kubectl('-n', 'buildkit', 'set', 'image', ...image);
+      expect(messageOf(await later(), 'changed-by-hand')).toMatch(/^node-fetch changed image of Deployment\/buildkitd/);
+      await buildkit('app:5');
+    });
+
+    test("the compactor's test raises nothing on staging until it has run too long, and leaves no trace", async () => {
+      const patch = (set: string, value: number) =>
+        prod.kubectl(
+          ...['-n', 'arc-runners', 'patch', 'autoscalingrunnerset', set, '--type=json', '--field-manager=python-httpx'],
+          ...['-p', JSON.stringify([{ op: 'replace', path: '/spec/maxRunners', value }])],
+        );
+      prod.configure({ environment: 'staging' });
+      await Promise.all(SETS.map((set) => patch(set, 0)));
+      expect(kindsIn(await later())).toEqual([]);
+      expect(messageOf(await prod.statusIn(31), 'drained')).toMatch(/^All 3 runner sets .* set by python-httpx/);
+      await Promise.all([patch(SETS[0], 50), patch(SETS[1], 50), patch(SETS[2], 0)]);
+      expect(kindsIn(await prod.statusIn(31))).toEqual([]);
+      prod.configure();
     });
 
     test('what a dropped module leaves is left behind', async () => {

@@ -17,8 +17,8 @@ export const SETS = ['ci-l-x86-8', 'ci-l-x86-16', 'ci-l-arm-8'];
 export const controllerImage = (version: string) => `registry.example/gha-runner-scale-set-controller:${version}`;
 
 const MODULES = ['arc', 'nodepools', 'arc-runners', 'buildkit', 'cache-enforcer'];
-/** The deploying machine's clock is this slow, which is nearly as much as passes for agreement. */
-const CLOCK_LAG = 27;
+/** The deploying machine's clock is this many seconds slow. */
+const CLOCK_LAG = 60;
 
 /** A real API server with its controllers, deployed to as OSDC does it: with helm and kubectl, between two records. */
 export class OperatedCluster {
@@ -47,9 +47,9 @@ export class OperatedCluster {
   kubectl = (...args: string[]) => operate(this.server, 'kubectl', args);
   helm = (...args: string[]) => operate(this.server, this.helmRelease, args);
 
-  configure({ without = '', dashboard = {} } = {}) {
+  configure({ without = '', dashboard = {}, environment = 'prod' } = {}) {
     const modules = MODULES.filter((module) => module !== without);
-    writeFileSync(this.#file, stringify({ clusters: { prod: { modules } }, dashboard }));
+    writeFileSync(this.#file, stringify({ clusters: { prod: { modules, environment } }, dashboard }));
   }
 
   /** With no `work`, it is a deploy that found nothing to change. A full one's `work` deploys its steps. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { AUDIT_NAMESPACE, AUDIT_SELECTOR, type ConfigMap } from '@/lib/core/audit-log/source';
 import { AccessError, unreachable } from '@/lib/core/fleet/access-check';
+import { parseTime } from '@/lib/core/time/time';
 import type { KubeClient } from './client';
 
 export const RECORDS_PATH = `/api/v1/namespaces/${AUDIT_NAMESPACE}/configmaps`;
@@ -11,9 +12,17 @@ const PAGE_SIZE = 500;
 const LIST_DEADLINE_SECONDS = 120;
 const MAX_WAIT_SECONDS = 5;
 
+const managedFields = z.array(z.object({ time: z.string().nullish() })).nullish();
+
 export const configMapSchema = z
-  .object({ metadata: z.object({ name: z.string() }), data: z.record(z.string(), z.unknown()).nullish() })
-  .transform(({ metadata, data }): ConfigMap => ({ name: metadata.name, data: data ?? {} }));
+  .object({
+    metadata: z.object({ name: z.string(), managedFields }),
+    data: z.record(z.string(), z.unknown()).nullish(),
+  })
+  .transform(({ metadata, data }): ConfigMap => {
+    const storedAt = Math.max(0, ...(metadata.managedFields ?? []).map(({ time }) => parseTime(time ?? '') ?? 0));
+    return { name: metadata.name, data: data ?? {}, ...(storedAt > 0 && { storedAt }) };
+  });
 
 const versionsSchema = z.object({
   metadata: z.object({ resourceVersion: z.string() }),

@@ -2,7 +2,7 @@ import { READERS } from '@/lib/adapters/workloads/readers';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
 import { remember } from '@/lib/core/collections/remember';
 import { isArcController } from '@/lib/core/live-state/arc-signs';
-import { handEditsOf, isDeployTool, isDrainPatch } from '@/lib/core/live-state/hand-edits';
+import { foreignWritesTo, isDeployTool, overridesMaxRunners } from '@/lib/core/live-state/hand-edits';
 import type { KeptObject, KeptRunnerSet, ListenerPod } from '@/lib/core/live-state/objects';
 import { counted } from '@/lib/core/text/words';
 import type { Installed, Labels } from '@/lib/core/workloads/objects';
@@ -17,9 +17,9 @@ function keptOf(read: Installed): Omit<Installed, 'statusAt'> {
   const { namespace, name, createdAt, deleting, release, chart } = read;
   const module = read.labels.get(MODULE_LABEL) ?? '';
   const labels = remember(moduleLabels, module, () => new Map(module ? [[MODULE_LABEL, module]] : []));
-  const edits = handEditsOf(read);
+  const edits = foreignWritesTo(read);
   const managers = read.managers.flatMap((entry) => {
-    if (edits.includes(entry) || isDrainPatch(entry)) return [entry];
+    if (edits.includes(entry) || overridesMaxRunners(entry)) return [entry];
     return isDeployTool(entry) ? [{ ...entry, specFields: NONE }] : [];
   });
   return { namespace, name, labels, createdAt, deleting, release, chart, managers };

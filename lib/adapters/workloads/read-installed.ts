@@ -5,11 +5,15 @@ import { partOf } from './api-model';
 import { listOf, metadata, namedBy, text, time } from './fields';
 
 const MOST_FIELDS = 8;
+/** The rules go by these fields, so they are the last to be cut off. A test may own dozens of variables. */
+const FIELD_RANKS = [/^maxRunners$|\.image$/, /ontainers(?!.*\]\.env)/, /ontainers/, /./];
 
 export const installedMetadata = partOf<V1ObjectMeta>()(
   metadata.extend({
     annotations: z.object({ 'meta.helm.sh/release-name': text, 'runner-scale-set-id': text }).optional(),
-    managedFields: listOf(z.object({ manager: text, subresource: text, time, fieldsV1: z.unknown().optional() })),
+    managedFields: listOf(
+      z.object({ manager: text, operation: text, subresource: text, time, fieldsV1: z.unknown().optional() }),
+    ),
   }),
 );
 
@@ -39,11 +43,9 @@ function* pathsIn(fields: unknown, path: string): Generator<string> {
 }
 
 function specFieldsIn(fields: unknown): string[] {
-  const paths: string[] = [];
-  for (const path of pathsIn(childrenOf(fields).find(([key]) => key === 'f:spec')?.[1], '')) {
-    if (paths.push(path) === MOST_FIELDS) break;
-  }
-  return paths;
+  const paths = [...pathsIn(childrenOf(fields).find(([key]) => key === 'f:spec')?.[1], '')];
+  const ranked = FIELD_RANKS.flatMap((pattern) => paths.filter((path) => pattern.test(path)));
+  return [...new Set(ranked)].slice(0, MOST_FIELDS);
 }
 
 export function installedBy(read: z.output<typeof installedMetadata>): Installed {
@@ -56,7 +58,12 @@ export function installedBy(read: z.output<typeof installedMetadata>): Installed
     chart: read.labels.get('helm.sh/chart') ?? read.labels.get('chart') ?? null,
     managers: read.managedFields
       .filter(({ subresource }) => subresource !== 'status')
-      .map(({ manager, time, fieldsV1 }) => ({ manager, at: time, specFields: specFieldsIn(fieldsV1) })),
+      .map(({ manager, operation, time, fieldsV1 }) => ({
+        manager,
+        at: time,
+        ...(operation === 'Apply' && { serverSide: true as const }),
+        specFields: specFieldsIn(fieldsV1),
+      })),
     statusAt: Math.max(0, ...statusTimes) || null,
   };
 }

@@ -1,6 +1,6 @@
 import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Seconds } from '@/lib/core/time/time';
-import type { Coverage, RunnerImage } from './reading';
+import type { Coverage, FinishTime, RunnerImage } from './reading';
 
 export interface TimeRange {
   from: Seconds;
@@ -19,6 +19,8 @@ export interface ClusterMemory {
   /** When a watch was open, so that no event could be missed. */
   watched: TimeRange[];
   runnerImages: RunnerImage[];
+  /** One for each step, where the cluster was read live. */
+  finishTimes?: FinishTime[];
   /** Records that couldn't be read at the last look. */
   problems: string[];
 }

@@ -17,7 +17,7 @@ type Fields = Record<string, unknown>;
 type Subject = Pick<DeployEvent, 'scope' | 'name'>;
 
 /** Reads one ConfigMap. What can't be read is reported and skipped; what is no record says nothing. */
-export function readConfigMap({ name, data }: ConfigMap): Reading {
+export function readConfigMap({ name, data, storedAt }: ConfigMap): Reading {
   const reading: Reading = {
     name,
     kind: null,
@@ -45,6 +45,9 @@ export function readConfigMap({ name, data }: ConfigMap): Reading {
   reading.kind = kind === 'history' ? 'history' : 'latest';
   if (kind !== 'history') {
     attempt(name, () => reading.events.push(readEvent(data, subject, kind)));
+    const [event] = reading.events;
+    const step = event && stepOfEvent(event);
+    if (kind === 'finish' && step && storedAt) reading.finishTime = { step, at: event.at, storedAt };
   } else if (typeof data.entries !== 'string') {
     skip(name, 'it has no entries');
   } else {

@@ -18,6 +18,13 @@ export interface Coverage {
   capped: boolean;
 }
 
+/** One moment by two clocks: a step's newest finish as the deploying machine dated it, and as the cluster did. */
+export interface FinishTime {
+  step: string;
+  at: Seconds;
+  storedAt: Seconds;
+}
+
 /** What one ConfigMap says. */
 export interface Reading {
   name: string;
@@ -30,4 +37,5 @@ export interface Reading {
   problems: string[];
   coverage: Coverage | null;
   runnerImages: RunnerImage[] | null;
+  finishTime?: FinishTime;
 }

@@ -1,3 +1,5 @@
+import type { Seconds } from '@/lib/core/time/time';
+
 export const AUDIT_NAMESPACE = 'osdc-system';
 export const AUDIT_SELECTOR = 'app.kubernetes.io/managed-by=osdc-deploy-log';
 
@@ -5,6 +7,8 @@ export const AUDIT_SELECTOR = 'app.kubernetes.io/managed-by=osdc-deploy-log';
 export interface ConfigMap {
   name: string;
   data: Record<string, unknown>;
+  /** When it was last written, by the API server's clock. Only a live cluster tells. */
+  storedAt?: Seconds;
 }
 
 export interface Trouble {

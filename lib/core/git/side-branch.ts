@@ -5,7 +5,7 @@ import type { RepoFacts } from './repo-facts';
 const NO_SIDE_BRANCH = new Set(['main', 'master', 'detached', 'unknown']);
 
 /** Staging is deployed from GitHub's merge queue, whose commit becomes main's if the pull request passes. */
-function isMergeQueue(branch: string): boolean {
+export function isMergeQueue(branch: string): boolean {
   return branch.startsWith('gh-readonly-queue/');
 }
 

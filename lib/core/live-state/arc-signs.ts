@@ -1,12 +1,29 @@
-import type { Installed } from '@/lib/core/workloads/objects';
+import type { FieldManager, Installed } from '@/lib/core/workloads/objects';
+import { overridesMaxRunners } from './hand-edits';
 import type { KeptListener, KeptRunnerSet, KeptWorkload } from './objects';
 
 export const CONTROLLER_CHART = 'gha-rs-controller';
 
-/** Some sets are always at 0, such as those whose instances the region lacks. */
-export function isDrained(runnerSets: readonly Pick<KeptRunnerSet, 'maxRunners' | 'deleting'>[]): boolean {
+export interface RunnerDrain {
+  /** The names of the sets that are drained: all of them, or else those that were patched to 0. */
+  drained: string[];
+  /** How many sets the cluster has. */
+  total: number;
+  /** The writes that put sets at 0, newest first. Empty where helm did it all. */
+  patches: FieldManager[];
+}
+
+/** Helm keeps some sets at 0, such as those whose instances the region lacks. That is a drain only if it is all. */
+export function drainOf(
+  runnerSets: readonly Pick<KeptRunnerSet, 'name' | 'maxRunners' | 'deleting' | 'managers'>[],
+): RunnerDrain | null {
   const standing = runnerSets.filter(({ deleting }) => !deleting);
-  return standing.length > 0 && standing.every(({ maxRunners }) => maxRunners === 0);
+  const atZero = standing.filter(({ maxRunners }) => maxRunners === 0);
+  const patched = atZero.filter(({ managers }) => managers.some(overridesMaxRunners));
+  const drained = (atZero.length === standing.length ? atZero : patched).map(({ name }) => name).sort();
+  if (drained.length === 0) return null;
+  const patches = patched.flatMap(({ managers }) => managers.filter(overridesMaxRunners));
+  return { drained, total: standing.length, patches: patches.sort((a, b) => (b.at ?? 0) - (a.at ?? 0)) };
 }
 
 export function isArcController({ name, chart }: Pick<Installed, 'name' | 'chart'>): boolean {

@@ -8,6 +8,13 @@ function fieldWord(path: string): string {
   return path.replace(/^(template\.)?(spec\.)?((initC|c)ontainers\[[^\]]*\]\.)?/, '').replace(/(\[[^\]]*\]).*/, '$1');
 }
 
+function drainWords({ sets, only, tool }: SignOf<'drained'>): string {
+  const setBy = tool ? `, set by ${tool}` : '';
+  if (!only) return `${sets === 1 ? 'The one runner set has' : `All ${sets} runner sets have`} maxRunners 0${setBy}`;
+  const have = only.length === 1 ? 'has' : 'have';
+  return `${only.length} of ${sets} runner sets (${listed(only, MOST_NAMES)}) ${have} maxRunners 0${setBy}`;
+}
+
 function changeWords({ object, tool, fields }: SignOf<'changed-by-hand'>): string {
   if (fields.length === 0) return `${tool} changed ${object} outside any deploy`;
   return `${tool} changed ${listed([...new Set(fields.map(fieldWord))], MOST_NAMES)} of ${object}`;
@@ -39,7 +46,7 @@ function outageWords({ module, workloads, runners }: SignOf<'unhealthy'>): strin
 export function signWords(sign: Sign): string {
   switch (sign.kind) {
     case 'drained':
-      return `${sign.sets === 1 ? 'The one runner set has' : `All ${sign.sets} runner sets have`} maxRunners 0`;
+      return drainWords(sign);
     case 'changed-by-hand':
       return changeWords(sign);
     case 'left-behind':

@@ -18,7 +18,19 @@ export interface HandChange {
 
 export type SignDetail =
   | HandChange
-  | { kind: 'drained'; sets: number; by: 'patch' | 'deploy'; modules: string[] }
+  | {
+      kind: 'drained';
+      /** How many runner sets the cluster has. */
+      sets: number;
+      /** The drained sets, where they aren't all. */
+      only?: string[];
+      by: 'patch' | 'deploy';
+      /** The tool of the newest patch. */
+      tool?: string;
+      /** Staging's compactor test made the patches, and can't be running any more. */
+      leftByTest?: true;
+      modules: string[];
+    }
   | { kind: 'left-behind'; objects: string[] }
   | { kind: 'stale-listeners'; stale: number; images: string[]; controllerImage: string; controllerEdited: boolean }
   | { kind: 'unhealthy'; workloads: string[]; runners: 'no-listener' | 'no-set' | null }

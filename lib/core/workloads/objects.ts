@@ -20,7 +20,9 @@ export interface FieldManager {
   /** `helm`, `kubectl-edit`, `kubectl-client-side-apply`, … */
   manager: string;
   at: Seconds | null;
-  /** The first few fields of `spec` that it owns, by name alone: `maxRunners`, `template.spec.containers[main].image`. */
+  /** It wrote by server-side apply. */
+  serverSide?: true;
+  /** The few most telling fields of `spec` that it owns, by name alone: `maxRunners`, `template.spec.containers[main].image`. */
   specFields: string[];
 }
 

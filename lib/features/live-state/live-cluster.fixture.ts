@@ -11,14 +11,14 @@ import { Monitor } from './monitor';
 export const T0 = 1_800_000_000;
 
 /** One watched cluster whose objects, records and clock are in the test's hands. */
-export function liveCluster(modules: string[], { archive = null, start = T0 } = {}) {
+export function liveCluster(modules: string[], { archive = null, start = T0, environment = 'prod' } = {}) {
   let now = start;
   let [objects, gaps, watcher] = [[], {}, null];
   let settings = settingsSchema.parse({});
   const journal = new LiveJournal(archive);
   const needs = { now: () => now, settings: () => settings, journal };
   const { store, collector } = testStore({ ...needs, findingRules: liveStateRules(journal) });
-  collector.configure([{ ...clusterNamed('prod'), modules }]);
+  collector.configure([{ ...clusterNamed('prod'), environment, modules }]);
   const [log, sink] = [new AuditLog(), collector.sinkFor('prod', 'live')];
   sink.listed([]);
 
@@ -35,8 +35,14 @@ export function liveCluster(modules: string[], { archive = null, start = T0 } = 
   const reader = { watch: (lists, sink) => ((watcher = { lists, sink }), report(), { deployed() {} }) };
   const monitor = new Monitor({ ...needs, store, source: { readerOf: () => reader }, valueFor: () => undefined });
   const state = (at?: number) => store.moment(at).state('prod');
-  const record = (module: string, status, at: number, duration = null, { seen = true } = {}) => {
-    const [scope, name] = module === 'base' ? ['cmd', 'deploy-base'] : ['module', module];
+  const record = (
+    module: string,
+    status,
+    at: number,
+    duration = null,
+    { seen = true, branch = 'main', storedAt = undefined } = {},
+  ) => {
+    const [scope, name] = { base: ['cmd', 'deploy-base'], deploy: ['cmd', 'deploy'] }[module] ?? ['module', module];
     log.write({
       scope,
       name,
@@ -44,11 +50,12 @@ export function liveCluster(modules: string[], { archive = null, start = T0 } = 
       status,
       duration,
       commit: 'abc1234',
-      branch: 'main',
+      branch,
       user: 'runner',
       cluster: 'prod',
     });
-    if (seen) sink.listed(log.readAll());
+    const finish = `osdc-deploy-${scope}-finish-${name}`;
+    if (seen) sink.listed(log.readAll().map((each) => (each.name === finish ? { ...each, storedAt } : each)));
   };
 
   return {

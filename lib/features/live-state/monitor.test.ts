@@ -143,16 +143,16 @@ describe('a write by helm', () => {
     for (let n = 0; n < 60; n++) prod.record('keda', 'failed', T0 + 1000 + 10 * n, 1, { seen: n === 59 });
     prod.holds(upgradedAt(T0 + 500));
     expect(prod.kinds()).toEqual([]);
-    prod.holds(upgradedAt(T0 + 3000));
+    prod.holds(upgradedAt(T0 + 2500));
     expect(prod.kinds()).toEqual(['changed-by-hand']);
   });
 
   it('never was a sign once a late record explains it', () => {
     const prod = deployedLongAgo(['keda']);
-    prod.holds(upgradedAt(T0 - 10));
+    prod.holds(upgradedAt(T0 - 1000));
     expect(prod.kinds()).toEqual(['changed-by-hand']);
     prod.wait(60);
-    prod.record('keda', 'completed', prod.now(), 100);
+    prod.record('keda', 'completed', prod.now(), 1100);
     prod.wait(1);
     expect(prod.spans()).toEqual([]);
   });

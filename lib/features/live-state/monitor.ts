@@ -186,6 +186,7 @@ export class Monitor {
     let gaps: ReturnType<FleetMoment['gaps']> | undefined;
     const scene = sceneOf({
       ...{ now, cluster, history, objects: held.objects, listings: held.listings, tenants: this.tenantsOf(spec) },
+      finishTimes: moment.cluster(id)?.memory.finishTimes ?? [],
       gaps: () => (gaps ??= moment.gaps({ cluster: id })),
     });
     const { changed, waiting } = review(this.needs.journal, scene, outages, held.serverVersion ?? null);

@@ -42,7 +42,9 @@ export function remedyFor(sign: Sign, cluster: ClusterState): Remedy {
     case 'drained':
       return sign.by === 'patch'
         ? {
-            advice: "It takes no jobs, and a deploy doesn't undo a drain.",
+            advice:
+              (sign.leftByTest ? "The compactor's test does that, and hasn't put it back. " : '') +
+              `${sign.only ? 'Jobs for those runners wait' : 'It takes no jobs'}, and a deploy doesn't undo a drain.`,
             recipes: [justCommand('resume-runners', id)],
           }
         : {

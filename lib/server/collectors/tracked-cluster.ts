@@ -112,13 +112,16 @@ export class TrackedCluster {
   read(readings: readonly Reading[], whole: boolean, isAnother: (name: string) => boolean): void {
     const { memory } = this;
     if (whole) this.problemsByName.clear();
-    for (const { name, events, skipped, problems, coverage, runnerImages } of readings) {
+    for (const { name, events, skipped, problems, coverage, runnerImages, finishTime } of readings) {
       if (skipped) this.problemsByName.set(name, { problems, skipped });
       else this.problemsByName.delete(name);
       // Another cluster's history says nothing of which deploys we may have missed here.
       const isOurs = coverage && !events.every(({ scope, cluster }) => scope === 'module' && isAnother(cluster));
       if (isOurs) memory.coverage = withCoverage(memory.coverage, coverage);
       if (runnerImages) memory.runnerImages = withDroppedImages(runnerImages, memory.runnerImages);
+      if (finishTime) {
+        memory.finishTimes = [...(memory.finishTimes ?? []).filter(({ step }) => step !== finishTime.step), finishTime];
+      }
     }
     this.noteProblems();
   }

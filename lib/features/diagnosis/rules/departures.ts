@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/core/fleet/fleet';
-import { isDrained, staleListenersOf } from '@/lib/core/live-state/arc-signs';
+import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-signs';
 import { handEditsOf, toolOf } from '@/lib/core/live-state/hand-edits';
 import { justCommand } from '@/lib/core/text/just';
 import { counted, listed } from '@/lib/core/text/words';
@@ -16,14 +16,18 @@ import { recipeOf } from './recipes';
 export const DEPARTURES: CauseKind[] = ['drained', 'stale-listeners', 'changed-by-hand', 'version-skew'];
 
 function drainCause({ runnerSets }: WorkloadSnapshot, target: Target): Cause | null {
-  const [first] = runnerSets;
-  if (!first || !hasRunnerSets(target) || !isDrained(runnerSets)) return null;
+  const drain = hasRunnerSets(target) && drainOf(runnerSets);
+  if (!drain) return null;
+  const { drained, total } = drain;
   return cause({
     kind: 'drained',
-    object: `AutoscalingRunnerSet/${first.name}`,
+    object: `AutoscalingRunnerSet/${drained[0]}`,
     namespace: RUNNERS_NAMESPACE,
-    summary: 'The cluster is drained: every runner set has maxRunners 0, so it takes no jobs.',
-    count: runnerSets.length,
+    summary:
+      drained.length === total
+        ? 'The cluster is drained: every runner set has maxRunners 0, so it takes no jobs.'
+        : `The cluster is partly drained: maxRunners was patched to 0 in ${listed(drained, 3)}.`,
+    count: drained.length,
     advice: 'Find out why it was drained before you resume it. A deploy does not end a drain.',
     recipe: recipeOf('Resume the runners', justCommand('resume-runners', target.cluster.id)),
   });
@@ -56,9 +60,9 @@ function staleListenersCause(own: Findings, snapshot: WorkloadSnapshot, target: 
   });
 }
 
-function handEditCauses({ workloads, runnerSets, pools }: Findings): Cause[] {
+function handEditCauses({ workloads, runnerSets, pools }: Findings, { cluster }: Target): Cause[] {
   return [...workloads, ...runnerSets, ...pools].flatMap((object) => {
-    const edits = handEditsOf(object);
+    const edits = handEditsOf(object, cluster);
     if (edits.length === 0) return [];
     return cause({
       kind: 'changed-by-hand',
@@ -76,7 +80,7 @@ function handEditCauses({ workloads, runnerSets, pools }: Findings): Cause[] {
 
 /** Where what runs has departed from what was deployed. */
 export function departuresIn(own: Findings, snapshot: WorkloadSnapshot, target: Target): (Cause | null)[] {
-  return [drainCause(snapshot, target), staleListenersCause(own, snapshot, target), ...handEditCauses(own)];
+  return [drainCause(snapshot, target), staleListenersCause(own, snapshot, target), ...handEditCauses(own, target)];
 }
 
 /** Adds what one look can't tell, since it takes the cluster's history or the repository. */

@@ -1,21 +1,25 @@
+import { SCOPE_TOLERANCE } from '@/lib/core/audit-log/attempts';
 import { BASE } from '@/lib/core/audit-log/event';
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
-import type { Attempt } from '@/lib/core/audit-log/run';
+import { type Attempt, modulesNotReached, type Run } from '@/lib/core/audit-log/run';
+import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
 import { SHARED_NAMESPACES } from '@/lib/core/catalogue/catalogue';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { handEditsOf, HELM, isDeployTool, toolOf } from '@/lib/core/live-state/hand-edits';
 import { nameOf } from '@/lib/core/live-state/objects';
 import type { Undo } from '@/lib/core/live-state/sign';
-import { HOUR, type Seconds } from '@/lib/core/time/time';
+import { HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
 import { moduleOfRelease } from '@/lib/core/workloads/ownership';
 import type { Resource } from '@/lib/core/workloads/resource';
 import { resourceOf } from './lists';
-import { isRunnerModule, type Placed, type Scene, type Sighting, unknownRunnerModules } from './scene';
+import { isAwaited, isRunnerModule, type Placed, type Scene, type Sighting, unknownRunnerModules } from './scene';
 
-/** Between the deploying machine's clock and the API server's. */
-const CLOCK_TOLERANCE = 30;
+/** AWS refuses a machine whose clock is further off, so a record that seems to be was copied or restored. */
+const LARGEST_CLOCK_LAG = 15 * MINUTE;
 /** CI allows a deploy this long. */
 const LONGEST_DEPLOY = 3 * HOUR;
+/** OSDC's scripts wait this long for a rollout, at most. */
+const LONGEST_ROLLOUT = 15 * MINUTE;
 /** In CI, a deploy of `base` leaves no record until it has finished. */
 const UNSEEN_BASE = HOUR;
 
@@ -31,11 +35,11 @@ function undoOf(placed: Placed): Undo {
   return kind === 'AutoscalingRunnerSet' ? 'reinstall' : 'forced-deploy';
 }
 
-/** What kubectl's editing commands own. */
-function edits({ placed }: Scene): Sighting[] {
+/** The fields that someone has edited, with any tool that no deploy uses on that object. */
+function edits({ placed, cluster }: Scene): Sighting[] {
   return placed.flatMap((each) => {
     const { object, module } = each;
-    return handEditsOf(object).map((edit): Sighting => {
+    return handEditsOf(object, cluster).map((edit): Sighting => {
       const change = { object: nameOf(object), release: object.release, tool: toolOf(edit), fields: edit.specFields };
       return {
         subject: `${object.namespace}/${nameOf(object)} ${edit.manager}`,
@@ -63,9 +67,9 @@ interface Write {
   restsOn: Resource[];
 }
 
-function writesOf({ placed, objects, tenants }: Scene): Write[] {
+function writesOf({ placed, objects, tenants, cluster }: Scene): Write[] {
   const entries = placed.filter(isInstalledByDeploys).flatMap(({ object, module }) => {
-    const edited = handEditsOf(object);
+    const edited = handEditsOf(object, cluster);
     return object.managers.flatMap((entry): Write[] => {
       if (!isDeployTool(entry) || entry.at === null || edited.includes(entry)) return [];
       const release = entry.manager === HELM ? (object.release ?? object.name) : null;
@@ -82,9 +86,33 @@ function writesOf({ placed, objects, tenants }: Scene): Write[] {
   return [...entries, ...revisions];
 }
 
-function holds({ startedAt, finishedAt }: Attempt, at: Seconds, next: Attempt | undefined): boolean {
+/** How far the clock that dated an attempt was behind the cluster's. Only a module's newest finish tells. */
+function clockLagOf({ finishTimes }: Scene, { module, finishedAt }: Attempt): number | null {
+  const finish = finishTimes.find(({ step }) => step === module);
+  if (!finish || finishedAt === null || Math.abs(finish.at - finishedAt) > SCOPE_TOLERANCE) return null;
+  const lag = finish.storedAt - finishedAt;
+  return Math.abs(lag) <= LARGEST_CLOCK_LAG ? lag : null;
+}
+
+/** Whether the attempt was under way at `at`, a time by the cluster's clock. */
+function wasUnderWay(scene: Scene, attempt: Attempt, at: Seconds, next: Attempt | undefined): boolean {
+  const { startedAt, finishedAt } = attempt;
   const end = finishedAt ?? Math.min(startedAt + LONGEST_DEPLOY, next?.startedAt ?? Infinity);
-  return startedAt - CLOCK_TOLERANCE <= at && at <= end + CLOCK_TOLERANCE;
+  const lag = clockLagOf(scene, attempt);
+  if (lag === null) return startedAt - CLOCK_TOLERANCE <= at && at <= end + CLOCK_TOLERANCE;
+  // The lag includes the seconds that storing the finish took, so the start may have been that much earlier.
+  return startedAt + lag - SCOPE_TOLERANCE <= at && at <= end + lag;
+}
+
+/** A full deploy that was under way at `at` went past the module, and none of the module's own records tells of it. */
+function lostRecordsOf(module: string, run: Run, at: Seconds, { cluster }: Scene): boolean {
+  return (
+    run.extent !== 'nothing' &&
+    run.startedAt <= at &&
+    at <= run.lastActivityAt &&
+    !run.attempts.some((attempt) => attempt.module === module) &&
+    !modulesNotReached(run, cluster.spec.modules).includes(module)
+  );
 }
 
 /** The module's last deploy before then may be one that a wrong clock has dated. */
@@ -98,9 +126,10 @@ export function mayBeDeploy(scene: Scene, module: string, at: Seconds): boolean 
   const { history, cluster } = scene;
   const modules = [module, ...(isRunnerModule(module) ? unknownRunnerModules(scene) : [])];
   const during = (name: string): boolean =>
-    history.recorded(name).some((attempt, index, all) => holds(attempt, at, all[index + 1]));
+    history.recorded(name).some((attempt, index, all) => wasUnderWay(scene, attempt, at, all[index + 1]));
   return (
     modules.some(during) ||
+    history.fullDeploys.some((run) => lostRecordsOf(module, run, at, scene)) ||
     at < (history.recorded(module)[0]?.startedAt ?? Infinity) ||
     cluster.cells.some((cell) => cell.module === module && cell.state === 'unknown') ||
     mayBeMisdated(scene, module, at) ||
@@ -108,22 +137,29 @@ export function mayBeDeploy(scene: Scene, module: string, at: Seconds): boolean 
   );
 }
 
+/** A deploy whose start record was lost shows only once it finishes, so its writes get that long. */
+function mayYetBeRecorded(scene: Scene, module: string, at: Seconds): boolean {
+  const wait = module === BASE ? UNSEEN_BASE : LONGEST_ROLLOUT + MINUTE;
+  return scene.now - at < wait || isAwaited(scene, (each) => each === module);
+}
+
 /** The deploys' own tools, used when no deploy was. */
 function unrecordedWrites(scene: Scene): Sighting[] {
-  const { history, now } = scene;
+  const { history } = scene;
   return [...groupBy(writesOf(scene), ({ namespace, object }) => `${namespace}/${object}`)].flatMap(
     ([subject, all]) => {
       const { module, object, release, at, restsOn } = all.reduce((a, b) => (b.at > a.at ? b : a));
       // A later deploy makes it as declared, or finds it so. Harbor's looks at its own inputs alone, unless forced.
       const needsForce = module === BASE && release !== null;
-      const deployedSince = (history.good(module)?.startedAt ?? 0) > at;
+      const good = history.good(module);
+      const deployedSince = !!good && good.startedAt + (clockLagOf(scene, good) ?? 0) > at;
       if ((deployedSince && !needsForce) || mayBeDeploy(scene, module, at)) return [];
       const change = { object, release, tool: release ? HELM : 'kubectl apply', fields: [] };
       const undo = needsForce ? 'forced-deploy' : 'deploy';
       return {
         subject,
         sign: { kind: 'changed-by-hand', module, ...change, undo, since: at, restsOn },
-        tentative: module === BASE && !deployedSince && now - at < UNSEEN_BASE,
+        tentative: !deployedSince && mayYetBeRecorded(scene, module, at),
       };
     },
   );

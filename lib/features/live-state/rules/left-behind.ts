@@ -1,9 +1,30 @@
 import { BASE } from '@/lib/core/audit-log/event';
+import type { Run } from '@/lib/core/audit-log/run';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
 import { groupBy } from '@/lib/core/collections/sorted';
+import { isBeforeProd } from '@/lib/core/fleet/cluster';
+import { isMergeQueue, isSideBranch } from '@/lib/core/git/side-branch';
 import { nameOf } from '@/lib/core/live-state/objects';
 import { resourceOf } from './lists';
 import { isBeingDeployed, type Placed, type Scene, type Sighting, unknownRunnerModules } from './scene';
+
+/**
+ * The commit that adds a module is deployed before it reaches our clusters file. A full deploy runs exactly what its
+ * commit lists, so the module belongs until a later one completes without it.
+ */
+function isListedAheadOfMain({ cluster, history }: Scene, module: string): boolean {
+  const ranIt = ({ attempts }: Run): boolean => attempts.some((attempt) => attempt.module === module);
+  const deploy = history.fullDeploys.findLast((run) => ranIt(run) || run.status === 'completed');
+  const attempt = history.latest(module);
+  if (attempt && isMergeQueue(attempt.branch) && attempt.startedAt > (deploy?.lastActivityAt ?? 0)) return true;
+  if (!deploy || !ranIt(deploy)) return false;
+  // The merge queue's deploys to staging may be recorded as `detached`.
+  return (
+    isMergeQueue(deploy.branch) ||
+    isSideBranch(deploy.branch) ||
+    (isBeforeProd(cluster.environment) && deploy.branch === 'detached')
+  );
+}
 
 export function leftBehind(scene: Scene): Sighting[] {
   const { modules } = scene.cluster.spec;
@@ -13,16 +34,19 @@ export function leftBehind(scene: Scene): Sighting[] {
     module !== BASE &&
     !modules.includes(module) &&
     (object.labels.has(MODULE_LABEL) || (object.kind === 'AutoscalingRunnerSet' && claimed && releasesTell));
-  return [...groupBy(scene.placed.filter(isLeft), ({ module }) => module)].map(([module, left]) => ({
-    subject: module,
-    sign: {
-      kind: 'left-behind',
-      module,
-      objects: left.map(({ object }) => nameOf(object)),
-      since: null,
-      restsOn: [...new Set(left.flatMap(({ object }) => resourceOf(object)))],
-    },
-    // The commit that adds a module is deployed to staging before it reaches our clusters file.
-    tentative: isBeingDeployed(scene, module) || scene.cluster.inFlight.some(({ state }) => state === 'running'),
-  }));
+  const byModule = [...groupBy(scene.placed.filter(isLeft), ({ module }) => module)];
+  return byModule
+    .filter(([module]) => !isListedAheadOfMain(scene, module))
+    .map(([module, left]) => ({
+      subject: module,
+      sign: {
+        kind: 'left-behind',
+        module,
+        objects: left.map(({ object }) => nameOf(object)),
+        since: null,
+        restsOn: [...new Set(left.flatMap(({ object }) => resourceOf(object)))],
+      },
+      // A deploy that is under way may list it.
+      tentative: isBeingDeployed(scene, module) || scene.cluster.inFlight.some(({ state }) => state === 'running'),
+    }));
 }

@@ -1,31 +1,46 @@
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import { isDrained, staleListenersOf } from '@/lib/core/live-state/arc-signs';
-import { handEditsOf, isDrainPatch } from '@/lib/core/live-state/hand-edits';
+import { drainOf, type RunnerDrain, staleListenersOf } from '@/lib/core/live-state/arc-signs';
+import { handEditsOf, isByTestClient, toolOf } from '@/lib/core/live-state/hand-edits';
 import { lastWriteTo } from '@/lib/core/live-state/objects';
 import type { Sign } from '@/lib/core/live-state/sign';
-import type { Seconds } from '@/lib/core/time/time';
+import { MINUTE } from '@/lib/core/time/time';
 import { LISTENERS, RUNNER_SETS } from './lists';
 import { isAwaited, isBeingDeployed, isRunnerModule, sawAllOf, type Scene, type Sighting } from './scene';
 
-const latest = (times: (Seconds | null)[]): Seconds | null => Math.max(0, ...times.map((at) => at ?? 0)) || null;
+/** CI stops the compactor's test after this long. */
+const LONGEST_COMPACTOR_TEST = 30 * MINUTE;
+/** A drain patches one set after another, so for this long a partial one may be on its way to being whole. */
+const BETWEEN_PATCHES = MINUTE;
+
+/** Staging's compactor test puts every set at 0 as it begins, and back as it ends. */
+function mayTestBeRunning({ now }: Scene, { patches }: RunnerDrain): boolean {
+  return now - (patches[0]?.at ?? 0) < LONGEST_COMPACTOR_TEST;
+}
 
 export function drained(scene: Scene): Sighting[] {
   const { runnerSets } = scene.objects;
-  if (!sawAllOf(scene, [RUNNER_SETS]) || !isDrained(runnerSets)) return [];
-  const patches = runnerSets.flatMap(({ managers }) => managers.filter(isDrainPatch));
+  const drain = sawAllOf(scene, [RUNNER_SETS]) && drainOf(runnerSets);
+  if (!drain) return [];
+  const [patch] = drain.patches;
+  const isPartial = drain.drained.length < drain.total;
+  const isByTest = !!patch && drain.patches.every((each) => isByTestClient(each, scene.cluster));
   const owners = scene.placed.filter(({ object }) => object.kind === 'AutoscalingRunnerSet');
   const sign: Sign = {
     kind: 'drained',
     module: null,
-    sets: runnerSets.length,
-    by: patches.length > 0 ? 'patch' : 'deploy',
+    sets: drain.total,
+    ...(isPartial && { only: drain.drained }),
+    ...(patch ? { by: 'patch', tool: toolOf(patch) } : { by: 'deploy' }),
+    ...(isByTest && { leftByTest: true }),
     modules: [...new Set(owners.map(({ module }) => module))].sort(),
-    since: latest(patches.length > 0 ? patches.map(({ at }) => at) : runnerSets.map(lastWriteTo)),
+    since: patch ? patch.at : Math.max(...runnerSets.map((set) => lastWriteTo(set) ?? 0)) || null,
     restsOn: [RUNNER_SETS],
   };
   // A first deploy may begin with the sets that are always at 0.
-  const deploying = scene.history.modules.some((module) => isRunnerModule(module) && isBeingDeployed(scene, module));
-  return [{ subject: '', sign, tentative: patches.length === 0 && deploying }];
+  const tentative = patch
+    ? (isByTest && mayTestBeRunning(scene, drain)) || (isPartial && scene.now - (patch.at ?? 0) < BETWEEN_PATCHES)
+    : scene.history.modules.some((module) => isRunnerModule(module) && isBeingDeployed(scene, module));
+  return [{ subject: '', sign, tentative }];
 }
 
 export function staleListeners(scene: Scene): Sighting[] {
@@ -38,7 +53,9 @@ export function staleListeners(scene: Scene): Sighting[] {
     stale: stale.length,
     images: [...new Set(stale.map((listener) => listener.image))].sort(),
     controllerImage: image,
-    controllerEdited: handEditsOf(controller).some(({ specFields }) => specFields.some((at) => at.endsWith('.image'))),
+    controllerEdited: handEditsOf(controller, scene.cluster).some(({ specFields }) =>
+      specFields.some((at) => at.endsWith('.image')),
+    ),
     since: lastWriteTo(controller),
     restsOn: ['deployments.apps', LISTENERS],
   };

@@ -1,5 +1,6 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import type { Gap } from '@/lib/core/audit-log/gaps';
+import type { FinishTime } from '@/lib/core/audit-log/reading';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
@@ -28,6 +29,7 @@ export interface SceneParts {
   cluster: ClusterState;
   history: DeployHistory;
   gaps: () => Gap[];
+  finishTimes: readonly FinishTime[];
   tenants: Tenants;
   objects: LiveObjects;
   listings: readonly Listing[];
