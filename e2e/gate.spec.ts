@@ -10,6 +10,7 @@ import { settingsFlag } from './harness/settings-file';
 const token = 't'.repeat(32);
 const bearer = { authorization: `Bearer ${token}` };
 const proxy = { header: 'X-Forwarded-Email', trustedAddresses: ['127.0.0.1'], signOutUrl: '/oauth2/sign_out' };
+const HEALTH_CHECKS = ['/healthz', '/readyz'];
 const startWith = (dashboard: object) =>
   startProduct(['--demo', ...settingsFlag(dashboard)], { DEPLOY_AUDIT_TOKENS: token });
 
@@ -21,7 +22,9 @@ for (const mode of ['oidc', 'proxy']) {
       const { pages, data } = await demoLinks(product.url, bearer);
       const { paths } = JSON.parse((await send(product.url, '/api/v1/openapi.json', { headers: bearer })).body);
       const served = [...builtRoutes(projectRoot), ...Object.keys(paths), '/metrics', '/icon.svg'];
-      const routes = served.map((route) => route.replace(/\[+[^\]]+\]+|\{\w+\}/g, 'x'));
+      const routes = [...new Set(served.map((route) => route.replace(/\[+[^\]]+\]+|\{\w+\}/g, 'x')))].filter(
+        (route) => !HEALTH_CHECKS.includes(route),
+      );
       expect(routes).toEqual(expect.arrayContaining(['/', '/metrics', '/api/v1/stream']));
       const lookalikes = [
         '/healthz/../metrics',
@@ -42,7 +45,7 @@ for (const mode of ['oidc', 'proxy']) {
         const login = `${product.url}/auth/login?${new URLSearchParams({ next: path })}`;
         expect([opened.status, opened.headers.location]).toEqual(mode === 'oidc' ? [303, login] : [401, undefined]);
       }
-      for (const path of ['/healthz', '/readyz']) expect((await send(product.url, path)).status).toBe(200);
+      for (const path of HEALTH_CHECKS) expect((await send(product.url, path)).status).toBe(200);
       for (const path of [...pages, ...data]) {
         expect((await send(product.url, path, { headers: bearer })).status, path).toBe(200);
       }

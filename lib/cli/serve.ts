@@ -1,17 +1,16 @@
 import { setFlagsFromString } from 'node:v8';
 import { log } from '@/lib/adapters/log/log';
-import { publishViews } from '@/lib/server/current-views';
+import { publish } from '@/lib/server/current-views';
 import type { Dashboard } from '@/lib/server/dashboard';
 import type { SourceFlags } from '@/lib/server/flags';
 import { openGate } from '@/lib/server/gate/open-gate';
 import { takeGateSecrets } from '@/lib/server/gate/secrets';
 import type { AuthSettings } from '@/lib/server/gate/settings';
-import { createApi } from '@/lib/server/http/api';
+import { Api } from '@/lib/server/http/api';
 import { captureConsole } from '@/lib/server/http/capture-console';
+import { createFront } from '@/lib/server/http/front';
 import { listen, localUrl } from '@/lib/server/http/listen';
-import { openPages } from '@/lib/server/http/pages';
-import { createRouter } from '@/lib/server/http/router';
-import { Turns } from '@/lib/server/http/turns';
+import { startNext } from '@/lib/server/http/next-app';
 import { Views } from '@/lib/server/views';
 
 export interface ServeFlags extends SourceFlags {
@@ -61,9 +60,9 @@ export async function serve(flags: ServeFlags): Promise<number> {
 
   const { openDashboard } = await import('@/lib/server/dashboard');
   // Next loads while a large clusters file is parsed on another thread.
-  const [dashboard, pages] = await Promise.all([
+  const [dashboard, next] = await Promise.all([
     openDashboard(flags, { serving: true, localUrl: url }),
-    openPages(address),
+    startNext(address),
   ]);
   try {
     const { store, sources, features } = dashboard;
@@ -72,11 +71,9 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
     const gate = await openGate({ address, publicUrl, auth, secrets });
     const views = new Views(dashboard);
-    publishViews(views);
     const { routesOf } = await import('@/lib/server/features');
-    const turns = new Turns();
-    const api = createApi([...views.routes, ...routesOf(features)], store, turns);
-    listener.answerWith(createRouter({ gate, api, turns, pages, store }));
+    publish({ views, api: new Api([...views.routes, ...routesOf(features)], store) });
+    listener.answerWith(createFront(gate, next));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
     warnOfLoginChanges(dashboard);
     await stopped;

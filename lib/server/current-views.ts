@@ -1,16 +1,27 @@
 import type { Live } from '@/lib/core/pages/live';
+import type { Api } from './http/api';
 import type { ViewData, ViewName, Views } from './views';
 
-// Next builds the pages apart from the server, so the views are left where both can find them.
-const KEY = Symbol.for('osdc-deploy-audit.views');
-const shared = globalThis as { [KEY]?: Views };
+/** What the pages and route handlers use of the running server. */
+interface Published {
+  views: Views;
+  api: Api;
+}
 
-export function publishViews(views: Views): void {
-  shared[KEY] = views;
+// Next bundles app/ apart from the server, so a module's own variable would not be shared between them.
+const KEY = Symbol.for('osdc-deploy-audit.server');
+const shared = globalThis as { [KEY]?: Published };
+
+export function publish(server: Published): void {
+  shared[KEY] = server;
+}
+
+export function published(): Published {
+  const server = shared[KEY];
+  if (!server) throw new Error('There is no fleet to show. Start the server with: deploy-audit serve, or npm run dev');
+  return server;
 }
 
 export function liveView<Name extends ViewName>(name: Name, params = new URLSearchParams()): Live<ViewData<Name>> {
-  const views = shared[KEY];
-  if (!views) throw new Error('The pages have no fleet to show. Start them with: deploy-audit serve');
-  return views.live(name, params);
+  return published().views.live(name, params);
 }

@@ -2,7 +2,6 @@ import type { CiSource } from '@/lib/core/ci/job-source';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { AcknowledgementsOf } from '@/lib/core/fleet/acknowledged';
 import { FleetMoment, type MomentInput } from '@/lib/core/fleet/fleet-moment';
-import type { Pause } from '@/lib/core/time/pause';
 import type { Seconds } from '@/lib/core/time/time';
 import type { ChangeFeed } from './change-feed';
 import type { Collector } from './collectors/collector';
@@ -50,17 +49,6 @@ export class Store implements FleetStore {
       findingRules,
       acknowledgements: this.parts.acknowledgements?.(),
     });
-    this.keep(moment);
-    return moment;
-  }
-
-  async prepared(at: Seconds | null, pause: Pause): Promise<FleetMoment> {
-    const [moment, gitVersion] = [this.moment(at), this.parts.repository?.version];
-    if (!moment.past) return moment;
-    await moment.prepare(pause);
-    // News of the present leaves it good until the next change, and an answer of git's doesn't.
-    if (gitVersion !== this.parts.repository?.version) return this.moment(at);
-    this.dropOutdated();
     this.keep(moment);
     return moment;
   }

@@ -1,15 +1,13 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Viewer } from '@/lib/core/pages/viewer';
-import type { Pause } from '@/lib/core/time/pause';
-import { jsonOf, jsonPieces } from './serialiser';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
-/** A body that may be long. Other requests get their turns between its pieces. */
-export class TextPieces {
+/** A whole body, with its media type. */
+export class TextBody {
   constructor(
     readonly type: string,
-    readonly pieces: Iterable<string | Uint8Array>,
+    readonly text: string,
   ) {}
 }
 
@@ -17,7 +15,6 @@ export interface RouteRequest {
   body: AsyncIterable<Uint8Array>;
   /** Aborted once the client has gone. */
   signal: AbortSignal;
-  pause: Pause;
   /** Null with no login, and for a bearer token. */
   viewer: Viewer | null;
 }
@@ -39,9 +36,9 @@ export interface Route {
   method?: 'POST' | 'DELETE';
   /** Every public route under /api/v1 has one. */
   operation?: Operation;
-  /** Many ask for the same, so its answer is worked out and compressed once per change. */
+  /** Many ask for the same, so its answer is worked out once per change. */
   keptUntilChange?: boolean;
-  /** A `Response` is sent as it is, `TextPieces` as their type says, and anything else as JSON. */
+  /** A `Response` is sent as it is, a `TextBody` as its type says, and anything else as JSON. */
   answer(params: URLSearchParams, request: RouteRequest): unknown;
 }
 
@@ -56,12 +53,11 @@ export function jsonRoute<Schema extends z.ZodType>({ path, method, answer, ...o
     path,
     method,
     operation,
-    answer: async (params, request) =>
-      new TextPieces(JSON_TYPE, jsonPieces(operation.body.schema, await answer(params, request))),
+    answer: async (params, request) => z.encode(operation.body.schema, await answer(params, request)),
   };
 }
 
 /** The same body, for `--json`. */
 export function jsonText<Schema extends z.ZodType>(schema: Schema, value: z.output<Schema>): string {
-  return JSON.stringify(JSON.parse(jsonOf(schema, value)), null, 2);
+  return JSON.stringify(z.encode(schema, value), null, 2);
 }

@@ -1,6 +1,5 @@
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
-import type { Pause } from '@/lib/core/time/pause';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** The fleet at any moment, and word of when it changes. */
@@ -8,8 +7,6 @@ export interface FleetStore {
   now(): Seconds;
   /** Now, or as it stood at `at`. A time that hasn't come yet is now. */
   moment(at?: Seconds | null): FleetMoment;
-  /** The same. A past moment is worked out first, with pauses, since no cache helps with it. */
-  prepared(at: Seconds | null, pause: Pause): Promise<FleetMoment>;
   /** Every cluster has been tried. */
   readonly ready: boolean;
   /** Grows with each change. */

@@ -16,7 +16,6 @@ import { withHealth } from '@/lib/core/live-state/cell-health';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign } from '@/lib/core/live-state/sign';
-import type { Pause } from '@/lib/core/time/pause';
 import type { Seconds } from '@/lib/core/time/time';
 import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } from './acknowledged';
 import type { ClusterFacts } from './cells';
@@ -52,7 +51,6 @@ export class FleetMoment {
   private readonly byName = new Map<string, KnownCluster>();
   private readonly facts = new Map<KnownCluster, ClusterFacts>();
   private readonly fleets = new Map<string | null, Fleet>();
-  private readonly ownStates = new Map<KnownCluster, ClusterState>();
   private states?: ClusterState[];
 
   constructor(private readonly input: MomentInput) {
@@ -137,18 +135,6 @@ export class FleetMoment {
     return fleet;
   }
 
-  /** Works out `fleet()` a cluster at a time. */
-  async prepare(pause: Pause): Promise<void> {
-    for (const known of this.states ? [] : this.columns()) {
-      remember(this.ownStates, known, () => this.stateOf(known));
-      await pause();
-    }
-    this.states ??= this.statesOfColumns();
-    await pause();
-    this.fleet();
-    await pause();
-  }
-
   /** Also for a retired cluster, which has no column and so no drift. */
   state(name: string): ClusterState | null {
     const known = this.cluster(name);
@@ -198,7 +184,7 @@ export class FleetMoment {
 
   private statesOfColumns(): ClusterState[] {
     const { asOf, past, main } = this;
-    const clusters = this.columns().map((known) => this.ownStates.get(known) ?? this.stateOf(known));
+    const clusters = this.columns().map((known) => this.stateOf(known));
     const scene = { asOf, past, main, clusters, history: this.history.bind(this), modules: this.modules.bind(this) };
     const found = withFindings(
       { ...scene, jobs: this.jobs.bind(this), runnerImages: this.runnerImages.bind(this) },

@@ -6,7 +6,6 @@ import { goodBefore } from '@/lib/core/audit-log/progress';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { stepBetween } from '@/lib/core/shipped/shipment';
-import type { Pause } from '@/lib/core/time/pause';
 import { cellsChangedOn, readPeriod, runsIn } from './period';
 import { unrecordedChanges } from './unrecorded';
 
@@ -46,29 +45,19 @@ export const changesSchema = z.object({
 
 type ChangesBody = z.output<typeof changesSchema>;
 
-async function changesBody(
-  { store, repository }: FleetNeeds,
-  params: URLSearchParams,
-  pause: Pause,
-): Promise<ChangesBody> {
+function changesBody({ store, repository }: FleetNeeds, params: URLSearchParams): ChangesBody {
   const period = readPeriod(store, params);
-  const [start, moment] = [await store.prepared(period.from, pause), await store.prepared(period.at, pause)];
+  const [start, moment] = [store.moment(period.from), store.moment(period.at)];
   const all = runsIn(store, period);
-  const runs: ChangesBody['runs'] = [];
-  for (const run of all.slice(0, MAX_RUNS)) {
+  const runs = all.slice(0, MAX_RUNS).map((run) => {
     const history = moment.history(run.cluster);
     const attempts = run.attempts.map((attempt) => {
       const before = history && goodBefore(history, attempt);
       return { ...attempt, before, change: stepBetween(run.cluster, before, attempt, moment, repository).change };
     });
-    runs.push({ ...run, attempts, exceptions: exceptionsOf(run, moment, repository) });
-    await pause();
-  }
-  const cells: ChangesBody['cells'] = [];
-  for (const id of period.clusters) {
-    cells.push(...cellsChangedOn(id, start, moment, repository));
-    await pause();
-  }
+    return { ...run, attempts, exceptions: exceptionsOf(run, moment, repository) };
+  });
+  const cells = period.clusters.flatMap((id) => cellsChangedOn(id, start, moment, repository));
   return {
     ...period,
     runs,
@@ -78,6 +67,6 @@ async function changesBody(
   };
 }
 
-export function changesAnswer(needs: FleetNeeds, params: URLSearchParams, pause: Pause): Promise<ChangesBody> {
-  return whenAnswered(needs.repository, () => changesBody(needs, params, pause), SCRIPT_PATIENCE_MS);
+export function changesAnswer(needs: FleetNeeds, params: URLSearchParams): Promise<ChangesBody> {
+  return whenAnswered(needs.repository, () => changesBody(needs, params), SCRIPT_PATIENCE_MS);
 }

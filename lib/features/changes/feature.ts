@@ -16,7 +16,7 @@ export function changesFeature(needs: FleetNeeds & { site: Site }): Feature<{ ch
         summary: 'What changed before a moment, or between two',
         parameters: changesQuery,
         body: { name: 'Changes', schema: changesSchema },
-        answer: (params, { pause }) => changesAnswer(needs, params, pause),
+        answer: (params) => changesAnswer(needs, params),
       }),
     ],
     exports: [changesExport(needs)],

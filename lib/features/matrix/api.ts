@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { fleetQuery, readQuery, requireBaseline } from '@/lib/core/api/query';
 import { acknowledgementSchema, cellSchema, commitInfoSchema, timeSchema } from '@/lib/core/api/schemas';
-import { unchanging } from '@/lib/core/api/serialiser';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
 import type { MatrixNeeds } from './view';
 
@@ -28,7 +27,7 @@ export const fleetSchema = z.object({
       }),
     )
     .describe('In column order.'),
-  cells: z.array(unchanging(cellSchema)),
+  cells: z.array(cellSchema),
   failures: z
     .array(
       z.object({

@@ -1,4 +1,4 @@
-import { TextPieces } from '@/lib/core/api/route';
+import { TextBody } from '@/lib/core/api/route';
 import type { Feature, Site } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
@@ -13,7 +13,7 @@ interface MetricsNeeds {
 }
 
 export function metricsFeature({ store, warnings, site, waitingAlerts }: MetricsNeeds): Feature {
-  function answer(): TextPieces {
+  function answer(): TextBody {
     const text = metricsText({
       fleet: store.moment().fleet(),
       ci: store.moment().ci.status,
@@ -21,7 +21,7 @@ export function metricsFeature({ store, warnings, site, waitingAlerts }: Metrics
       warnings: warnings.all,
       waitingAlerts: waitingAlerts(),
     });
-    return new TextPieces(METRICS_CONTENT_TYPE, text);
+    return new TextBody(METRICS_CONTENT_TYPE, [...text].join(''));
   }
   return { routes: [{ path: '/metrics', keptUntilChange: true, answer }] };
 }

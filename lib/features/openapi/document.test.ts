@@ -10,7 +10,7 @@ afterAll(() => dashboard.close());
 const routes = routesOf(dashboard.features);
 const described = routes.filter(({ operation }) => operation);
 const ask = (path: string, query = {}) =>
-  routes.find((route) => route.path === path).answer(new URLSearchParams(query), { pause: async () => {} });
+  routes.find((route) => route.path === path).answer(new URLSearchParams(query), {});
 const document = JSON.parse(JSON.stringify(ask('/api/v1/openapi.json')));
 
 test('it is valid OpenAPI 3.1', async () => {
@@ -63,8 +63,7 @@ test.each(described.filter(({ operation, method }) => operation.body.schema && !
   '$path answers with the fields that are described, and no others',
   async ({ path, operation }) => {
     const required = document.paths[path].get.parameters.filter(({ name, required }) => required || name === 'q');
-    const { pieces } = await ask(path, Object.fromEntries(required.map(({ name }) => [name, EXAMPLES[name]])));
-    const body = JSON.parse(Buffer.concat([...pieces]).toString());
+    const body = await ask(path, Object.fromEntries(required.map(({ name }) => [name, EXAMPLES[name]])));
     const { properties } = document.components.schemas[operation.body.name];
     expect(Object.keys(body)).toEqual(Object.keys(properties));
     expect(operation.body.schema.safeParse(JSON.parse(JSON.stringify(body))).error).toBeUndefined();

@@ -1,99 +1,103 @@
-import type { Route } from '@/lib/core/api/route';
-import { remember } from '@/lib/core/collections/remember';
-import { notFound, RequestError } from '@/lib/core/errors/request-error';
+import { log } from '@/lib/adapters/log/log';
+import { JSON_TYPE, type Route, TextBody } from '@/lib/core/api/route';
+import { isRequestError, notFound, RequestError } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { decodeViewer, VIEWER_HEADER } from '@/lib/core/pages/viewer';
-import type { Pause } from '@/lib/core/time/pause';
-import type { Exchange } from './exchange';
-import { preparePast } from './past-moment';
-import { type Reply, replyOf, sendError } from './reply';
-import { type Lane, laneOf, tooBusy, type Turns } from './turns';
-import { STALL_MS, UnreadReplies } from './unread-replies';
 
 const MOST_KEPT = 200;
+export const RETRY_SOON = { 'retry-after': '5' };
 
-function patternOf(path: string): RegExp {
-  return new RegExp(`^${path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}/?$`);
+/** A fault of our own is logged, and not shown. */
+function errorResponse(error: unknown, headers: Record<string, string> = {}): Response {
+  if (!isRequestError(error)) log.error({ err: error }, 'A request failed');
+  const { status, code, message } = isRequestError(error)
+    ? error
+    : { status: 500, code: 'internal', message: "The dashboard couldn't answer. Its log says why." };
+  return new Response(JSON.stringify({ error: { code, message } }), {
+    status,
+    headers: { 'content-type': JSON_TYPE, 'cache-control': 'no-store', ...(status === 503 && RETRY_SOON), ...headers },
+  });
 }
 
-const isView = ({ path }: Route): boolean => path.startsWith('/api/view/');
-/** After a restart every open page connects at once. That is little work, so none stands in line or is refused. */
-const isEventStream = ({ operation }: Route): boolean => operation?.body === 'text/event-stream';
+function patternOf(path: string): RegExp {
+  return new RegExp(`^${path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`);
+}
 
-/**
- * Answers every route, and says whether the request was for one. None goes through Next, which takes milliseconds for
- * any request and compresses on the main thread.
- */
-export function createApi(
-  all: Route[],
-  store: Pick<FleetStore, 'version' | 'prepared'>,
-  turns: Turns,
-): (exchange: Exchange) => Promise<boolean> {
-  const routes = all.map((route) => ({ route, pattern: patternOf(route.path) }));
-  const unread = new UnreadReplies();
-  const kept = new Map<string, Promise<Reply>>();
-  let keptVersion = 0;
+function healthChecks(store: Pick<FleetStore, 'ready'>): Route[] {
+  const readiness = (): object => {
+    if (store.ready) return { status: 'ready' };
+    throw new RequestError(503, 'not-ready', 'Not every cluster has been tried yet.');
+  };
+  return [
+    { path: '/healthz', answer: () => ({ status: 'ok' }) },
+    { path: '/readyz', answer: readiness },
+  ];
+}
 
-  function routeFor({ request, response, path, query }: Exchange): Route {
-    const atPath = routes.filter(({ pattern }) => pattern.test(path));
-    if (!atPath.length) throw notFound('There is no such route. /api/v1/openapi.json lists those that there are.');
-    const method = request.method === 'HEAD' ? 'GET' : request.method;
-    const found = atPath.find(({ route }) => (route.method ?? 'GET') === method);
-    if (!found) {
-      const allow = [...new Set(atPath.map(({ route }) => route.method ?? 'GET'))].join(', ');
-      response.setHeader('allow', allow);
-      throw new RequestError(405, 'bad-method', `This route takes ${allow}.`);
-    }
-    for (const [name, value] of Object.entries(found.pattern.exec(path)?.groups ?? {})) {
-      query.set(name, decodeURIComponent(value));
-    }
-    return found.route;
+/** What the route handlers under app/ call: it runs a feature's route, and makes a response of its answer or error. */
+export class Api {
+  readonly routes: Route[];
+  private readonly patterns: Map<string, RegExp>;
+  private readonly kept = new Map<string, TextBody>();
+  private keptVersion = 0;
+
+  constructor(
+    routes: Route[],
+    private readonly store: Pick<FleetStore, 'version' | 'ready'>,
+  ) {
+    this.routes = [...healthChecks(store), ...routes];
+    this.patterns = new Map(this.routes.map(({ path }) => [path, patternOf(path)]));
   }
 
-  function work(route: Route, lane: Lane, { request, response, query }: Exchange): Promise<Reply> {
-    const gone = new AbortController();
-    response.once('close', () => gone.abort());
-    const viewer = decodeViewer(request.headers[VIEWER_HEADER]?.toString() ?? null);
-    const answer = async (pause: Pause): Promise<Reply> =>
-      replyOf(await route.answer(query, { body: request, signal: gone.signal, viewer, pause }), pause);
-    if (isEventStream(route)) return answer(() => Promise.resolve());
-    unread.admit(lane);
-    return turns.take(lane, async (pause) => {
-      // Others may be waiting for one that is kept.
-      if (gone.signal.aborted && !route.keptUntilChange) throw tooBusy('The client has left.');
-      unread.admit(lane);
-      await preparePast(store, query, pause);
-      return answer(pause);
-    });
+  /** Answers with the route that was declared at `path`, such as `/api/v1/runs/{id}`. */
+  async answer(path: string, request: Request, pathParams: Record<string, string>): Promise<Response> {
+    const atPath = this.routes.filter((route) => route.path === path);
+    if (!atPath.length) {
+      return errorResponse(notFound('There is no such route. /api/v1/openapi.json lists those that there are.'));
+    }
+    const route = atPath.find(({ method = 'GET' }) => method === request.method.replace('HEAD', 'GET'));
+    if (!route) {
+      const allow = atPath.map(({ method = 'GET' }) => method).join(', ');
+      return errorResponse(new RequestError(405, 'bad-method', `This route takes ${allow}.`), { allow });
+    }
+    const params = new URL(request.url).searchParams;
+    for (const [name, value] of Object.entries(pathParams)) params.set(name, value);
+    try {
+      const body = await this.bodyOf(route, params, request);
+      if (body instanceof Response) return body;
+      return new Response(body.text, { headers: { 'content-type': body.type, 'cache-control': 'no-store' } });
+    } catch (error) {
+      return errorResponse(error);
+    }
   }
 
-  function workOnce(route: Route, lane: Lane, exchange: Exchange): Promise<Reply> {
-    if (keptVersion !== store.version || kept.size >= MOST_KEPT) kept.clear();
-    keptVersion = store.version;
-    const url = exchange.request.url ?? '';
-    return remember(kept, url, () =>
-      work(route, lane, exchange).catch((error: unknown) => {
-        kept.delete(url);
-        throw error;
-      }),
+  /** The same for views and exports, which share a handler: the first route whose path fits the URL answers. */
+  answerByUrl(request: Request): Promise<Response> {
+    const { pathname } = new URL(request.url);
+    const [path = '', pattern] = [...this.patterns].find(([, pattern]) => pattern.test(pathname)) ?? [];
+    const found = Object.entries(pattern?.exec(pathname)?.groups ?? {});
+    return this.answer(
+      path,
+      request,
+      Object.fromEntries(found.map(([name, part]) => [name, decodeURIComponent(part)])),
     );
   }
 
-  return async (exchange) => {
-    const { path, query, response } = exchange;
-    if (!path.startsWith('/api/') && !routes.some(({ pattern }) => pattern.test(path))) return false;
-    let reply: Reply;
-    try {
-      const route = routeFor(exchange);
-      const lane = laneOf(route.path, query, isView(route));
-      reply = await (route.keptUntilChange ? workOnce : work)(route, lane, exchange);
-      unread.add(lane, response, reply);
-    } catch (error) {
-      sendError(exchange, error);
-      return true;
-    }
-    response.setTimeout(STALL_MS);
-    await reply.send(exchange);
-    return true;
-  };
+  private async bodyOf(route: Route, params: URLSearchParams, request: Request): Promise<TextBody | Response> {
+    const { version } = this.store;
+    if (version !== this.keptVersion || this.kept.size >= MOST_KEPT) this.kept.clear();
+    this.keptVersion = version;
+    const kept = this.kept.get(request.url);
+    if (kept) return kept;
+
+    const answer = await route.answer(params, {
+      body: (request.body ?? new Blob().stream()) as unknown as AsyncIterable<Uint8Array>,
+      signal: request.signal,
+      viewer: decodeViewer(request.headers.get(VIEWER_HEADER)),
+    });
+    if (answer instanceof Response) return answer;
+    const body = answer instanceof TextBody ? answer : new TextBody(JSON_TYPE, JSON.stringify(answer));
+    if (route.keptUntilChange && version === this.store.version) this.kept.set(request.url, body);
+    return body;
+  }
 }

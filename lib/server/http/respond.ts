@@ -1,7 +1,7 @@
 import type { Exchange } from './exchange';
 import { sendNotice, type Notice } from './notice';
 
-export function sendJson({ response }: Exchange, status: number, body: unknown): void {
+function sendJson({ response }: Exchange, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
   response.end(JSON.stringify(body));
 }

@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-/** Starts Next on the prebuilt pages. It compresses every response but those marked `no-transform`. */
-export async function openPages({ port }: AddressInfo): Promise<Handler> {
+/** Starts Next on the prebuilt pages and route handlers. It compresses every response but those marked `no-transform`. */
+export async function startNext({ port }: AddressInfo): Promise<Handler> {
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const { default: next } = await import('next');
   const app = next({

@@ -1,0 +1,5 @@
+import { handlersOf } from '@/app/route-handlers';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = handlersOf(
+  '/api/v1/clusters/{id}/acknowledgements/{subject}',
+);

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServerResponse } from 'node:http';
+import pLimit from 'p-limit';
+
+/** Those that wait count, and so do those whose reader is slow, since their answer stays in memory. */
+export const MOST_REQUESTS = 512;
+/** A request that takes longer is waiting for git, a cluster or its reader, so the next one may begin. */
+const PATIENCE_MS = 25;
+
+/** Every answer is worked out on the one thread. Beginning them one by one lets health checks and watches in between. */
+export class RequestQueue {
+  private readonly limit = pLimit(1);
+  private open = 0;
+
+  get isFull(): boolean {
+    return this.open >= MOST_REQUESTS;
+  }
+
+  run(response: ServerResponse, work: () => Promise<void>): Promise<void> {
+    if (response.destroyed) return Promise.resolve();
+    this.open++;
+    response.once('close', () => this.open--);
+    return new Promise((resolve, reject) => {
+      void this.limit(async () => {
+        if (response.destroyed) return resolve();
+        await Promise.race([work().then(resolve, reject), sleep(PATIENCE_MS)]);
+        // A new connection needs more than one round of the event loop to be accepted, read and answered.
+        if (this.limit.pendingCount > 0) await sleep(1);
+      });
+    });
+  }
+}
