@@ -2,8 +2,7 @@ import { createServer, request } from 'node:http';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { createRouter } from '@/lib/server/http/router';
-import { Turns } from '@/lib/server/http/turns';
+import { createFront } from '@/lib/server/http/front';
 import { openGate } from './open-gate';
 import type { AuthSettings } from './settings';
 
@@ -13,15 +12,7 @@ const boundTo = (address: string) => ({ address, family: 'IPv4', port: 3000 });
 /** The answer of a gate that believes itself bound to `address`. */
 async function statusFor(host: string, address: string, auth: AuthSettings, publicUrl?: string) {
   const gate = await openGate({ address: boundTo(address), publicUrl, auth, secrets });
-  const server = createServer(
-    createRouter({
-      gate,
-      api: async () => false,
-      turns: new Turns(),
-      pages: async (_, response) => void response.end(),
-      store: { ready: true },
-    }),
-  );
+  const server = createServer(createFront(gate, async (_, response) => void response.end()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const { port } = server.address() as AddressInfo;
