@@ -31,7 +31,7 @@ test('listeners that have failed without a restart are broken', async () => {
     verdict: 'broken',
     causes: [{ kind: 'listener-down', object: 'listener pods', count: 3 }],
     next: { advice: expect.stringContaining('just heal-arc-check prod') },
-    notChecked: [],
+    notChecked: [expect.stringContaining('hook ConfigMaps')],
   });
   expect(diagnosis.commands[0]).toBe('just heal-arc-check prod');
   expect(lines(diagnosis)).toEqual(['just heal-arc prod']);

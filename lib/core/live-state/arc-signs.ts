@@ -4,7 +4,7 @@ import type { KeptListener, KeptRunnerSet, KeptWorkload } from './objects';
 
 export const CONTROLLER_CHART = 'gha-rs-controller';
 
-export interface RunnerDrain {
+interface RunnerDrain {
   /** The names of the sets that are drained: all of them, or else those that were patched to 0. */
   drained: string[];
   /** How many sets the cluster has. */

@@ -19,6 +19,8 @@ import { clusterHeading } from './heading';
 const RECENT_RUNS = 10;
 const RECENT_IMAGES = 5;
 
+const WATCHED = "Watched. Edits to other kinds, such as a runner's hook ConfigMap, aren't checked.";
+
 export interface ClusterNeeds extends FleetNeeds {
   access: ClusterAccess;
 }
@@ -70,7 +72,7 @@ export function clusterView({ store, repository, access }: ClusterNeeds, params:
     lost: isLost(state.access),
     context: access.contextOf(spec),
     checks: past ? [] : access.lastChecks(id),
-    workloads: reading ? (reading.notChecked ?? 'Watched') : 'Not read',
+    workloads: reading ? (reading.notChecked ?? WATCHED) : 'Not read',
     cards: attentionCards([state], moment, repository).filter(({ kind }) => kind !== 'lost'),
     acknowledged: acknowledgedNotes([state], moment),
     findings: state.findings.filter(({ urgent }) => !urgent),

@@ -11,13 +11,16 @@ import { Monitor } from './monitor';
 export const T0 = 1_800_000_000;
 
 /** One watched cluster whose objects, records and clock are in the test's hands. */
-export function liveCluster(modules: string[], { archive = null, start = T0, environment = 'prod' } = {}) {
+export function liveCluster(
+  modules: string[],
+  { archive = null, start = T0, environment = 'prod', ci = undefined } = {},
+) {
   let now = start;
   let [objects, gaps, watcher] = [[], {}, null];
   let settings = settingsSchema.parse({});
   const journal = new LiveJournal(archive);
   const needs = { now: () => now, settings: () => settings, journal };
-  const { store, collector } = testStore({ ...needs, findingRules: liveStateRules(journal) });
+  const { store, collector } = testStore({ ...needs, ci, findingRules: liveStateRules(journal) });
   collector.configure([{ ...clusterNamed('prod'), environment, modules }]);
   const [log, sink] = [new AuditLog(), collector.sinkFor('prod', 'live')];
   sink.listed([]);

@@ -187,6 +187,7 @@ export class Monitor {
     const scene = sceneOf({
       ...{ now, cluster, history, objects: held.objects, listings: held.listings, tenants: this.tenantsOf(spec) },
       finishTimes: moment.cluster(id)?.memory.finishTimes ?? [],
+      jobs: moment.jobs(id) ?? [],
       gaps: () => (gaps ??= moment.gaps({ cluster: id })),
     });
     const { changed, waiting } = review(this.needs.journal, scene, outages, held.serverVersion ?? null);

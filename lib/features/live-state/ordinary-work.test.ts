@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { runnerSet } from '@/lib/adapters/demo/arc-objects';
 import { writtenBy } from '@/lib/adapters/demo/installed-objects';
 import { karpenterObject, times, workload } from '@/lib/adapters/demo/kube-objects';
+import { T0 as STORY_START } from '@/lib/core/audit-log/story.fixture';
+import { check, ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { HOUR, MINUTE } from '@/lib/core/time/time';
 import { liveCluster, T0 } from './live-cluster.fixture';
 
@@ -71,6 +73,19 @@ describe('a drain', () => {
       message: expect.stringMatching(/set by python-httpx, .*The compactor's test does that/),
       recipes: ['just resume-runners prod'],
     });
+  });
+
+  it.each([
+    ['is in progress', null, undefined],
+    ['was cancelled', 'cancelled', T0],
+  ])("goes by GitHub where the test's job %s", (_, conclusion, since) => {
+    const start = T0 - 30 - STORY_START;
+    const job = deployJob(start - HOUR, { cluster: 'prod', checks: [check('Compactor e2e tests', start, conclusion)] });
+    const staging = deployed('arc-runners', { environment: 'staging', ci: ciOf([job], start + HOUR) });
+    staging.holds(underTest(T0));
+    expect(staging.finding('drained')).toBeUndefined();
+    staging.wait(5 * MINUTE);
+    expect(staging.finding('drained')?.at).toBe(since);
   });
 
   it("is urgent at once on prod, and on staging where it isn't the test's", () => {

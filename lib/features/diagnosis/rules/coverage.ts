@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/core/collections/sorted';
 import { capitalized, listed } from '@/lib/core/text/words';
+import { hasRunnerSets } from '@/lib/core/workloads/plan';
 import { type Listing, sawAll, type WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import { helmNamespaceOf, type Target } from '@/lib/core/workloads/target';
 
@@ -50,6 +51,8 @@ export function notCheckedIn(snapshot: WorkloadSnapshot, target: Target): string
       `Helm releases: the check is off. Turn it on with dashboard.diagnosis.helm: true; it takes the permission "list" on secrets in ${helmNamespace}, and asks for metadata only.`,
     );
   }
+  if (hasRunnerSets(target))
+    lines.push("The runners' hook ConfigMaps: they aren't read, so an edit to one can't be seen.");
   if (!target.catalogued) {
     lines.push(
       `Any namespace not named after it: ${target.module} isn't a module that we know. Say where it lives under dashboard.modules.`,

@@ -4,6 +4,7 @@ import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import { type Attempt, modulesNotReached, type Run } from '@/lib/core/audit-log/run';
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
 import { SHARED_NAMESPACES } from '@/lib/core/catalogue/catalogue';
+import { LONGEST_JOB } from '@/lib/core/ci/time-limits';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { handEditsOf, HELM, isDeployTool, toolOf } from '@/lib/core/live-state/hand-edits';
 import { nameOf } from '@/lib/core/live-state/objects';
@@ -16,8 +17,6 @@ import { isAwaited, isRunnerModule, type Placed, type Scene, type Sighting, unkn
 
 /** AWS refuses a machine whose clock is further off, so a record that seems to be was copied or restored. */
 const LARGEST_CLOCK_LAG = 15 * MINUTE;
-/** CI allows a deploy this long. */
-const LONGEST_DEPLOY = 3 * HOUR;
 /** OSDC's scripts wait this long for a rollout, at most. */
 const LONGEST_ROLLOUT = 15 * MINUTE;
 /** In CI, a deploy of `base` leaves no record until it has finished. */
@@ -97,7 +96,7 @@ function clockLagOf({ finishTimes }: Scene, { module, finishedAt }: Attempt): nu
 /** Whether the attempt was under way at `at`, a time by the cluster's clock. */
 function wasUnderWay(scene: Scene, attempt: Attempt, at: Seconds, next: Attempt | undefined): boolean {
   const { startedAt, finishedAt } = attempt;
-  const end = finishedAt ?? Math.min(startedAt + LONGEST_DEPLOY, next?.startedAt ?? Infinity);
+  const end = finishedAt ?? Math.min(startedAt + LONGEST_JOB, next?.startedAt ?? Infinity);
   const lag = clockLagOf(scene, attempt);
   if (lag === null) return startedAt - CLOCK_TOLERANCE <= at && at <= end + CLOCK_TOLERANCE;
   // The lag includes the seconds that storing the finish took, so the start may have been that much earlier.

@@ -1,20 +1,26 @@
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import { drainOf, type RunnerDrain, staleListenersOf } from '@/lib/core/live-state/arc-signs';
+import { compactorTestMayRun } from '@/lib/core/ci/compactor-test';
+import { TIME_LIMITS } from '@/lib/core/ci/time-limits';
+import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-signs';
 import { handEditsOf, isByTestClient, toolOf } from '@/lib/core/live-state/hand-edits';
 import { lastWriteTo } from '@/lib/core/live-state/objects';
 import type { Sign } from '@/lib/core/live-state/sign';
-import { MINUTE } from '@/lib/core/time/time';
+import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { LISTENERS, RUNNER_SETS } from './lists';
 import { isAwaited, isBeingDeployed, isRunnerModule, sawAllOf, type Scene, type Sighting } from './scene';
 
 /** CI stops the compactor's test after this long. */
-const LONGEST_COMPACTOR_TEST = 30 * MINUTE;
+const LONGEST_COMPACTOR_TEST = TIME_LIMITS.get('Compactor e2e tests') ?? 0;
 /** A drain patches one set after another, so for this long a partial one may be on its way to being whole. */
 const BETWEEN_PATCHES = MINUTE;
 
-/** Staging's compactor test puts every set at 0 as it begins, and back as it ends. */
-function mayTestBeRunning({ now }: Scene, { patches }: RunnerDrain): boolean {
-  return now - (patches[0]?.at ?? 0) < LONGEST_COMPACTOR_TEST;
+/**
+ * Staging's compactor test puts every set at 0 as it begins, and back as it ends. Where GitHub shows the job that
+ * made the patch, it also shows its end. Otherwise, as with a test run from a laptop, the job's time limit decides.
+ */
+function mayTestBeRunning({ jobs, now }: Scene, patchedAt: Seconds): boolean {
+  if (now - patchedAt >= LONGEST_COMPACTOR_TEST) return false;
+  return !compactorTestMayRun(jobs, patchedAt) || compactorTestMayRun(jobs, now);
 }
 
 export function drained(scene: Scene): Sighting[] {
@@ -38,7 +44,8 @@ export function drained(scene: Scene): Sighting[] {
   };
   // A first deploy may begin with the sets that are always at 0.
   const tentative = patch
-    ? (isByTest && mayTestBeRunning(scene, drain)) || (isPartial && scene.now - (patch.at ?? 0) < BETWEEN_PATCHES)
+    ? (isByTest && mayTestBeRunning(scene, patch.at ?? 0)) ||
+      (isPartial && scene.now - (patch.at ?? 0) < BETWEEN_PATCHES)
     : scene.history.modules.some((module) => isRunnerModule(module) && isBeingDeployed(scene, module));
   return [{ subject: '', sign, tentative }];
 }

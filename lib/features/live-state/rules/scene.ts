@@ -2,6 +2,7 @@ import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import type { Gap } from '@/lib/core/audit-log/gaps';
 import type { FinishTime } from '@/lib/core/audit-log/reading';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
+import type { CiJob } from '@/lib/core/ci/job';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
 import type { Deployed, LiveObjects } from '@/lib/core/live-state/objects';
@@ -30,6 +31,8 @@ export interface SceneParts {
   history: DeployHistory;
   gaps: () => Gap[];
   finishTimes: readonly FinishTime[];
+  /** Empty where GitHub isn't read. */
+  jobs: readonly CiJob[];
   tenants: Tenants;
   objects: LiveObjects;
   listings: readonly Listing[];
