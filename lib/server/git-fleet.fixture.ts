@@ -4,6 +4,7 @@ import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { openRepository } from '@/lib/adapters/git/open-repository';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
+import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import type { RunningVersion } from '@/lib/core/versions/version-row';
@@ -76,8 +77,8 @@ export async function fleetOf(file: string) {
     /** A cluster's findings of one kind, once git has answered; null if that kind couldn't be checked. */
     findings: (cluster: string, kind: string) =>
       whenAnswered(dashboard.repository, () => {
-        const { findings, checked } = dashboard.store.moment().state(cluster);
-        return checked.includes(kind) ? findings.filter((finding) => finding.kind === kind) : null;
+        const state = dashboard.store.moment().state(cluster);
+        return presenceOf(state, kind) === 'not-seen' ? null : state.findings.filter((each) => each.kind === kind);
       }),
     /** Writes the runner image lock, newest first. */
     lock(cluster: string, images: [commit: string, tag: string][]) {

@@ -7,11 +7,10 @@ import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 import { type ClusterFacts, doubtsOf, plannedModules } from './cells';
 import { clockSkew } from './clock-skew';
-import type { FindingKind } from './finding-kinds';
-import type { Finding } from './fleet';
+import type { ClusterState, Finding } from './fleet';
 
-/** Those that can stand above the matrix, of the kinds that one cluster's log shows. */
-export const KINDS_FROM_LOG: readonly FindingKind[] = ['not-reached', 'wrong-cluster'];
+/** The urgent kinds that a cluster's own log shows. Its records are archived, so nothing of them goes out of sight. */
+export const SEEN_IN_THE_LOG: ClusterState['notSeen'] = { 'not-reached': [], 'wrong-cluster': [] };
 
 /** One finding per kind. `problems` are unreadable records; `shown` are the open failures and deploys in flight. */
 export function findingsOf(facts: ClusterFacts, problems: readonly string[], shown: { run: Run }[]): Finding[] {

@@ -21,7 +21,7 @@ import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } f
 import type { ClusterFacts } from './cells';
 import { type ClusterSpec, inPromotionOrder, isDated } from './cluster';
 import { withDrift } from './drift';
-import { type FindingRule, withFindings } from './finding-rule';
+import { type FindingRule, type FleetFacts, withFindings } from './finding-rule';
 import type { ClusterState, Fleet } from './fleet';
 import { factsOf, freshnessOf, type KnownCluster } from './known-cluster';
 import { decide, decideAgain, type Verdicts } from './verdicts';
@@ -185,12 +185,15 @@ export class FleetMoment {
   private statesOfColumns(): ClusterState[] {
     const { asOf, past, main } = this;
     const clusters = this.columns().map((known) => this.stateOf(known));
-    const scene = { asOf, past, main, clusters, history: this.history.bind(this), modules: this.modules.bind(this) };
-    const found = withFindings(
-      { ...scene, jobs: this.jobs.bind(this), runnerImages: this.runnerImages.bind(this) },
-      this.input.findingRules ?? [],
-    );
-    return found.map((cluster) =>
+    const fleet: FleetFacts = {
+      ...{ asOf, past, main, clusters },
+      history: this.history.bind(this),
+      modules: this.modules.bind(this),
+      jobs: this.jobs.bind(this),
+      runnerImages: this.runnerImages.bind(this),
+      standing: ({ spec }, kind) => (past ? null : (this.input.journal?.standing.of(spec, kind) ?? null)),
+    };
+    return withFindings(fleet, this.input.findingRules ?? []).map((cluster) =>
       withAcknowledged(cluster, this.acknowledgements(cluster.spec), this.history(cluster.id) as DeployHistory),
     );
   }

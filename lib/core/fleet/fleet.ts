@@ -66,6 +66,17 @@ export interface InFlight {
   acknowledged?: Acknowledgement;
 }
 
+/** Who tells of a finding, where that isn't the audit log. */
+export type Witness = 'git' | 'ci' | 'live-state';
+
+/** The modules of which a witness can't tell just now. */
+export type NotSeen = readonly string[] | 'all';
+
+/** One module's share of a finding, which has its own beginning, end and alert. */
+export interface FindingPart extends Pick<Finding, 'message' | 'at' | 'lastSeenAt'> {
+  module: string | null;
+}
+
 export interface Finding {
   kind: FindingKind;
   /** Where it was read. */
@@ -80,6 +91,11 @@ export interface Finding {
   runId: string | null;
   /** The operators' commands that put it right. They change a cluster, so they are only ever copied. */
   recipes?: string[];
+  /** Without these, its modules share one cause, and it is one problem. */
+  parts?: FindingPart[];
+  /** Set while it can't be checked. It stands until it is seen to end. */
+  lastSeenAt?: Seconds;
+  witness?: Witness;
   acknowledged?: Acknowledgement;
 }
 
@@ -95,8 +111,8 @@ export interface ClusterState extends Freshness {
   inFlight: InFlight[];
   waiting: WaitingJob[];
   findings: Finding[];
-  /** The kinds of finding that could be looked for. Of any other, having none says nothing. */
-  checked: readonly FindingKind[];
+  /** By kind of finding; one that isn't listed isn't seen at all. Ask `presenceOf`. */
+  notSeen: Partial<Record<FindingKind, NotSeen>>;
 }
 
 export interface Fleet {

@@ -5,10 +5,10 @@ import { isSameList } from '@/lib/core/collections/same-list';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { inFlightOf, openFailuresOf } from './attention';
 import { cellsOf, type ClusterFacts } from './cells';
-import { findingsOf, KINDS_FROM_LOG } from './findings';
+import { findingsOf, SEEN_IN_THE_LOG } from './findings';
 import type { ClusterState } from './fleet';
 
-export type Verdicts = Pick<ClusterState, 'cells' | 'failures' | 'inFlight' | 'waiting' | 'findings' | 'checked'>;
+export type Verdicts = Pick<ClusterState, 'cells' | 'failures' | 'inFlight' | 'waiting' | 'findings' | 'notSeen'>;
 
 /** What was last decided for each cluster, so that an event on one costs nothing on the others. */
 const decided = new WeakMap<ClusterLog, { inputs: unknown[]; verdicts: Verdicts }>();
@@ -22,7 +22,7 @@ export function decide(facts: ClusterFacts, problems: readonly string[], repo: R
     inFlight,
     waiting: waitingOf(facts.jobs),
     findings,
-    checked: facts.wasRead ? KINDS_FROM_LOG : [],
+    notSeen: facts.wasRead ? SEEN_IN_THE_LOG : {},
   };
 }
 

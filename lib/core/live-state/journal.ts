@@ -2,6 +2,7 @@ import { isSameList } from '@/lib/core/collections/same-list';
 import { type Evidence, holdingAt } from '@/lib/core/evidence/evidence';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
 import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import { StandingFindings } from '@/lib/core/fleet/standing-findings';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Reading } from './reading';
 import type { Sign } from './sign';
@@ -14,12 +15,14 @@ type Cluster = Pick<ClusterSpec, 'id' | 'aliases'>;
 /** What was seen in the clusters themselves, now and in the past. */
 export class LiveJournal {
   readonly signs: EvidenceLog<Sign>;
+  readonly standing: StandingFindings;
   private readonly readings: EvidenceLog<Reading>;
   private readonly current = new Map<string, Evidence<Reading>>();
-  private readonly standing = new Map<string, { logs: unknown[]; open: Evidence<Sign>[] }>();
+  private readonly open = new Map<string, { logs: unknown[]; open: Evidence<Sign>[] }>();
 
   constructor(archive: { evidence<Fact>(kind: string): EvidenceLog<Fact> } | null = null) {
     this.signs = archive?.evidence('live-sign') ?? new EvidenceLog();
+    this.standing = new StandingFindings(archive?.evidence('standing-finding'));
     this.readings = archive?.evidence('live-reading') ?? new EvidenceLog();
   }
 
@@ -34,10 +37,10 @@ export class LiveJournal {
   signsAt(cluster: Cluster, at: Seconds | null): Evidence<Sign>[] {
     const logs = this.logsOf(cluster);
     if (at !== null) return holdingAt(at, logs.flat());
-    const before = this.standing.get(cluster.id);
+    const before = this.open.get(cluster.id);
     if (before && isSameList(before.logs, logs)) return before.open;
     const open = logs.flat().filter(({ to }) => to === null);
-    this.standing.set(cluster.id, { logs, open });
+    this.open.set(cluster.id, { logs, open });
     return open;
   }
 

@@ -1,7 +1,7 @@
 import { type Component, componentsOf } from '@/lib/core/catalogue/components';
 import { remember } from '@/lib/core/collections/remember';
 import { isSameList } from '@/lib/core/collections/same-list';
-import type { RuleScene } from '@/lib/core/fleet/finding-rule';
+import type { FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { unknown } from '@/lib/core/git/answer';
 import type { Repository } from '@/lib/core/git/repository';
@@ -41,7 +41,7 @@ export class FleetVersions {
   }
 
   /** In the order of the cluster's cells. */
-  of(cluster: ClusterState, moment: Pick<RuleScene, 'asOf' | 'past' | 'runnerImages'>): VersionRow[] {
+  of(cluster: ClusterState, moment: Pick<FleetFacts, 'asOf' | 'past' | 'runnerImages'>): VersionRow[] {
     const { repository, components } = this.sources;
     const { facts } = repository;
     const lock = moment.runnerImages(cluster.id);

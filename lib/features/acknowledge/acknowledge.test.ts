@@ -13,7 +13,9 @@ function stage(events) {
   const moment = (at?) =>
     momentOfLog(log, {
       ...{ now: world.now, at, ci: ciOf(world.jobs, world.now), acknowledgements: acknowledgements.reader() },
-      findingRules: [{ kinds: ['drained'], find: ({ id }) => (id === 'staging' ? world.findings : []) }],
+      findingRules: [
+        { kind: 'drained', check: ({ id }) => ({ finding: (id === 'staging' && world.findings[0]) || null }) },
+      ],
     });
   const needs = { store: { moment, changed: () => {} }, acknowledgements };
   const problems = (at?) => problemsOf(moment(at).state('staging'));

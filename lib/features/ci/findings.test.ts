@@ -50,7 +50,7 @@ it('a drain shows in the past from its start until its resume had ended', () => 
 it('a rule that has read the runner sets decides before the workflows, and with GitHub off nothing is checked', () => {
   const stateBy = (ci, ...findingRules) => momentOf([], { ci, findingRules }).state('staging');
   const ci = ciOf([drainJob('drain', 100)]);
-  expect(stateBy(ci, { kinds: ['drained'], find: () => [] }, drainedByCi).findings).toEqual([]);
-  expect(stateBy(ci, { kinds: ['drained'], find: () => null }, drainedByCi).findings).toHaveLength(1);
-  expect(stateBy(undefined, checksFailed).checked).not.toContain('checks-failed');
+  expect(stateBy(ci, { kind: 'drained', check: () => ({ finding: null }) }, drainedByCi).findings).toEqual([]);
+  expect(stateBy(ci, { kind: 'drained', check: () => null }, drainedByCi).findings).toHaveLength(1);
+  expect(stateBy(undefined, checksFailed).notSeen).not.toHaveProperty('checks-failed');
 });

@@ -1,4 +1,4 @@
-import { drainInForce, drainSentence, drainsOf } from '@/lib/core/ci/drains';
+import { drainInForce, drainSentence, drainsOf, endsDrain } from '@/lib/core/ci/drains';
 import type { CiCheck, CiJob, DeployJob } from '@/lib/core/ci/job';
 import { hasFailed, latestChecks, outcomeOf } from '@/lib/core/ci/outcomes';
 import { heldBackSentence } from '@/lib/core/ci/run-words';
@@ -24,29 +24,37 @@ function isTested(job: CiJob): job is DeployJob {
 
 /** Failed tests after a completed deploy, until a later deploy's tests pass there. */
 export const checksFailedRule: FindingRule = {
-  kinds: ['checks-failed'],
-  find({ id }, scene) {
-    const jobs = scene.jobs(id);
+  kind: 'checks-failed',
+  witness: 'ci',
+  check({ id }, fleet) {
+    const jobs = fleet.jobs(id);
     const job = jobs?.findLast(isTested);
     const failed = job ? verdictsOf(job).filter(hasFailed) : [];
-    if (!job || !failed.length) return jobs && [];
+    if (!job || !failed.length) return jobs && { finding: null };
     const at = Math.max(...failed.map(({ finishedAt }) => finishedAt ?? job.createdAt));
     const names = listed(failed.map(({ name }) => name));
     const told = `${names} failed at ${formatUtc(at)}, after ${job.actor} deployed ${shortCommit(job.commit)}.`;
     const message = [told, heldBackSentence(job)].filter(Boolean).join(' ');
-    const runId = scene.history(id)?.index.runs.findLast(({ ci }) => ci?.id === job.id)?.id ?? null;
-    return [{ kind: 'checks-failed', cluster: id, message, urgent: true, modules: [], at, runId }];
+    const runId = fleet.history(id)?.index.runs.findLast(({ ci }) => ci?.id === job.id)?.id ?? null;
+    return { finding: { kind: 'checks-failed', cluster: id, message, urgent: true, modules: [], at, runId } };
   },
 };
 
-/** By the workflows alone. It comes after the rule that reads the runner sets, which decides where it can. */
+/** By the workflows alone. Where the runner sets have been read since the last of them, those decide. */
 export const drainedByCiRule: FindingRule = {
-  kinds: ['drained'],
-  find({ id }, scene) {
-    const jobs = scene.jobs(id);
-    const drain = jobs && drainInForce(drainsOf(id, jobs));
-    if (!drain) return jobs && [];
+  kind: 'drained',
+  witness: 'ci',
+  check({ id }, fleet) {
+    const jobs = fleet.jobs(id);
+    if (!jobs) return null;
+    const drains = drainsOf(id, jobs);
+    const last = drains.findLast((each) => each.action === 'drain' || endsDrain(each));
+    const [drain, asOf] = [drainInForce(drains), last?.at ?? 0];
+    if (!drain) return { finding: null, asOf };
     const message = `${drainSentence(drain)} It takes no jobs until undrained; a resume by hand can't be seen.`;
-    return [{ kind: 'drained', cluster: id, message, urgent: true, modules: [], at: drain.at, runId: null }];
+    return {
+      finding: { kind: 'drained', cluster: id, message, urgent: true, modules: [], at: drain.at, runId: null },
+      asOf,
+    };
   },
 };

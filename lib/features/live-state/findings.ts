@@ -42,12 +42,13 @@ function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: Clus
 /** A rule for each kind, since a role may let us look for one and not another. */
 export function liveStateRules(journal: LiveJournal): FindingRule[] {
   return KINDS.map((kind) => ({
-    kinds: [kind],
-    find(cluster, { asOf, past }) {
+    kind,
+    witness: 'live-state',
+    check(cluster, { asOf, past }) {
       const at = past ? asOf : null;
       const signs = journal.signsAt(cluster.spec, at).filter(({ fact }) => fact.kind === kind);
-      if (signs.length > 0) return [findingOf(kind, signs, cluster, asOf)];
-      return journal.readingAt(cluster.spec, at)?.checked.includes(kind) ? [] : null;
+      if (signs.length > 0) return { finding: findingOf(kind, signs, cluster, asOf) };
+      return journal.readingAt(cluster.spec, at)?.checked.includes(kind) ? { finding: null } : null;
     },
   }));
 }

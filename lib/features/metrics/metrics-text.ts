@@ -2,6 +2,7 @@ import { timeOf } from '@/lib/core/audit-log/run';
 import type { CiStatus } from '@/lib/core/ci/job-source';
 import { isReadable } from '@/lib/core/fleet/cluster';
 import { URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
+import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { gaugeHeader, type Sample, sampleLines, withLabels } from './exposition';
 
@@ -80,11 +81,11 @@ const METRICS: Metric[] = [
       { reason },
     ]),
   ),
-  perCluster('urgent_findings', 'Findings that someone must act on.', ({ checked, findings }) =>
-    URGENT_KINDS.filter((kind) => checked.includes(kind)).map((kind) => [
-      findings.filter((finding) => finding.urgent && finding.kind === kind).length,
-      { kind },
-    ]),
+  perCluster('urgent_findings', 'Findings that someone must act on.', (cluster) =>
+    URGENT_KINDS.flatMap((kind): Sample[] => {
+      const count = cluster.findings.filter((finding) => finding.urgent && finding.kind === kind).length;
+      return count > 0 || presenceOf(cluster, kind) === 'absent' ? [[count, { kind }]] : [];
+    }),
   ),
   perCell('cell_state', "Always 1; the label is the module's state on the cluster.", ({ state }) => [[1, { state }]]),
   perCell('cell_last_success_timestamp_seconds', 'When the last good version was deployed.', ({ good }) =>

@@ -77,24 +77,29 @@ function findingOf(run: Run, losses: { module: string; text: string }[]): Findin
 /** A full deploy is on its way to a hotfix that its commit lacks, or to a rollback that it would undo. */
 export function willOverwriteRule(repository: Pick<Repository, 'facts'>): FindingRule {
   return {
-    kinds: ['will-overwrite'],
-    find(cluster, scene) {
-      const [{ facts }, history] = [repository, scene.history(cluster.id)];
-      if (!facts || !history || cluster.observedAt === null) return null;
+    kind: 'will-overwrite',
+    witness: 'git',
+    check(cluster, fleet) {
+      const [{ facts }, history] = [repository, fleet.history(cluster.id)];
+      const standing = fleet.standing(cluster, 'will-overwrite');
+      if ((!facts && !standing) || !history || cluster.observedAt === null) return null;
       const flight = cluster.inFlight.find(({ run, state }) => run.kind === 'deploy' && state === 'running');
-      if (!flight) return [];
+      if (!flight) return { finding: null };
       const { commit } = flight.run;
-      const ahead = stepsAhead(flight, scene.modules(cluster.id));
+      const ahead = stepsAhead(flight, fleet.modules(cluster.id));
       const answers = cluster.cells.flatMap((cell) => {
         const { module, good } = cell;
         if (!good || !ahead.includes(module) || isSameCommit(good.commit, commit)) return [];
-        return { module, loss: lossOf({ facts, history, cell, good, commit }) };
+        return { module, loss: facts && lossOf({ facts, history, cell, good, commit }) };
       });
       const losses = answers.flatMap(({ module, loss }) =>
-        loss.state === 'known' && loss.value ? { module, text: loss.value } : [],
+        loss?.state === 'known' && loss.value ? { module, text: loss.value } : [],
       );
-      if (losses.length) return [findingOf(flight.run, losses)];
-      return answers.every(({ loss }) => loss.state === 'known') ? [] : null;
+      const notSeen = answers.flatMap(({ module, loss }) => (loss?.state === 'known' ? [] : module));
+      if (losses.length) return { finding: findingOf(flight.run, losses), notSeen };
+      const hasPassed =
+        standing && (standing.at !== flight.run.startedAt || !standing.modules.some((one) => notSeen.includes(one)));
+      return { finding: null, notSeen: hasPassed ? [] : notSeen };
     },
   };
 }

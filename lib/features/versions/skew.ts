@@ -2,9 +2,10 @@ import { timeOf } from '@/lib/core/audit-log/run';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { atCommit, deployStepCommand } from '@/lib/core/fleet/deploy-command';
-import type { FindingRule, RuleScene } from '@/lib/core/fleet/finding-rule';
+import type { FindingRule, FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState, Finding } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
+import { isSameCommit } from '@/lib/core/git/commit';
 import { listed } from '@/lib/core/text/words';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { disagreement, isKnown, type VersionRow } from '@/lib/core/versions/version-row';
@@ -22,7 +23,7 @@ const ARC_CHART = 'arc';
 /** The runner modules whose ARC chart isn't their controller's. `passing`: a deploy is on its way to either. */
 export function skewsOf(
   cluster: ClusterState,
-  scene: Pick<RuleScene, 'modules'>,
+  fleet: Pick<FleetFacts, 'modules'>,
   rows: readonly VersionRow[],
 ): { lasting: Skew[]; passing: boolean } {
   const charts = rows.filter(({ component }) => component === ARC_CHART);
@@ -31,7 +32,7 @@ export function skewsOf(
     const found = controller && disagreement(row, controller);
     return found ? [{ row, of: found.of, runners: found.a, controller: found.b }] : [];
   });
-  const ahead = cluster.inFlight.flatMap((flight) => stepsAhead(flight, scene.modules(cluster.id)));
+  const ahead = cluster.inFlight.flatMap((flight) => stepsAhead(flight, fleet.modules(cluster.id)));
   const lasting = ahead.includes(ARC_CONTROLLER) ? [] : all.filter(({ row }) => !ahead.includes(row.module));
   return { lasting, passing: lasting.length < all.length };
 }
@@ -69,16 +70,33 @@ function findingOf(cluster: ClusterState, skews: Skew[]): Finding {
   };
 }
 
+/** The modules of a standing skew that can't be compared as they were when it was found. */
+function stillUnseen(standing: Finding, { cells }: ClusterState, charts: readonly VersionRow[]): string[] {
+  // Only a skew of declared versions has a deploy behind it.
+  const wasDeclared = standing.runId !== null;
+  const isRead = (name: string): boolean =>
+    charts.every(({ module, declared, running }) => module !== name || (wasDeclared ? declared : running[0]));
+  const commitOf = (name: string): string => cells.find(({ module }) => module === name)?.good?.commit ?? 'unknown';
+  const isFromOneCommit = (module: string): boolean => isSameCommit(commitOf(module), commitOf(ARC_CONTROLLER));
+  return standing.modules.filter(
+    (module) => !(isRead(module) && isRead(ARC_CONTROLLER)) && !(wasDeclared && isFromOneCommit(module)),
+  );
+}
+
 /** ARC's controller and its runner sets must have one chart version, as declared and as running. */
 export function versionSkewRule(versions: FleetVersions): FindingRule {
   const arc = versions.only(ARC_CHART);
   return {
-    kinds: ['version-skew'],
-    find(cluster, scene) {
-      const charts = arc.of(cluster, scene);
-      const { lasting, passing } = skewsOf(cluster, scene, charts);
-      if (lasting.length) return [findingOf(cluster, lasting)];
-      return passing || charts.some(({ pending }) => pending) || !charts.some(isKnown) ? null : [];
+    kind: 'version-skew',
+    witness: 'git',
+    check(cluster, fleet) {
+      const charts = arc.of(cluster, fleet);
+      const { lasting, passing } = skewsOf(cluster, fleet, charts);
+      const standing = fleet.standing(cluster, 'version-skew');
+      const notSeen = standing ? stillUnseen(standing, cluster, charts) : [];
+      if (lasting.length) return { finding: findingOf(cluster, lasting), notSeen };
+      const cannotTell = passing || charts.some(({ pending }) => pending) || (!standing && !charts.some(isKnown));
+      return { finding: null, notSeen: cannotTell ? 'all' : notSeen };
     },
   };
 }

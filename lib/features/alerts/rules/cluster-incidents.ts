@@ -1,5 +1,6 @@
 import { isLost, isReadable } from '@/lib/core/fleet/cluster';
 import type { UrgentKind } from '@/lib/core/fleet/finding-kinds';
+import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import { HOUR } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { clusterRecoveredAlert, findingAlert, unreadableAlert } from './compose';
@@ -17,7 +18,7 @@ export function reviewFinding(scene: Scene, memory: AlertMemory, kind: UrgentKin
   const finding = scene.cluster.findings.find((one) => one.kind === kind && one.urgent);
   const known = memory.incidents.find((incident) => incident.kind === kind);
   if (!finding) {
-    if (!known || !scene.cluster.checked.includes(kind)) return [];
+    if (!known || presenceOf(scene.cluster, kind) !== 'absent') return [];
     forget(memory, known);
     return [clusterRecoveredAlert(scene, known)];
   }

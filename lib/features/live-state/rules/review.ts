@@ -1,3 +1,4 @@
+import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign, SignKind } from '@/lib/core/live-state/sign';
@@ -34,7 +35,7 @@ function versionSkew({ cluster }: Scene): Sighting[] {
 function absenceOf(sign: Sign, scene: Scene): Absence {
   const gaps = scene.listings.filter(({ resource }) => sign.restsOn.some((each) => each === resource));
   if (gaps.some(({ gap }) => gap?.why === 'failed' || gap?.why === 'cut-short')) return 'unknown';
-  if (sign.kind === 'version-skew') return scene.cluster.checked.includes(sign.kind) ? 'ended' : 'unknown';
+  if (sign.kind === 'version-skew') return presenceOf(scene.cluster, sign.kind) === 'absent' ? 'ended' : 'unknown';
   if (!sawAllOf(scene, sign.restsOn)) return 'unchecked';
   const { module, since } = sign;
   const isDated = sign.kind === 'changed-by-hand' && sign.fields.length === 0;
