@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { findChromium, findFirefox } from './e2e/harness/tools';
 
@@ -16,13 +17,31 @@ const needsBrowser = (file: string) =>
 // Only outside CI, and after a loud note.
 const leftOut = chromium ? [] : readdirSync(specs).filter(needsBrowser);
 
+const UNWANTED_FEATURES = [
+  // Chromium renders its address bar's popups for each test's new window, which costs more than the page under test.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'PreloadTopChromeWebUI'],
+  ...['InitialWebUI', 'WebUIReloadButton', 'SpareRendererForSitePerProcess'],
+  // This list replaces Playwright's own, so it repeats those that bear on our tests.
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'AvoidCorsURLLoaderRestartOnRedirect', 'DestroyProfileOnBrowserClose'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PaintHolding', 'SuppressFullscreenFromUnfocusedView'],
+  ...['AimEnabled', 'LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints'],
+  ...['PreconnectToSearch', 'ThirdPartyStoragePartitioning'],
+];
+
+// A worker with its browser and servers takes about a gigabyte.
+const cores = Math.min(availableParallelism(), 4);
+
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   testIgnore: leftOut,
   metadata: { leftOut },
-  // Each file starts servers of its own and spends much of its time waiting, so two fit even on two cores.
-  workers: 2,
+  // The slow tests go first, so that none is left running alone at the end. Most of their time is waiting.
+  projects: [
+    { name: 'slow', grep: /@slow/, workers: cores + 1 },
+    { name: 'quick', grepInvert: /@slow/, workers: cores + 1 },
+  ],
+  workers: cores + 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: true,
@@ -32,8 +51,9 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: chromium,
-      // The browser talks to loopback alone.
       args: [
+        `--disable-features=${UNWANTED_FEATURES.join()}`,
+        // The browser talks to loopback alone.
         '--disable-background-networking',
         '--disable-component-update',
         '--disable-sync',

@@ -24,11 +24,15 @@ export function run(program, args, env = {}) {
   return status === 0;
 }
 
+/** The script behind a program of an installed package. */
+export function toolScript(packageName, program = packageName) {
+  const { bin } = readJson(`node_modules/${packageName}/package.json`);
+  return join(root, 'node_modules', packageName, typeof bin === 'string' ? bin : bin[program]);
+}
+
 /** Runs a program of an installed package with this Node. */
 export function runTool(packageName, program, args, env) {
-  const { bin } = readJson(`node_modules/${packageName}/package.json`);
-  const script = join(root, 'node_modules', packageName, typeof bin === 'string' ? bin : bin[program]);
-  return run(process.execPath, [script, ...args], env);
+  return run(process.execPath, [toolScript(packageName, program), ...args], env);
 }
 
 export function fail(message) {

@@ -1,8 +1,6 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { Courier, MOST_REFUSALS, pauseAfter } from './courier';
 import type { Alert } from './rules/alert';
-
-vi.mock('node:timers/promises', () => ({ setTimeout: () => Promise.resolve() }));
 
 test('pauses double up to five minutes, and honour Retry-After up to an hour', () => {
   expect([1, 2, 3, 9, 10, 5000].map((tries) => pauseAfter(tries, { reason: '' }))).toEqual([1, 2, 4, 256, 300, 300]);
@@ -18,6 +16,7 @@ test('a message that the receiver refuses is given up, and one that it misses ne
     send: async ({ id }) => (++tries[id] > 100 ? null : { reason: id, refused: id === 'refused' }),
     done: (_, setback) => outcomes.push([queue.shift().id, setback ? 'given up' : 'delivered']),
     setBack: () => {},
+    sleep: async () => {},
   }).wake();
   await expect
     .poll(() => outcomes)

@@ -10,6 +10,8 @@ export interface CourierOptions {
   /** It was delivered, or with a setback, given up. */
   done(alert: Alert, setback: Setback | null): void;
   setBack(setback: Setback): void;
+  /** Waits between tries. */
+  sleep?: typeof sleep;
 }
 
 /** After so many refusals of one message it is given up, or it would hold back all that follow it for ever. */
@@ -49,12 +51,13 @@ export class Courier {
 
   private async work(): Promise<void> {
     const { options, closing } = this;
+    const pause = options.sleep ?? sleep;
     const alert = options.next();
     for (let tries = 1, refusals = 0; alert && !closing.signal.aborted; tries++) {
       const setback = await options.send(alert, this.cutOff.signal);
       if (!setback || (setback.refused && ++refusals === MOST_REFUSALS)) return options.done(alert, setback);
       if (!closing.signal.aborted) options.setBack(setback);
-      await sleep(pauseAfter(tries, setback) * 1000, null, { signal: closing.signal }).catch(() => {});
+      await pause(pauseAfter(tries, setback) * 1000, null, { signal: closing.signal }).catch(() => {});
     }
   }
 }
