@@ -28,7 +28,7 @@ test.afterAll(async () => {
   rmSync(home, { recursive: true });
 });
 
-test('an expired SSO session names its command, and the page recovers after the login', async ({ page }) => {
+test('an expired SSO session names its command, and the page recovers after the login @slow', async ({ page }) => {
   writeFileSync(env.AWS_CONFIG_FILE, ssoProfile('ci'));
   aws.ssoLogin(home, 'corp', -60);
   const args = ['--region', 'us-east-2', 'eks', 'get-token', '--cluster-name', 'ci-prod', '--output', 'json'];
@@ -46,7 +46,7 @@ test('an expired SSO session names its command, and the page recovers after the 
   }
 });
 
-test("a hosted dashboard needs only its pod's web identity and an aws block", async () => {
+test("a hosted dashboard needs only its pod's web identity and an aws block @slow", async () => {
   const [server] = clusters.servers;
   aws.clusters.set('ci-prod', { endpoint: server.url, ca: server.ca });
   aws.sessions.add('pod-token');

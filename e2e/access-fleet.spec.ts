@@ -20,7 +20,9 @@ test.afterEach(() => Promise.all(clusters.servers.map((server) => server.clearRe
 test.afterAll(() => clusters?.stop());
 
 for (const { name, dumps, flags, answers, readable: ids, runCounts } of KNOWN_FLEETS) {
-  test(`the ${name} fleet in real API servers gives every right answer, watched or listed`, async ({ workspace }) => {
+  test(`the ${name} fleet in real API servers gives every right answer, watched or listed @slow`, async ({
+    workspace,
+  }) => {
     const contexts = ids.map((id, n) => ({ ...clusters.servers[n].context(), name: id }));
     const sources = [...flags, '--kubeconfig', writeKubeconfig(workspace.path('kubeconfig'), contexts)];
 

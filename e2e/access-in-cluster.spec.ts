@@ -50,7 +50,7 @@ function podOf(settings = 'clusters: { home: { inCluster: true, modules: [arc] }
   };
 }
 
-test('with the shipped manifests it reads the cluster that it runs in, and follows a rotated token', async () => {
+test('with the shipped manifests it reads the cluster that it runs in, and follows a rotated token @slow', async () => {
   const account = await kubectl('-n', 'deploy-audit', 'get', 'serviceaccount', 'deploy-audit', '-o', 'json');
   expect(JSON.parse(account).automountServiceAccountToken).toBe(true);
   const pod = podOf();

@@ -42,7 +42,10 @@ const access = async () => Object.fromEntries((await fleet()).clusters.map(({ id
 const goodCommit = async (id = 'ci-prod') =>
   (await fleet()).cells.find(({ cluster, module }) => cluster === id && module === 'arc').good?.commit;
 
-test('a killed server is dated on the open page, and is right again after its restart', async ({ page, context }) => {
+test('a killed server is dated on the open page, and is right again after its restart @slow', async ({
+  page,
+  context,
+}) => {
   product = await startProduct(sources(['ci-prod'], [server.context()]).flags);
   await page.goto(product.url);
   const column = page.getByRole('columnheader', { name: /ci-prod/ });

@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
 import { runCli } from './harness/product';
 import { settingsFlag } from './harness/settings-file';
@@ -28,7 +28,7 @@ test('a failure is acknowledged, outlasts a crash, is undone, and comes back wit
   await openDialog();
   await dialog.getByLabel('Note').fill(NOTE);
   await dialog.getByLabel('Your name').fill('dev-a');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
   await page.keyboard.press('Enter');
   await expect(heading).toContainText('Nothing new needs attention');
   await expect(page.locator('tr[data-module=arc] td')).toContainText('failed');

@@ -81,7 +81,7 @@ test('a failed deploy comes to the webhook once, and its link leads to a report 
   await expect.poll(told).toEqual(['failed monitoring', 'recovered monitoring']);
 });
 
-test('a dead receiver shows on the page, and a crash loses and repeats nothing', async ({ page }) => {
+test('a dead receiver shows on the page, and a crash loses and repeats nothing @slow', async ({ page }) => {
   const [server] = clusters.servers;
   receiver.status = 503;
   await page.goto(product.url);

@@ -16,7 +16,7 @@ const commits = async (product) => (await allRuns(product)).map(({ commit }) => 
 const warnings = async (product) => (await getJson(product, 'fleet')).warnings;
 const has = (program) => spawnSync(program, ['--version']).status === 0;
 
-test('50 kills during ingestion lose nothing that was shown, and duplicate nothing', async ({ workspace }) => {
+test('50 kills during ingestion lose nothing that was shown, and duplicate nothing @slow', async ({ workspace }) => {
   test.skip(!hasKubernetes(), 'It needs kube-apiserver and etcd.');
   test.setTimeout(900_000);
   const clusters = await startClusters(['prod']);

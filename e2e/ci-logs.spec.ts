@@ -93,7 +93,7 @@ test.beforeAll(async () => {
 test.afterAll(() => clusters?.stop());
 
 for (const release of ['helm-3', 'helm-4'] as const) {
-  test(`the errors of ${release} are told apart, and a rejected object's values are left out`, async () => {
+  test(`the errors of ${release} are told apart, and a rejected object's values are left out @slow`, async () => {
     const upgrade = `"${findTool(release)}" upgrade --install ${release} chart`;
     const timedOut = await deployed(`${upgrade} --wait --timeout 1s`);
     expect(timedOut.error).toMatchObject({ kind: 'helm-timeout', release });
@@ -115,7 +115,7 @@ for (const release of ['helm-3', 'helm-4'] as const) {
   });
 }
 
-test("tofu's own error is quoted, and a held lock gives its id and holder", async () => {
+test("tofu's own error is quoted, and a held lock gives its id and holder @slow", async () => {
   const tofu = findTool('tofu');
   const plan = (folder: string) => `cd ${folder}; "${tofu}" plan || { echo '  Tofu plan failed.'; exit 1; }`;
   write('wrong/main.tf', 'output "size" {\n  value = var.node_count\n}\n');

@@ -10,7 +10,7 @@ const [PROD, PARTNER] = ['meta-prod-aws-uw1', 'lf-prod-aws-ue1'];
 const COMMIT = 'c0ffee1'.padEnd(40, '0');
 const modules = ['arc'];
 
-test('a prod rollout is followed from its approval, through a failure with no record, to a re-run by someone else', async ({
+test('a prod rollout is followed from its approval, through a failure with no record, to a re-run by someone else @slow', async ({
   page,
   workspace,
 }) => {

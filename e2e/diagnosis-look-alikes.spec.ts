@@ -167,7 +167,7 @@ test('a rollout that has stopped names the pod and the node that it waits for', 
 });
 
 for (const tool of HELMS) {
-  test(`${tool}: an upgrade of an old release is under way; killed, it is stuck, and the recipe frees it`, async () => {
+  test(`${tool}: an upgrade of an old release is under way; killed, it is stuck, and the recipe frees it @slow`, async () => {
     const helm = (...args: string[]) => operate(stage.server, tool, ['-n', 'keda', ...args]);
     const kubectl = (...args: string[]) => operate(stage.server, 'kubectl', ['-n', 'keda', ...args]);
     const operator = (image: string) => workload('Deployment', 'keda', 'keda-operator', { desired: 1, image });

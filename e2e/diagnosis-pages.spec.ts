@@ -1,48 +1,44 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { type Page, expect, test } from '@playwright/test';
 import { helmRevision, lastExit, pod, waiting, workload } from '@/lib/adapters/demo/kube-objects';
 import type { ApiServer } from './harness/api-server';
 import { AUDIT_LABELS } from './harness/audit-writer';
+import { axe } from './harness/axe';
 import { type Clusters, hasKubernetes, startClusters } from './harness/clusters';
-import { type Product, startProduct } from './harness/product';
+import { type Product, sharedProduct, startProduct } from './harness/product';
 import { create, createNamespaces, grantRole, minutesAgo, removeAll } from './harness/workloads';
 
 const card = (page: Page, name: string) => page.getByRole('region', { name });
 const get = async ({ url }: Product, path: string) => (await fetch(url + path)).json();
 
 async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await axe(page).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
 }
 
 test("the demo's open failure has its cause in the HTML, and commands that copy", async ({ page, context }) => {
-  const demo = await startProduct(['--demo']);
-  try {
-    const { runId } = (await get(demo, '/api/v1/fleet')).failures.find(({ step }) => step === 'monitoring');
-    const url = `${demo.url}/runs/${encodeURIComponent(runId)}`;
-    expect(await (await fetch(url)).text()).toMatch(/<p[^>]*>[^<]*none has both/);
-    await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-    await page.goto(url);
-    await expect(async () => {
-      await page.getByLabel('Bypass the proxy').setChecked(false);
-      await page.getByLabel('Bypass the proxy').check();
-      await card(page, 'Next commands').getByRole('button').first().click();
-      expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-        /^NO_PROXY=.* kubectl --context \S+ -n monitoring describe pod /,
-      );
-    }).toPass();
-    await page.reload();
-    await expect(page.getByLabel('Bypass the proxy')).toBeChecked();
-    await expectAccessible(page);
+  const demo = await sharedProduct(['--demo']);
+  const { runId } = (await get(demo, '/api/v1/fleet')).failures.find(({ step }) => step === 'monitoring');
+  const url = `${demo.url}/runs/${encodeURIComponent(runId)}`;
+  expect(await (await fetch(url)).text()).toMatch(/<p[^>]*>[^<]*none has both/);
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto(url);
+  await expect(async () => {
+    await page.getByLabel('Bypass the proxy').setChecked(false);
+    await page.getByLabel('Bypass the proxy').check();
+    await card(page, 'Next commands').getByRole('button').first().click();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+      /^NO_PROXY=.* kubectl --context \S+ -n monitoring describe pod /,
+    );
+  }).toPass();
+  await page.reload();
+  await expect(page.getByLabel('Bypass the proxy')).toBeChecked();
+  await expectAccessible(page);
 
-    await page.goto(`${demo.url}/clusters/ci-prod-usw2/health/arc-runners`);
-    await expect(card(page, 'In the cluster now')).toContainText('44 listener pods were killed');
-    expect((await get(demo, '/api/v1/diagnosis?cluster=ci-prod-use2&module=base')).commands.at(-1)).toMatch(/^tofu /);
-  } finally {
-    await demo.stop();
-  }
+  await page.goto(`${demo.url}/clusters/ci-prod-usw2/health/arc-runners`);
+  await expect(card(page, 'In the cluster now')).toContainText('44 listener pods were killed');
+  expect((await get(demo, '/api/v1/diagnosis?cluster=ci-prod-use2&module=base')).commands.at(-1)).toMatch(/^tofu /);
 });
 
 test('a cluster that is read from a dump says so, and still gets pinned commands', async ({ page }) => {

@@ -1,8 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
+import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
 import { runCli } from './harness/product';
 import { getJson, test as base, type Workspace } from './harness/workspace';
@@ -79,7 +79,7 @@ test('a fetch turns unknown into behind, and the cell leads to the commits and t
   });
 });
 
-test('on a repository of 50,000 commits the matrix arrives first, and drift fills in', async ({
+test('on a repository of 50,000 commits the matrix arrives first, and drift fills in @slow', async ({
   page,
   workspace,
   git,
@@ -113,7 +113,7 @@ test('the demo shows it all with no git, and every page is accessible', async ({
   const drifts = async () => (await getJson(product, 'fleet')).cells.map(({ drift }) => drift);
   await expect.poll(drifts).toEqual(expect.arrayContaining(['same', 'equivalent', 'behind', 'ahead', 'unknown']));
   const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    const { violations } = await axe(page).analyze();
     expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
   };
 

@@ -51,7 +51,7 @@ async function open(url: string) {
   );
 }
 
-test('from the matrix to a failed run, and through the tabs', async () => {
+test('from the matrix to a failed run, and through the tabs @slow', async () => {
   await open(product.url);
   expect(await textOf('h1')()).toContain('A deploy failed in prod.');
   expect(await tab.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
@@ -65,7 +65,7 @@ test('from the matrix to a failed run, and through the tabs', async () => {
   }
 });
 
-test('a filter, a pasted time and a search hold together', async () => {
+test('a filter, a pasted time and a search hold together @slow', async () => {
   await open(product.url);
   await tab.select('select[aria-label="Environment"]', 'prod');
   await expect.poll(() => tab.url()).toContain('environment=prod');
@@ -81,7 +81,7 @@ test('a filter, a pasted time and a search hold together', async () => {
   await expect.poll(() => decodeURIComponent(tab.url())).toContain('/modules/keda?at=2026-03-12T16:30:00Z');
 });
 
-test('an open page shows a new failure by itself', async () => {
+test('an open page shows a new failure by itself @slow', async () => {
   const good = { module: 'arc', commit: 'aaa1111', at: '2026-01-01T00:00:00Z' };
   const dumps = saveDump(test.info().outputPath('dumps'), 'prod', [good]);
   const watching = await startProduct(['--dumps', dumps]);

@@ -1,6 +1,6 @@
 import { expect, type Page, test } from '@playwright/test';
 import { KNOWN_FLEETS } from './harness/known-fleets';
-import { type Product, startProduct } from './harness/product';
+import { type Product, sharedProduct, startProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const NEEDS_LOOK = ['failed', 'stale', 'running', 'differs', 'never', 'broken', 'degraded']
@@ -66,8 +66,7 @@ test('among 200 clusters the failed rows lead, and only differences leaves out t
 
 test.describe('on the sample fleet', () => {
   let product: Product;
-  test.beforeAll(async () => void (product = await startProduct(SAMPLE_DUMPS)));
-  test.afterAll(() => product?.stop());
+  test.beforeAll(async () => void (product = await sharedProduct(SAMPLE_DUMPS)));
 
   test('there are five tabs, and every page of the seven before opens under one', async ({ page }) => {
     const tabs = page.getByRole('navigation', { name: 'Pages' });

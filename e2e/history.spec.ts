@@ -1,7 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
+import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
+import { sharedProduct } from './harness/product';
 import { choose } from './harness/share-menu';
 import { test } from './harness/workspace';
 
@@ -42,7 +43,7 @@ test('the history opens on the last week, folds tries, and shares what it shows'
   expect((await downloaded(page, 'Download CSV')).trim().split('\n')).toHaveLength(1 + 6);
   await page.getByRole('button', { name: '3 earlier tries' }).click();
   await expect(runs(page)).toHaveCount(6);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 
   await page.goto(`${url}/timeline?from=2026-08-08&to=2026-08-14&user=dev-b`);
   await expect(heading(page)).toHaveText('Four runs: all completed.');
@@ -88,8 +89,8 @@ test('Insights opens on prod, and a bar opens its own runs', async ({ workspace,
   await expect(page.getByRole('main')).toContainText('2026-08-04 10:00');
 });
 
-test('no column of the printed timeline is cut off', async ({ workspace, page }) => {
-  const { url } = await workspace.serve(['--demo']);
+test('no column of the printed timeline is cut off', async ({ page }) => {
+  const { url } = await sharedProduct(['--demo']);
   await page.emulateMedia({ media: 'print' });
   await page.setViewportSize({ width: 703, height: 900 });
   await page.goto(`${url}/timeline`);

@@ -31,7 +31,7 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => clusters?.stop());
 
-test('the scheduler puts its pod on a base node, and finds no place for one without the overlay', async () => {
+test('the scheduler puts its pod on a base node, and finds no place for one without the overlay @slow', async () => {
   kubectl('apply', '--kustomize', 'deploy/osdc', '--warnings-as-errors');
   const tainted = (name: string, labels: object, ...keys: string[]) => {
     const taints = keys.map((key) => ({ key, value: 'true', effect: 'NoSchedule' }));
@@ -60,7 +60,7 @@ test('the scheduler puts its pod on a base node, and finds no place for one with
   await server.stopControllers();
 });
 
-test('on its settings it answers over IPv6 and IPv4, reads GitHub, and follows the remote through an outage', async () => {
+test('on its settings it answers over IPv6 and IPv4, reads GitHub, and follows the remote through an outage @slow', async () => {
   const spec = podSpecOf('deploy/osdc');
   const root = join(clusters.dir, 'pod');
   const inPod = (text: string) => text.replace(/^\/app/, projectRoot).replace(/(?<=^|:)\/(?=data|config)/g, `${root}/`);

@@ -147,7 +147,7 @@ function startNginx(port: number, upstream: string) {
   });
 }
 
-test('behind nginx with TLS, one signs in at the public URL and the page updates live', async ({ browser }) => {
+test('behind nginx with TLS, one signs in at the public URL and the page updates live @slow', async ({ browser }) => {
   test.skip(!findTool('nginx'), 'needs nginx');
   const port = await freePort();
   const publicUrl = `https://127.0.0.1:${port}`;

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { stringify } from 'yaml';
+import { axe } from './harness/axe';
 import { dumpText, saveDump } from './harness/dump-text';
 import { allRuns, getJson, test } from './harness/workspace';
 
@@ -51,7 +51,7 @@ test('a pasted dump is previewed, imported, marked, kept over a crash, and undon
   await preview(`$ kubectl get cm\n\`\`\`\n${dump}\n\`\`\``);
   await expect(section).toContainText('4 records of partner, 4 of them new');
   await expect(section.getByRole('row', { name: /keda/ })).toContainText('failed');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
   expect(await allRuns(product, 'cluster=partner')).toEqual([]);
 
   const field = section.getByLabel('Dump made at');

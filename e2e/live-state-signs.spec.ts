@@ -22,7 +22,7 @@ const [OLD, NEW] = ['0.14.1-fork.17', '0.14.1-fork.18'];
 const afterTheDeploy = () => sleep(5000);
 
 for (const helm of HELMS) {
-  test.describe(`deployed with ${helm}`, () => {
+  test.describe(`deployed with ${helm} @slow`, () => {
     test.skip(!hasKubernetes() || !findTool(helm), `needs kube-apiserver, etcd and ${helm}`);
     test.describe.configure({ mode: 'serial' });
     const prod = new OperatedCluster(helm);

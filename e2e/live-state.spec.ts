@@ -37,7 +37,7 @@ test.beforeAll(async () => {
 test.afterEach(() => product?.stop());
 test.afterAll(prod.stop);
 
-test("with the reader's role it asks once, says so once, and calls nothing healthy", async ({ page }) => {
+test("with the reader's role it asks once, says so once, and calls nothing healthy @slow", async ({ page }) => {
   const requests = requestsFromNow();
   await serve();
   await page.goto(product.url);
@@ -61,7 +61,7 @@ test("with the reader's role it asks once, says so once, and calls nothing healt
   );
 });
 
-test('the setting turns it off', async () => {
+test('the setting turns it off @slow', async () => {
   prod.configure({ dashboard: { liveState: false } });
   const requests = requestsFromNow();
   await serve();
@@ -71,7 +71,7 @@ test('the setting turns it off', async () => {
   await expect.poll(async () => healthIn(await fleet()).arc).toBe('healthy');
 });
 
-test('statuses that come and go, and a viewer, cause no request', async ({ page }) => {
+test('statuses that come and go, and a viewer, cause no request @slow', async ({ page }) => {
   await serve();
   await expect.poll(async () => healthIn(await fleet())['arc-runners']).toBe('healthy');
   const requests = requestsFromNow();
@@ -83,7 +83,9 @@ test('statuses that come and go, and a viewer, cause no request', async ({ page 
   expect(requests()).toEqual([]);
 });
 
-test('a sign is shown, alerted and counted, and keeps its beginning and end across a restart', async ({ page }) => {
+test('a sign is shown, alerted and counted, and keeps its beginning and end across a restart @slow', async ({
+  page,
+}) => {
   const receiver = await startReceiver();
   const webhooks = [{ name: 'oncall', urlEnv: 'ONCALL_URL', events: ['changed-by-hand'] }];
   prod.configure({ dashboard: { webhooks } });
@@ -130,7 +132,7 @@ test('a sign is shown, alerted and counted, and keeps its beginning and end acro
   await expect(page.getByRole('main')).toContainText('kubectl set changed image of Deployment/arc-gha-rs-controller');
 });
 
-test('a cluster that is lost is no longer healthy, and is again when it is back', async () => {
+test('a cluster that is lost is no longer healthy, and is again when it is back @slow', async () => {
   await serve();
   await expect.poll(async () => healthIn(await fleet()).nodepools).toBe('healthy');
   await prod.server.kill();

@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type BrowserContext } from '@playwright/test';
+import { axe } from './harness/axe';
 import { openStream, send } from './harness/http';
 import { signInAs, startIdentityProvider } from './harness/identity-provider';
 import { startProduct, type Product } from './harness/product';
@@ -65,7 +65,7 @@ test('an account that is not allowed is told why, and may switch', async ({ page
   await page.goto(`${product.url}/failures`);
   await signInAs(page, 'outsider');
   await expect(page.getByText('outsider@example.net is in none of the allowed domains or groups')).toBeVisible();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 
   await page.getByRole('link', { name: 'Use another account' }).click();
   await signInAs(page, 'unverified');
@@ -114,7 +114,10 @@ test('a session holds on another replica, but not under other rules or another s
   expect(statuses).toEqual([200, 401, 401]);
 });
 
-test('a session expires, which ends its stream, and the open page asks for a new login', async ({ page, context }) => {
+test('a session expires, which ends its stream, and the open page asks for a new login @slow', async ({
+  page,
+  context,
+}) => {
   const brief = await start({ sessionLength: '15s' });
   try {
     provider.register(brief.url);

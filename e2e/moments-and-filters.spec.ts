@@ -1,5 +1,5 @@
 import { expect, type Page, test } from '@playwright/test';
-import { type Product, startProduct } from './harness/product';
+import { type Product, sharedProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const FAILED_RUN = '/runs/core-prod-aws-ec1_deploy_20260312T160000Z';
@@ -9,8 +9,7 @@ const field = (page: Page, name: string) => page.getByLabel(name, { exact: true 
 const queryOf = (page: Page) => () => Object.fromEntries(new URL(page.url()).searchParams);
 
 let product: Product;
-test.beforeAll(async () => void (product = await startProduct(SAMPLE_DUMPS)));
-test.afterAll(() => product.stop());
+test.beforeAll(async () => void (product = await sharedProduct(SAMPLE_DUMPS)));
 test.use({ timezoneId: 'America/Los_Angeles' });
 
 async function open(page: Page, path: string) {

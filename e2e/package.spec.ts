@@ -75,13 +75,13 @@ async function expectItToWork(project: string): Promise<void> {
   expect(snapshot(installed)).toEqual(before);
 }
 
-test('installed from a tarball, it serves every kind of route and writes nothing inside itself', async () => {
+test('installed from a tarball, it serves every kind of route and writes nothing inside itself @slow', async () => {
   const [{ filename, files }] = JSON.parse(run(projectRoot, 'npm', 'pack', '--json', '--pack-destination', dir));
   expect(files.filter(({ path }) => /^(\.next\/cache|lib|e2e)\/|^clusters\.yaml/.test(path))).toEqual([]);
   await expectItToWork(install('from-tarball', join(dir, filename)));
 });
 
-test('installed from git, it builds itself and does the same', async () => {
+test('installed from git, it builds itself and does the same @slow', async () => {
   test.skip(!existsSync(join(projectRoot, '.git')), 'needs a git checkout');
   // The files as they are now, committed or not.
   const repository = join(dir, 'repository');

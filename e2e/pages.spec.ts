@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { startProduct, type Product } from './harness/product';
+import { axe } from './harness/axe';
+import { type Product, sharedProduct, startProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const FAILED_RUN = '/runs/core-prod-aws-ec1_deploy_20260312T160000Z';
@@ -14,7 +14,7 @@ async function expectSound(page: Page, url: string) {
   page.on('pageerror', note);
   await page.goto(url);
   await expect(heading(page)).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await axe(page).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(
     serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
@@ -27,14 +27,13 @@ async function expectSound(page: Page, url: string) {
 
 test.describe('on the sample fleet', () => {
   let product: Product;
-  test.beforeAll(async () => void (product = await startProduct(SAMPLE_DUMPS)));
-  test.afterAll(() => product?.stop());
+  test.beforeAll(async () => void (product = await sharedProduct(SAMPLE_DUMPS)));
 
   for (const [colorScheme, width] of [
     ['light', 1440],
     ['dark', 390],
   ] as const) {
-    test(`axe finds nothing serious, and nothing overflows: ${colorScheme}, ${width} px`, async ({ page }) => {
+    test(`axe finds nothing serious, and nothing overflows: ${colorScheme}, ${width} px @slow`, async ({ page }) => {
       test.slow();
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 900 });
@@ -157,21 +156,17 @@ test.describe('on the sample fleet', () => {
 });
 
 test('the demo is marked on every page, and the theme can be switched for good', async ({ page }) => {
-  const product = await startProduct(['--demo']);
-  try {
-    await page.emulateMedia({ colorScheme: 'dark' });
-    for (const path of ['/', '/timeline', '/failures', '/modules/logging']) {
-      await expectSound(page, product.url + path);
-      await expect(page.getByText('A simulated fleet.')).toBeVisible();
-    }
-    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    const dark = await background();
-    await page.getByRole('button', { name: /^Theme/ }).click();
-    await page.reload();
-    expect(await background()).not.toBe(dark);
-  } finally {
-    await product.stop();
+  const product = await sharedProduct(['--demo']);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  for (const path of ['/', '/timeline', '/failures', '/modules/logging']) {
+    await expectSound(page, product.url + path);
+    await expect(page.getByText('A simulated fleet.')).toBeVisible();
   }
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await background();
+  await page.getByRole('button', { name: /^Theme/ }).click();
+  await page.reload();
+  expect(await background()).not.toBe(dark);
 });
 
 test('a large fleet folds its environments, puts problems first, and keeps its headers in view', async ({ page }) => {

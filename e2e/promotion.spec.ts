@@ -1,7 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
-import { runCli } from './harness/product';
+import { axe } from './harness/axe';
+import { runCli, sharedProduct } from './harness/product';
 import { choose, hydrated } from './harness/share-menu';
 import { getJson, test } from './harness/workspace';
 
@@ -18,9 +18,8 @@ async function sharedMarkdown(page: Page) {
 
 test("the demo's promotion leads to a comparison with main, a rollback's preview and a commit, and each is shared", async ({
   page,
-  workspace,
 }) => {
-  const product = await workspace.serve(DEMO);
+  const product = await sharedProduct(DEMO);
   await page.goto(`${product.url}/promotion`);
   await expect(heading(page)).toContainText('A prod deploy would ship');
   for (const word of ['Open failure', 'Hotfix', 'Rollback', 'Awaits approval']) {
@@ -29,7 +28,7 @@ test("the demo's promotion leads to a comparison with main, a rollback's preview
   await expect(rows(page, 'Commits that would ship').filter({ hasText: 'NVLink' })).toContainText(
     'no staging for nodepools-h100',
   );
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await axe(page).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
   expect(await sharedMarkdown(page)).toContain('### Commits that would ship');
 

@@ -1,12 +1,11 @@
 import { expect, test } from '@playwright/test';
-import { type Product, startProduct } from './harness/product';
+import { type Product, sharedProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const FAILED_RUN = '/runs/core-prod-aws-ec1_deploy_20260312T160000Z';
 
 let product: Product;
-test.beforeAll(async () => void (product = await startProduct(SAMPLE_DUMPS)));
-test.afterAll(() => product.stop());
+test.beforeAll(async () => void (product = await sharedProduct(SAMPLE_DUMPS)));
 
 test('a step far past its usual time is overdue, on the matrix and on its page', async ({ page }) => {
   await page.goto(`${product.url}/?at=2026-03-12T14:52:00Z`);

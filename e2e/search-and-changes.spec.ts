@@ -1,6 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
+import { FROZEN_DEMO, sharedProduct } from './harness/product';
 import { getJson, test } from './harness/workspace';
 
 const staging = [
@@ -36,7 +37,7 @@ test('the keyboard alone finds a cluster, module, user, branch and commit', asyn
   await page.keyboard.type('prod');
   await expect(dialog.getByRole('combobox')).toHaveValue('prod');
   await expect(dialog.getByRole('option')).toHaveText([/ci-prod/]);
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  expect((await axe(page).include('dialog').analyze()).violations).toEqual([]);
   await page.keyboard.type('/none');
   await expect(dialog).toContainText('Nothing matches');
   await page.keyboard.press('Escape');
@@ -72,7 +73,7 @@ test('one moment gives the deploys before it, and two the cells that differ', as
   const deploys = page.getByRole('region', { name: 'Deploys' }).getByRole('listitem');
   await expect(heading).toHaveText('Two deploys ran on two clusters in the last six hours. One failed.');
   await expect(deploys).toHaveText([/arc on ci-prod.*failed.*aaaaaaa → bbbbbbb/, /arc on ci-staging.*by dev-a/]);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 
   saveDump(workspace.path('dumps'), 'ci-prod', [...prod, { ...prod[1], at: '2026-08-02T13:00:00Z' }]);
   await expect(deploys.first()).toContainText(/keda on ci-prod.*Deployed again, unchanged: keda/);
@@ -87,7 +88,7 @@ test('one moment gives the deploys before it, and two the cells that differ', as
   await expect(page.getByRole('row', { name: /arc on ci-prod/ })).toContainText(
     /aaaaaaa.*bbbbbbb.*running.*last good aaaaaaa/,
   );
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axe(page).analyze()).violations).toEqual([]);
 
   await page.goto(`${url}/changes?from=2026-08-01&to=2026-08-02`);
   await expect(page.getByLabel('To', { exact: true })).toHaveValue('2026-08-02 00:00:00 UTC');
@@ -112,8 +113,8 @@ test('the API gives the same, and names a bad question', async ({ workspace }) =
   await expect(getJson(product, 'changes?cluster=nowhere')).rejects.toThrow(/404/);
 });
 
-test('search finds what people paste, also on a slow link', async ({ workspace, page }) => {
-  const product = await workspace.serve(['--demo', '--now', '2026-08-21T23:00:00Z']);
+test('search finds what people paste, also on a slow link', async ({ page }) => {
+  const product = await sharedProduct(FROZEN_DEMO);
   const { runs } = await getJson(product, 'runs?status=completed&cluster=ci-prod-usw2');
   const run = runs.find(({ ci }) => ci);
   await expect.poll(async () => (await getJson(product, 'search?q=karpenter 1.')).results[0]?.kind).toBe('version');

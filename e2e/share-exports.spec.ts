@@ -4,7 +4,7 @@ import { marked } from 'marked';
 import { writeFileSync } from 'node:fs';
 import { sizeOf } from '@/lib/adapters/canvas/picture.fixture';
 import { saveDump } from './harness/dump-text';
-import type { Product } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 import { allRuns, getJson, test } from './harness/workspace';
 
@@ -21,8 +21,8 @@ async function picture(product: Product, path: string) {
   return sizeOf(png);
 }
 
-test('the exports of the sample fleet say what the API says, now and in the past', async ({ workspace }) => {
-  const product = await workspace.serve(SAMPLE_DUMPS);
+test('the exports of the sample fleet say what the API says, now and in the past', async () => {
+  const product = await sharedProduct(SAMPLE_DUMPS);
   for (const query of ['', 'at=2026-03-12T16:25:00Z&baseline=core-prod-aws-uw2']) {
     const { cells } = await getJson(product, `fleet?${query}`);
     const lines = await sheet(product, `matrix.csv?removed=1&${query}`);
@@ -103,8 +103,8 @@ test('a large fleet is whole in CSV, and its pictures stay small', async ({ work
   }
 });
 
-test('what there is not is refused by name', async ({ workspace }) => {
-  const product = await workspace.serve(['--demo', ...NOW]);
+test('what there is not is refused by name', async () => {
+  const product = await sharedProduct(FROZEN_DEMO);
   const [{ runId }] = (await getJson(product, 'fleet')).failures;
   for (const [path, status, words] of [
     ['matrix.pdf', 404, 'no such export'],

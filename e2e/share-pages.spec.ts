@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { sizeOf } from '@/lib/adapters/canvas/picture.fixture';
+import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
-import { startProduct, type Product } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct, startProduct } from './harness/product';
 import { choose, clipboard, hydrated, shareButton, told } from './harness/share-menu';
 import { getJson, test } from './harness/workspace';
 
@@ -11,8 +11,7 @@ const NOW = '2026-08-21T23:00:00Z';
 let demo: Product;
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-test.beforeAll(async () => void (demo = await startProduct(['--demo', '--now', NOW])));
-test.afterAll(() => demo?.stop());
+test.beforeAll(async () => void (demo = await sharedProduct(FROZEN_DEMO)));
 
 async function downloaded(page: Page, item: string) {
   const [download] = await Promise.all([page.waitForEvent('download'), choose(page, item)]);
@@ -26,7 +25,7 @@ test('the menu works by keyboard, and its link keeps the filters and the moment'
   await hydrated(page);
   await shareButton(page).press('Enter');
   await expect(page.getByRole('menu')).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await axe(page).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
   await page.keyboard.press('Home');
   for (const name of ['Copy picture', 'Copy for an incident doc']) {
@@ -65,7 +64,7 @@ test('the other pages have the menu too, and all that it offers can be had', asy
 
 test("an incident report's link holds its window, and each matrix leads to its own moment", async ({ page }) => {
   await page.goto(`${demo.url}/incident?environment=prod`);
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await axe(page).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
   await choose(page, 'Copy link');
   await expect(told(page)).toContainText('Copied');

@@ -9,6 +9,8 @@ import { fileURLToPath } from 'node:url';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
+export const FROZEN_DEMO = ['--demo', '--now', '2026-08-21T23:00:00Z'];
+
 type Env = Record<string, string | undefined>;
 
 export interface LaunchOptions {
@@ -42,6 +44,8 @@ function launch(args: string[], env: Env, options: LaunchOptions) {
       XDG_DATA_HOME: undefined,
       XDG_STATE_HOME: undefined,
       FORCE_COLOR: undefined,
+      // The machine's own authorities sign nothing on loopback, and loading them slows every start.
+      NODE_EXTRA_CA_CERTS: undefined,
       ...env,
     },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -49,11 +53,12 @@ function launch(args: string[], env: Env, options: LaunchOptions) {
   const printed = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (printed.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (printed.stderr += text));
-  const killOnExit = () => child.kill('SIGKILL');
+  const removeHome = () => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  const killOnExit = () => (child.kill('SIGKILL'), removeHome());
   process.setMaxListeners(0).once('exit', killOnExit);
   const exited = once(child, 'close').then(([code]) => {
     process.off('exit', killOnExit);
-    rmSync(home, { recursive: true, force: true });
+    removeHome();
     return code as number | null;
   });
   return { child, printed, exited };
@@ -95,4 +100,13 @@ export async function startProduct(
   }
   await signal('SIGKILL');
   throw new Error(`deploy-audit serve did not start:\n${output()}`);
+}
+
+const shared = new Map<string, Promise<Product>>();
+
+/** One server for all of a worker's tests that ask for these ARGS. They must only read; it ends with the worker. */
+export function sharedProduct(args: string[]): Promise<Product> {
+  const key = JSON.stringify(args);
+  if (!shared.has(key)) shared.set(key, startProduct(args));
+  return shared.get(key);
 }
