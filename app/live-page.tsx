@@ -1,5 +1,6 @@
 import { notFound, redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { DocumentPage, type OwnReact } from '@/components/document/document-page';
 import { BadLink } from '@/components/shell/bad-link';
 import { PastNotice } from '@/components/shell/past-notice';
 import { isRequestError } from '@/lib/core/errors/request-error';
@@ -34,15 +35,34 @@ interface Quirks {
   presentOnly?: true;
 }
 
-/** A page that renders one view at the link's moment, or says what is wrong with the link. */
+/** A route's page: its document at the link's moment, or what is wrong with the link. */
+export function documentPage(
+  name: string,
+  own: OwnReact = {},
+  quirks: Quirks = {},
+): (props: PageProps) => Promise<ReactNode> {
+  const render = async (params: URLSearchParams): Promise<ReactNode> => {
+    const live = await liveView('page', new URLSearchParams({ of: name, query: params.toString() })).data;
+    return <DocumentPage live={live} {...own} />;
+  };
+  return linkedPage(render, quirks);
+}
+
 export function livePage<Name extends ViewName>(
   view: Name,
   render: (live: Live<ViewData<Name>>, params: URLSearchParams) => ReactNode,
   quirks: Quirks = {},
 ): (props: PageProps) => Promise<ReactNode> {
-  function content(params: URLSearchParams, named: boolean): ReactNode {
+  return linkedPage((params) => Promise.resolve(render(liveView(view, params), params)), quirks);
+}
+
+function linkedPage(
+  render: (params: URLSearchParams) => Promise<ReactNode>,
+  quirks: Quirks,
+): (props: PageProps) => Promise<ReactNode> {
+  async function content(params: URLSearchParams, named: boolean): Promise<ReactNode> {
     try {
-      return render(liveView(view, params), params);
+      return await render(params);
     } catch (error) {
       if (!isRequestError(error)) throw error;
       if (error.status === 404 && named) notFound();
@@ -60,7 +80,7 @@ export function livePage<Name extends ViewName>(
     return (
       <>
         <PastNotice at={at} presentOnly={quirks.presentOnly} />
-        {problem ? <BadLink problem={problem} sides={quirks.sides} /> : content(await paramsOf(props), named)}
+        {problem ? <BadLink problem={problem} sides={quirks.sides} /> : await content(await paramsOf(props), named)}
       </>
     );
   };

@@ -1,4 +1,3 @@
-import { livePage } from '@/app/live-page';
-import { FailuresPage } from '@/components/failures/failures-page';
+import { documentPage } from '@/app/live-page';
 
-export default livePage('failures', (live) => <FailuresPage live={live} />);
+export default documentPage('failures');

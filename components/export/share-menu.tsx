@@ -1,20 +1,13 @@
 import * as Menu from '@radix-ui/react-dropdown-menu';
 import { Download, FileText, Image, Link2, type LucideIcon, Monitor, Printer } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { formatUtc, type Seconds } from '@/lib/core/time/time';
+import { formatUtc } from '@/lib/core/time/time';
 import { copyLink, copyPicture, copyReport, download } from './actions';
 import { Outcome, useOutcome } from './outcome';
 import { ShareButton } from './share-button';
-import { exportUrl, frozenLink, hasCsv, hasPast, shownParams, type Subject } from './subject';
-
-export interface ShareProps {
-  /** What the page made of its link, where the exports have other defaults. */
-  shown?: Record<string, string>;
-  subject: Subject;
-  asOf: Seconds;
-}
+import { exportUrl, type Shared } from './addresses';
+import { frozenLink } from '@/lib/core/document/paper';
 
 function Item({ icon: Icon, label, hint, onSelect }: ItemProps): ReactNode {
   return (
@@ -41,11 +34,11 @@ interface ItemProps {
 
 const Separator = (): ReactNode => <Menu.Separator className="my-1 border-t" />;
 
-export function ShareMenu({ subject, asOf, shown }: ShareProps): ReactNode {
-  const [params, url] = [shownParams(useSearchParams(), shown), useUrlState()];
+export function ShareMenu({ page }: { page: Shared }): ReactNode {
+  const url = useUrlState();
   const { outcome, attempt, dismiss } = useOutcome();
-  const address = (format: Parameters<typeof exportUrl>[1]): string => exportUrl(subject, format, params);
-  const moment = hasPast(subject) ? formatUtc(asOf) : null;
+  const address = (format: Parameters<typeof exportUrl>[1]): string => exportUrl(page, format, url.get('at'));
+  const moment = page.presentOnly ? null : formatUtc(page.asOf);
   return (
     <>
       {/* A modal menu would lock scrolling with a style element, which the content policy refuses. */}
@@ -76,7 +69,7 @@ export function ShareMenu({ subject, asOf, shown }: ShareProps): ReactNode {
             icon={Link2}
             label={moment ? 'Copy link to this moment' : 'Copy link'}
             hint={moment ?? 'It opens on a new look at the cluster'}
-            onSelect={() => attempt('Copying…', copyLink(frozenLink(subject, asOf, params), moment))}
+            onSelect={() => attempt('Copying…', copyLink(frozenLink({ ...page, baseUrl: location.origin }), moment))}
           />
           <Separator />
           <Item
@@ -89,16 +82,17 @@ export function ShareMenu({ subject, asOf, shown }: ShareProps): ReactNode {
             label="Download Markdown"
             onSelect={() => attempt('Writing the report…', download(address('md')))}
           />
-          {hasCsv(subject) && (
-            <Item
-              icon={Download}
-              label="Download CSV"
-              onSelect={() => attempt('Downloading…', download(address('csv')))}
-            />
-          )}
+
+          <Item
+            icon={Download}
+            label="Download CSV"
+            onSelect={() => attempt('Downloading…', download(address('csv')))}
+          />
           <Separator />
           <Item icon={Printer} label="Print" onSelect={() => setTimeout(print)} />
-          {subject === 'matrix' && <Item icon={Monitor} label="Wall screen" onSelect={() => url.set({ wall: '1' })} />}
+          {page.name === 'matrix' && (
+            <Item icon={Monitor} label="Wall screen" onSelect={() => url.set({ wall: '1' })} />
+          )}
         </Menu.Content>
       </Menu.Root>
       <Outcome outcome={outcome} onDismiss={dismiss} />

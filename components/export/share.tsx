@@ -4,15 +4,17 @@ import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { createPortal } from 'react-dom';
 import { ShareButton } from './share-button';
-import type { ShareMenu, ShareProps } from './share-menu';
-import { frozenLink, shownParams } from './subject';
+import type { ShareMenu } from './share-menu';
+import type { Shared } from './addresses';
+import { frozenLink } from '@/lib/core/document/paper';
+import { sharedOf, type Subject } from './subject';
 import { Wall } from './wall';
 import './wall.css';
 
 const never = (): (() => void) => () => undefined;
 
 /** The menu's code comes with the first press, and the button keeps its focus until then. */
-function LazyMenu(props: ShareProps): ReactNode {
+function LazyMenu(props: { page: Shared }): ReactNode {
   const [loaded, setLoaded] = useState<{ ShareMenu: typeof ShareMenu } | null>(null);
   const [failed, setFailed] = useState(false);
   if (loaded) return <loaded.ShareMenu {...props} />;
@@ -37,20 +39,37 @@ function LazyMenu(props: ShareProps): ReactNode {
   );
 }
 
-export function Share({ subject, asOf, shown }: ShareProps): ReactNode {
-  const params = shownParams(useSearchParams(), shown);
+export function Share({
+  subject,
+  asOf,
+  shown,
+}: {
+  subject: Subject;
+  asOf: number;
+  shown?: Record<string, string>;
+}): ReactNode {
+  const params = new URLSearchParams({ ...Object.fromEntries(useSearchParams()), ...shown });
+  return <SharePage page={sharedOf(subject, asOf, params)} />;
+}
+
+export function SharePage({ page }: { page: Shared }): ReactNode {
+  const params = useSearchParams();
   const inBrowser = useSyncExternalStore(
     never,
     () => true,
     () => false,
   );
-  const onWall = subject === 'matrix' && params.get('wall') === '1';
+  const onWall = page.name === 'matrix' && params.get('wall') === '1';
   return (
     <>
-      <LazyMenu subject={subject} asOf={asOf} shown={shown} />
+      <LazyMenu page={page} />
       {onWall && <span hidden data-wall />}
       {inBrowser && onWall && createPortal(<Wall />, document.body)}
-      {inBrowser && createPortal(<p className="printed-link">{frozenLink(subject, asOf, params)}</p>, document.body)}
+      {inBrowser &&
+        createPortal(
+          <p className="printed-link">{frozenLink({ ...page, baseUrl: location.origin })}</p>,
+          document.body,
+        )}
     </>
   );
 }

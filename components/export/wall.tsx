@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { Link } from '@/components/ui/link';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { filtersOf } from '@/lib/core/report/filters';
-import { filtersLine } from '@/lib/core/report/snapshot';
+import { filtersLine } from '@/lib/core/document/paper';
 
 /** The page is never laid out narrower than this, however large that lets it be drawn. */
 const LEAST_WIDTH = 900;

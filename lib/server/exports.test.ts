@@ -88,8 +88,8 @@ test("the matrix's cards end each sentence once, and set their commands as code"
 });
 
 test('a cluster with findings alone is the subject of its heading, and an acronym keeps its capitals', async () => {
-  const { snapshot } = await features.cluster.exports[0].take(query('id=partner-prod-use1'));
-  expect(snapshot.heading).toBe('partner-prod-use1 is drained.');
+  const { heading } = await features.pages.onPaper('cluster', query('id=partner-prod-use1'));
+  expect(heading).toBe('partner-prod-use1 is drained.');
   const { report } = await features.promotion.exports[0].take(query());
   expect(markdownOf(report())).toContain('rollback, ARC charts that differ');
 });

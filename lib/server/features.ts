@@ -12,14 +12,15 @@ import { changesFeature } from '@/lib/features/changes/feature';
 import { checksFailedRule, drainedByCiRule } from '@/lib/features/ci/findings';
 import { jobSection } from '@/lib/features/ci/job-section';
 import { whySection } from '@/lib/features/ci/why-section';
-import { clusterFeature } from '@/lib/features/cluster/feature';
+import { clusterPage } from '@/lib/features/cluster/page';
 import { commitFeature } from '@/lib/features/commit/feature';
+import { commitPage } from '@/lib/features/commit/page';
 import { compareFeature } from '@/lib/features/compare/feature';
 import { diagnosisFeature } from '@/lib/features/diagnosis/feature';
 import { doctorFeature } from '@/lib/features/doctor/feature';
 import { exportFeature } from '@/lib/features/export/feature';
-import { failuresFeature } from '@/lib/features/failures/feature';
-import { importFeature } from '@/lib/features/import/feature';
+import { failuresPage } from '@/lib/features/failures/page';
+import { importFeature, importSection } from '@/lib/features/import/feature';
 import { incidentFeature } from '@/lib/features/incident/feature';
 import { insightsFeature } from '@/lib/features/insights/feature';
 import { liveStateFeature } from '@/lib/features/live-state/feature';
@@ -29,9 +30,10 @@ import { matrixFeature } from '@/lib/features/matrix/feature';
 import { matrixPanels } from '@/lib/features/matrix/picture';
 import { matrixBlocks } from '@/lib/features/matrix/report';
 import { metricsFeature } from '@/lib/features/metrics/feature';
-import { moduleFeature } from '@/lib/features/module/feature';
+import { modulePage } from '@/lib/features/module/page';
 import { openApiFeature } from '@/lib/features/openapi/feature';
 import { willOverwriteRule } from '@/lib/features/overwrite/will-overwrite';
+import { pagesFeature } from '@/lib/features/pages/feature';
 import { promotionFeature } from '@/lib/features/promotion/feature';
 import { retractionFeature } from '@/lib/features/retraction/feature';
 import { rolloutFeature } from '@/lib/features/rollout/feature';
@@ -83,7 +85,21 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const diagnosis = diagnosisFeature({ store, access, workloads, archive, settings, valueFor, serving, site });
   const retraction = retractionFeature({ store, corrections, revisions, settings });
   const matrix = { ...fleet, versions, warnings, site, settings };
+  const importing = { store, access, collector, corrections, settings, refusal: sources.importRefusal };
+
+  const pages = [
+    failuresPage(repository),
+    clusterPage({
+      ...fleet,
+      access,
+      parts: [(known, moment) => importSection(importing, known, moment), retraction.sections],
+    }),
+    modulePage(fleet),
+    commitPage(repository),
+  ];
+
   const features = {
+    pages: pagesFeature({ ...fleet, site }, pages),
     matrix: matrixFeature(matrix),
     versions: versionsFeature({ ...fleet, versions, warnings, site }),
     timeline: timelineFeature({ ...fleet, site }),
@@ -93,9 +109,6 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
       sections: [acknowledgedSection, whySection, jobSection, exceptionsSection],
       diagnosisOf: diagnosis.ofRun,
     }),
-    failures: failuresFeature({ ...fleet, site }),
-    cluster: clusterFeature({ ...fleet, access, site, retractedOn: retraction.retractedOn }),
-    module: moduleFeature({ ...fleet, site }),
     incident: incidentFeature({
       ...fleet,
       site,
@@ -104,7 +117,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
       matrixOnPaper: { picture: matrixPanels, blocks: matrixBlocks },
     }),
     compare: compareFeature({ ...fleet, versions, warnings, site, settings }),
-    commit: commitFeature({ ...fleet, site }),
+    commit: commitFeature(fleet),
     promotion: promotionFeature({ ...fleet, warnings, site, settings }),
     rollout: rolloutFeature({ ...fleet, site, settings }),
     insights: insightsFeature({ store, site }),
@@ -112,7 +125,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     search: searchFeature({ ...fleet, versions }),
     diagnosis,
     liveState,
-    import: importFeature({ store, access, collector, corrections, settings, refusal: sources.importRefusal }),
+    import: importFeature(importing),
     retraction,
     doctor: doctorFeature({ store, access, warnings, ci: sources.ci, checkLiveState: liveState.check }),
     acknowledge: acknowledgeFeature({ store, acknowledgements }),

@@ -1,17 +1,5 @@
-import { livePage } from '@/app/live-page';
-import { ClusterPage } from '@/components/cluster/cluster-page';
+import { documentPage } from '@/app/live-page';
 import { ImportDump } from '@/components/import/import-dump';
-import { Corrections } from '@/components/retraction/corrections';
-import { liveView } from '@/lib/server/current-views';
+import { Imports } from '@/components/retraction/corrections';
 
-export default livePage('cluster', (live, params) => (
-  <ClusterPage
-    live={live}
-    importer={
-      <>
-        <ImportDump initial={liveView('import', params)} />
-        <Corrections initial={liveView('corrections', params)} />
-      </>
-    }
-  />
-));
+export default documentPage('cluster', { parts: { import: ImportDump, imports: Imports } });

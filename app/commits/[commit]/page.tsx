@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { CommitPage } from '@/components/commit/commit-page';
+import { documentPage } from '@/app/live-page';
+import { CommitFinder } from '@/components/ui/commit-finder';
 
-export default livePage('commit', (live) => <CommitPage live={live} />);
+export default documentPage('commit', { Tools: CommitFinder });

@@ -1,4 +1,3 @@
-import { livePage } from '@/app/live-page';
-import { ModulePage } from '@/components/module/module-page';
+import { documentPage } from '@/app/live-page';
 
-export default livePage('module', (live) => <ModulePage live={live} />);
+export default documentPage('module');

@@ -1,6 +1,6 @@
 import type { Picture, TextPiece } from '@/lib/core/report/picture';
 import { piecesOf } from '@/lib/core/report/pieces';
-import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT } from '@/lib/core/report/snapshot';
+import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT } from '@/lib/core/document/paper';
 import { formatUtc } from '@/lib/core/time/time';
 import type { Colour } from './palette';
 import { type Box, fill, framed, stack } from './shapes';

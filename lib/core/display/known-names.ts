@@ -46,7 +46,7 @@ export function unknownName(
 }
 
 /** Refuses a filter that names nothing, since its empty answer would read as good news. */
-export function requireKnownNames(store: FleetStore, params: URLSearchParams, options?: NameOptions): void {
+function requireKnownNames(store: FleetStore, params: URLSearchParams, options?: NameOptions): void {
   for (const kind of NAME_KINDS) {
     const value = params.get(kind)?.trim();
     const problem = value && unknownName(store, kind, value, options);

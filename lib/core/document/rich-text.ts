@@ -19,8 +19,8 @@ export type Span =
   /** A label that asks for a look, such as a side branch's name. */
   | { chip: string }
   | { commit: string; info?: CommitInfo | null }
-  /** A page adds the age where the time has an `href`, and leaves out today's date unless the time is `whole`. */
-  | { time: Seconds; href?: string; whole?: boolean }
+  /** A page leaves out today's date unless the time is `whole`. Only a page shows its `age`, since a file is read later. */
+  | { time: Seconds; href?: string; whole?: boolean; age?: boolean }
   | { status: AnyStatus; words?: string; href?: string };
 
 export type RichText = Span[];

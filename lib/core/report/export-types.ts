@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Picture } from './picture';
 import type { Block } from './report';
-import type { Value } from './sheets';
+import type { Value } from '@/lib/core/document/sheet';
 import type { Snapshot } from './snapshot';
 
 export interface Sheet {

@@ -4,7 +4,7 @@ import { isoTime, type Seconds } from '@/lib/core/time/time';
 import type { Exportable, Sheet } from './export-types';
 import type { Picture } from './picture';
 import type { Block } from './report';
-import type { Columns, Value } from './sheets';
+import type { Columns, Value } from '@/lib/core/document/sheet';
 import type { Snapshot } from './snapshot';
 
 /** What a page shows at one moment, and what its exports say of themselves. */

@@ -1,6 +1,7 @@
 import type { Span } from '@/lib/core/document/rich-text';
 import { formatUtc } from '@/lib/core/time/time';
-import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT, type Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
+import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT } from '@/lib/core/document/paper';
 
 // A report is written once, as these blocks, and then as Markdown or as HTML. Neither ever takes markup from it.
 

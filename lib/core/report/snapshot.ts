@@ -18,11 +18,3 @@ export interface Snapshot {
   /** The page, frozen at `asOf`. */
   link: string;
 }
-
-export const PRODUCT = 'OSDC Deploy Audit';
-export const DEMO_NOTE = 'A simulated fleet: none of this happened.';
-export const PAST_NOTE = 'As things stood at that time. Nothing that happened later is shown.';
-
-export function filtersLine(filters: string[]): string {
-  return filters.length ? `Filters: ${filters.join(' · ')}` : 'No filters';
-}

@@ -1,13 +1,10 @@
 import { jsonRoute } from '@/lib/core/api/route';
-import type { Feature, Site } from '@/lib/core/feature/feature';
+import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { commitAnswer, commitQuery, commitSchema } from './api';
-import { commitExport } from './export';
-import { type CommitData, commitView } from './view';
 
-export function commitFeature(needs: FleetNeeds & { site: Site }): Feature<{ commit: CommitData }> {
+export function commitFeature(needs: FleetNeeds): Feature {
   return {
-    views: { commit: (params) => commitView(needs, params) },
     routes: [
       jsonRoute({
         id: 'getCommit',
@@ -18,6 +15,5 @@ export function commitFeature(needs: FleetNeeds & { site: Site }): Feature<{ com
         answer: (params) => commitAnswer(needs, params),
       }),
     ],
-    exports: [commitExport(needs)],
   };
 }

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sheet } from '@/lib/core/report/export-types';
-import { inert } from '@/lib/core/report/sheets';
+import { inert } from '@/lib/core/document/sheet';
 
 /** Other requests get a turn between the batches. */
 export function csvStream({ header, batches }: Sheet): ReadableStream<Uint8Array> {

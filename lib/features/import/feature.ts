@@ -1,19 +1,20 @@
 import { z } from 'zod';
-import { fleetQuery, readQuery } from '@/lib/core/api/query';
+import { type Block, section } from '@/lib/core/document/document';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { jsonRoute } from '@/lib/core/api/route';
 import type { Feature } from '@/lib/core/feature/feature';
 import { importUpload } from './importer';
-import { type ImportNeeds, type ImportOffer, importOffer } from './offer';
+import { type ImportNeeds, importOffer } from './offer';
 import { importQuery, importSchema } from './schemas';
 
-export function importFeature(needs: ImportNeeds): Feature<{ import: ImportOffer | null }> {
+export function importSection(needs: ImportNeeds, known: KnownCluster, { past }: FleetMoment): Block[] {
+  const data = past ? null : importOffer(needs, known.memory.spec.id);
+  return data ? [section({ title: 'Import a dump', width: 'half' }, { kind: 'custom', name: 'import', data })] : [];
+}
+
+export function importFeature(needs: ImportNeeds): Feature {
   return {
-    views: {
-      import(params) {
-        const { past } = needs.store.moment(readQuery(fleetQuery, params).at);
-        return past ? null : importOffer(needs, params.get('id') ?? '');
-      },
-    },
     routes: [
       jsonRoute({
         id: 'importDump',

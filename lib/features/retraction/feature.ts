@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import type { Corrections } from '@/lib/adapters/archive/corrections';
 import { log } from '@/lib/adapters/log/log';
-import { fleetQuery, readQuery, requireCluster } from '@/lib/core/api/query';
+import { readQuery, requireCluster } from '@/lib/core/api/query';
 import { jsonRoute } from '@/lib/core/api/route';
 import { notFound, RequestError } from '@/lib/core/errors/request-error';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { undoImport } from './undo-import';
-import { type CorrectionsView, importLines, namesOf, retractionLines } from './view';
+import { correctionSections, namesOf } from './view';
+import type { Block } from '@/lib/core/document/document';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 
 export interface RetractionNeeds {
   store: FleetStore;
@@ -17,9 +19,9 @@ export interface RetractionNeeds {
   settings: () => { allowImport: boolean };
 }
 
-interface RetractionFeature extends Feature<{ corrections: CorrectionsView }> {
-  /** A sentence for each retraction in force. */
-  retractedOn: (known: KnownCluster) => string[];
+interface RetractionFeature extends Feature {
+  /** For the cluster's page. */
+  sections: (known: KnownCluster, moment: FleetMoment) => Block[];
 }
 
 const undoQuery = z.object({
@@ -55,24 +57,10 @@ function undo(
 }
 
 export function retractionFeature(needs: RetractionNeeds): RetractionFeature {
-  const { store, corrections, settings } = needs;
-  const retractionsOf = (known: KnownCluster): CorrectionsView['retractions'] =>
-    corrections ? retractionLines(corrections, known) : [];
+  const { corrections, settings } = needs;
   return {
-    retractedOn: (known) => retractionsOf(known).map(({ text }) => text),
-    views: {
-      corrections(params) {
-        const moment = store.moment(readQuery(fleetQuery, params).at);
-        const known = requireCluster(moment, params.get('id') ?? '');
-        return {
-          cluster: known.memory.spec.id,
-          imports: corrections && !moment.past ? importLines(corrections, known) : [],
-          canUndo: settings().allowImport,
-          // They are missing from the past too.
-          retractions: retractionsOf(known),
-        };
-      },
-    },
+    sections: (known, { past }) =>
+      corrections ? correctionSections(corrections, known, past, settings().allowImport) : [],
     routes: [
       jsonRoute({
         id: 'undoImport',

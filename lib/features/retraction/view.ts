@@ -1,3 +1,4 @@
+import { type Block, list, section } from '@/lib/core/document/document';
 import type { Corrections } from '@/lib/adapters/archive/corrections';
 import type { Retraction } from '@/lib/core/audit-log/provenance';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
@@ -5,12 +6,11 @@ import { shellWord } from '@/lib/core/text/shell';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 
-export interface CorrectionsView {
+export interface ImportList {
   cluster: string;
-  /** Newest first, as are the retractions. */
+  /** Newest first. */
   imports: { id: number; text: string }[];
   canUndo: boolean;
-  retractions: { id: number; text: string; command: string }[];
 }
 
 export function namesOf({ memory: { spec } }: KnownCluster): string[] {
@@ -26,7 +26,10 @@ function inWords({ records, what, madeAt, undoes }: Retraction): string {
 }
 
 /** Those that haven't been restored. */
-export function retractionLines(corrections: Corrections, known: KnownCluster): CorrectionsView['retractions'] {
+export function retractionLines(
+  corrections: Corrections,
+  known: KnownCluster,
+): { id: number; text: string; line: string }[] {
   return namesOf(known)
     .flatMap((name) => corrections.retractionsOf(name))
     .filter(({ restoredAt }) => restoredAt === null)
@@ -34,11 +37,11 @@ export function retractionLines(corrections: Corrections, known: KnownCluster): 
     .map((one) => ({
       id: one.id,
       text: inWords(one),
-      command: `deploy-audit restore ${shellWord(one.cluster)} ${one.id}`,
+      line: `deploy-audit restore ${shellWord(one.cluster)} ${one.id}`,
     }));
 }
 
-export function importLines(corrections: Corrections, known: KnownCluster): CorrectionsView['imports'] {
+function importLines(corrections: Corrections, known: KnownCluster): ImportList['imports'] {
   return namesOf(known)
     .flatMap((name) => corrections.importsOf(name))
     .filter(({ undone }) => !undone)
@@ -47,4 +50,30 @@ export function importLines(corrections: Corrections, known: KnownCluster): Corr
       id,
       text: `${counted(records, 'record')} as of ${formatUtc(takenAt)}, imported at ${formatUtc(importedAt)}.`,
     }));
+}
+
+/** The past has no imports to undo, but what was retracted is missing from it too. */
+export function correctionSections(
+  corrections: Corrections,
+  known: KnownCluster,
+  past: boolean,
+  canUndo: boolean,
+): Block[] {
+  const imports = past ? [] : importLines(corrections, known);
+  const data: ImportList = { cluster: known.memory.spec.id, imports, canUndo };
+  const steps = retractionLines(corrections, known).map(({ id, text, line }) => ({
+    purpose: `Retraction ${id}. ${text} To restore it, with the server's \`--data\`:`,
+    line,
+  }));
+  const onPaper = (): Block[] => [list(imports.map(({ id, text }) => ({ name: `Import ${id}`, text: [text] })))];
+  return [
+    section(
+      { title: 'Imports', aside: ['Newest first'], width: 'half' },
+      imports.length > 0 && { kind: 'custom', name: 'imports', data, onPaper },
+    ),
+    section(
+      { title: 'Retracted records', aside: ['Nothing is deleted'], width: 'half' },
+      { kind: 'commands', changeCluster: false, steps },
+    ),
+  ];
 }

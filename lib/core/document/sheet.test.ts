@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inert } from './sheets';
+import { inert } from './sheet';
 
 test.each([
   ['=1+1', "'=1+1"],

@@ -1,0 +1,67 @@
+'use client';
+
+import type { ComponentType, ReactNode } from 'react';
+import { Glyph } from '@/components/ui/glyph';
+import { Link } from '@/components/ui/link';
+import { PageHeader } from '@/components/ui/page-header';
+import { useUrlState } from '@/lib/client/use-url-state';
+import { useView } from '@/lib/client/use-view';
+import type { ShownPage } from '@/lib/core/document/page';
+import { withCommands } from '@/lib/core/document/rich-text';
+import type { Live } from '@/lib/core/pages/live';
+import { Blocks, type Parts } from './blocks';
+import { PageFilters } from './filter-bar';
+import { RichTextView } from './rich-text';
+
+export interface OwnReact {
+  parts?: Parts;
+  /** It stands beside the Share menu. */
+  Tools?: ComponentType<{ page: ShownPage }>;
+}
+
+function Pager({ next }: { next: ShownPage['next'] }): ReactNode {
+  const url = useUrlState();
+  if (!next && !url.get('cursor')) return null;
+  return (
+    <nav aria-label="More runs" className="flex gap-2 print:hidden">
+      {url.get('cursor') && (
+        <Link href={url.hrefWith({})} className="control">
+          Back to the newest
+        </Link>
+      )}
+      {next && (
+        <Link href={url.hrefWith({ cursor: next })} className="control ml-auto">
+          Older runs
+        </Link>
+      )}
+    </nav>
+  );
+}
+
+export function DocumentPage({ live, parts = {}, Tools }: OwnReact & { live: Live<ShownPage> }): ReactNode {
+  const page = useView(live);
+  const { title, mark, lead = [], asOf: now, filterWords, unseen = [], notes } = page;
+  const heading = (
+    <>
+      {mark && <Glyph name={mark} className="mr-2 size-5! -translate-y-0.5" />}
+      {page.heading}
+    </>
+  );
+  return (
+    <>
+      <PageHeader title={[title, ...(filterWords ?? [])].join(', ')} heading={heading} asOf={now} note={page.aside}>
+        {lead.some(Boolean) && <RichTextView text={lead} now={now} />}
+      </PageHeader>
+      <PageFilters page={page} tools={Tools && <Tools page={page} />} />
+      <Blocks blocks={page.blocks} title={title} context={{ now, path: page.path, parts }} />
+      <Pager next={page.next} />
+      <ul aria-label="Notes" className="-mt-1 flex flex-col gap-0.5 text-xs wrap-anywhere text-muted empty:hidden">
+        {[...new Set([...unseen, ...notes])].map((note) => (
+          <li key={note}>
+            <RichTextView text={withCommands(note)} now={now} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

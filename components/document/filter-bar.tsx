@@ -1,0 +1,62 @@
+import { clsx } from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { SharePage } from '@/components/export/share';
+import { ClearFilters, FilterBar, SelectFilter, TextFilter, ToggleFilter } from '@/components/ui/filters';
+import { Link } from '@/components/ui/link';
+import { TimeFilter } from '@/components/ui/time-filter';
+import type { ShownPage } from '@/lib/core/document/page';
+
+/** More than these would fill a phone's screen, so there only those in force show until the rest are asked for. */
+const MOST_ON_A_PHONE = 5;
+
+function Control({
+  filter: { name, label, control, options = [], none },
+}: {
+  filter: ShownPage['filters'][number];
+}): ReactNode {
+  if (control === 'select') return <SelectFilter name={name} label={label} options={options} none={none} />;
+  if (control === 'text') return <TextFilter name={name} label={label} placeholder={none} />;
+  if (control === 'time') return <TimeFilter name={name} label={label} none={none ?? ''} />;
+  return <ToggleFilter name={name} label={label} />;
+}
+
+/** `tools` are the page's own, beside the Share menu. */
+export function PageFilters({ page, tools }: { page: ShownPage; tools: ReactNode }): ReactNode {
+  const controls = page.filters.filter(({ control }) => control !== 'hidden');
+  const [isOpen, setOpen] = useState(false);
+  const folds = controls.length > MOST_ON_A_PHONE;
+  return (
+    <div
+      className={clsx(folds && !isOpen && 'max-sm:[&_:is([data-active=false],form:has([data-active=false]))]:hidden')}
+    >
+      <FilterBar
+        end={
+          <>
+            {tools}
+            <SharePage page={page} />
+          </>
+        }
+      >
+        {folds && (
+          <button
+            type="button"
+            aria-expanded={isOpen}
+            className="control sm:hidden print:hidden"
+            onClick={() => setOpen(!isOpen)}
+          >
+            {isOpen ? 'Fewer filters' : 'Filters…'}
+          </button>
+        )}
+        {controls.map((filter) => (
+          <Control key={filter.name} filter={filter} />
+        ))}
+        {page.links?.map(({ href, label }) => (
+          <Link key={label} href={href} className="control print:hidden">
+            {label}
+          </Link>
+        ))}
+        <ClearFilters names={page.filters.flatMap(({ name }) => (name === 'cursor' ? [] : name))} />
+      </FilterBar>
+    </div>
+  );
+}

@@ -1,0 +1,137 @@
+import { clsx } from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { Glyph } from '@/components/ui/glyph';
+import { Empty, Table as Scroller } from '@/components/ui/section';
+import { ShowAll } from '@/components/ui/show-all';
+import type { Field, Mark, Row, Table } from '@/lib/core/document/document';
+import { plainText } from '@/lib/core/document/rich-text';
+import type { Seconds } from '@/lib/core/time/time';
+import { RichTextView } from './rich-text';
+
+const FILLS: Partial<Record<Mark, string>> = {
+  failed: 'bg-fail-fill',
+  broken: 'bg-fail-fill',
+  stale: 'bg-warn-fill',
+  degraded: 'bg-warn-fill',
+  running: 'bg-run-fill',
+  differs: 'bg-diff-fill',
+  unknown: 'hatched',
+};
+
+interface RowProps {
+  row: Row;
+  table: Table;
+  now: Seconds;
+}
+
+interface FieldProps extends Omit<RowProps, 'row'> {
+  field: Field;
+  column: number;
+  children?: ReactNode;
+}
+
+function FieldView({ field: { lines, mark }, column, table, now, children }: FieldProps): ReactNode {
+  const Cell = column ? 'td' : 'th';
+  if (!lines.length) return <td />;
+  const [isWide, isCompact] = [column === table.wide, table.wide !== undefined];
+  // With neither a wide column nor a grid, a phone shows the fields one below the other, each under its column's name.
+  const isStacked = !isCompact && !table.grid;
+  const fill = mark && FILLS[mark];
+  return (
+    <Cell
+      scope={column ? undefined : 'row'}
+      title={isWide ? plainText(lines[0] ?? []) : undefined}
+      className={clsx(
+        fill,
+        isWide ? 'w-full max-w-0 min-w-32' : isCompact && 'sm:whitespace-nowrap',
+        isStacked && 'align-top font-normal max-sm:w-full!',
+        !table.grid && fill && 'max-sm:rounded max-sm:px-1.5! max-sm:py-0.5!',
+        table.grid && (column ? 'max-sm:min-w-36' : 'sticky left-0 w-px bg-card whitespace-nowrap sm:pr-8!'),
+      )}
+    >
+      <div className="flex gap-1.5">
+        {isStacked && column > 0 && (
+          <span className="w-20 shrink-0 text-xs/5 text-muted sm:hidden">{table.columns[column]}</span>
+        )}
+        {mark && <Glyph name={mark} className="mt-[3px]" />}
+        <div className={clsx('min-w-0 wrap-break-word', isStacked && '[&_a]:inline-block')}>
+          {lines.map((line, n) => (
+            <div
+              key={n}
+              className={clsx(
+                n > 0 && 'text-xs/5 font-normal whitespace-normal text-muted',
+                isWide && 'line-clamp-2 wrap-anywhere print:line-clamp-none',
+              )}
+            >
+              <RichTextView text={line} now={now} />
+            </div>
+          ))}
+          {children}
+        </div>
+      </div>
+    </Cell>
+  );
+}
+
+function RowView({ row: { fields, mark, folded }, table, now }: RowProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  if (fields.length < table.columns.length) {
+    return (
+      <tr className={(mark && FILLS[mark]) ?? 'bg-subtle'}>
+        <td colSpan={table.columns.length}>
+          <span className="sticky left-3 inline-block max-w-[calc(100vw-4rem)]">
+            <RichTextView text={fields[0]?.lines.flat() ?? []} now={now} />
+          </span>
+        </td>
+      </tr>
+    );
+  }
+  return (
+    <>
+      <tr className={mark && FILLS[mark]}>
+        {fields.map((field, n) => (
+          <FieldView key={n} field={field} column={n} table={table} now={now}>
+            {n === 0 && folded && (
+              <button
+                type="button"
+                aria-expanded={isOpen}
+                className="link py-1 text-xs font-normal"
+                onClick={() => setOpen(!isOpen)}
+              >
+                <span aria-hidden>{isOpen ? '▾' : '▸'}</span> {folded.label}
+              </button>
+            )}
+          </FieldView>
+        ))}
+      </tr>
+      {isOpen && folded?.rows.map((row, n) => <RowView key={n} row={row} table={table} now={now} />)}
+    </>
+  );
+}
+
+export function TableView({ table, title, now }: { table: Table; title: string; now: Seconds }): ReactNode {
+  const { label = title, columns, rows, grid, leftOut = 0, legend = [], empty } = table;
+  if (!rows.length) return <Empty>{empty}</Empty>;
+  return (
+    <div>
+      <Scroller label={label} columns={columns} flowing={!grid}>
+        {rows.map((row, n) => (
+          <RowView key={row.folded?.key ?? n} row={row} table={table} now={now} />
+        ))}
+      </Scroller>
+      <ShowAll shown={rows.length} more={leftOut} />
+      {legend.length > 0 && (
+        <ul aria-label="Legend" className="flex flex-wrap gap-x-5 gap-y-1 border-t px-4 py-2 text-xs text-muted">
+          {legend.map(({ mark, word, meaning }) => (
+            <li key={word} className="flex gap-1.5">
+              <Glyph name={mark} className="mt-px" />
+              <span>
+                <span className="text-ink">{word}</span>: {meaning}
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { type Block, type Field, needsLook, type Row, type Table } from '@/lib/core/document/document';
+import { noteSentence } from '@/lib/core/display/acknowledged-notes';
+import type { ShownPage } from '@/lib/core/document/page';
+import { frozenLink, itemText, shortened } from '@/lib/core/document/paper';
+import { plainText, type RichText, spanText, withCommands } from '@/lib/core/document/rich-text';
+import type { Panel, Picture, TableCell, TableRow, TextPiece } from '@/lib/core/report/picture';
+import { EMPHASIS, statusPieces } from '@/lib/core/report/pieces';
+import { counted } from '@/lib/core/text/words';
+
+/** Of each table, and of the cards. */
+const MOST_ROWS = 30;
+
+function piecesOf(text: RichText): TextPiece[] {
+  return text.flatMap((span): TextPiece[] => {
+    if (typeof span === 'string') return [{ text: span }];
+    if ('status' in span) return statusPieces(span.status, span.words);
+    if ('strong' in span) return [{ text: span.strong, strong: true, ink: 'ink' }];
+    const ink = 'muted' in span ? 'muted' : 'chip' in span ? 'diff' : undefined;
+    return [{ text: spanText(span), ink, mono: 'code' in span || 'commit' in span }];
+  });
+}
+
+function cellOf({ lines: [first = [], ...others], mark }: Field, row: Row): TableCell {
+  const ground = needsLook(mark) ? mark : (row.mark ?? mark);
+  return {
+    line: [...(mark ? [{ glyph: mark }] : []), ...piecesOf(first)],
+    notes: others.map(piecesOf),
+    fill: ground && EMPHASIS[ground]?.fill,
+    hatched: ground === 'unknown',
+  };
+}
+
+function rowsOf(row: Row, { columns }: Table): TableRow[] {
+  const { fields, folded, mark } = row;
+  if (fields.length < columns.length)
+    return [{ band: piecesOf(fields[0]?.lines.flat() ?? []), hatched: mark === 'unknown' }];
+  return [
+    { cells: fields.map((one) => cellOf(one, row)) },
+    ...(folded ? [{ band: [{ text: `And ${folded.label}.` }] }] : []),
+  ];
+}
+
+function tablePanel(table: Table, title: string | undefined): Panel {
+  const { columns, rows, leftOut, wide } = table;
+  return {
+    kind: 'table',
+    columns: columns.map((text, n) => ({
+      head: { line: [{ text, strong: true }] },
+      group: title,
+      grow: n === wide ? 30 : 1,
+    })),
+    rows: [
+      ...rows.flatMap((row) => rowsOf(row, table)),
+      ...(leftOut ? [{ band: [{ text: `Left out for room: ${counted(leftOut, 'row')}.` }] }] : []),
+    ],
+  };
+}
+
+function linesOf(block: Block): TextPiece[][] {
+  switch (block.kind) {
+    case 'paragraph':
+      return [piecesOf(block.text)];
+    case 'list':
+      return block.items.map((item) => [...(item.mark ? [{ glyph: item.mark }] : []), ...piecesOf(itemText(item))]);
+    case 'quote':
+      return block.text.split('\n').map((text) => [{ text, mono: true }]);
+    case 'commands':
+      return block.steps.flatMap(({ purpose, line }) => [
+        ...(purpose ? [piecesOf(withCommands(purpose))] : []),
+        ...(line
+          ? [
+              [
+                ...(block.changeCluster ? [{ text: 'Changes the cluster: ', ink: 'warn' as const }] : []),
+                { text: line, mono: true },
+              ],
+            ]
+          : []),
+      ]);
+    case 'table':
+      return block.rows.length ? [] : [[{ text: block.empty ?? '' }]];
+    case 'cards':
+      return [
+        ...(block.leftOut ? [[{ text: `Left out for room: ${counted(block.leftOut, 'more problem')}.` }]] : []),
+        ...block.acknowledged.map((note) => [{ text: noteSentence(note) }]),
+      ];
+    default:
+      return [];
+  }
+}
+
+/** Running text that stands together shares a panel. The first panel carries the title. */
+function panelsOf(blocks: Block[], title?: string): Panel[] {
+  const panels: Panel[] = [];
+  for (const block of blocks) {
+    if (block.kind === 'section') panels.push(...panelsOf(block.blocks, block.title));
+    if (block.kind === 'lanes') panels.push(block);
+    if (block.kind === 'cards' && block.cards.length) panels.push({ kind: 'cards', cards: block.cards });
+    if (block.kind === 'table' && block.rows.length) panels.push(tablePanel(block, panels.length ? undefined : title));
+    const [lines, last] = [linesOf(block), panels.at(-1)];
+    if (!lines.length) continue;
+    if (last?.kind === 'text' && (title || !last.title)) last.paragraphs.push(...lines);
+    else panels.push({ kind: 'text', title: panels.length ? '' : (title ?? ''), paragraphs: lines });
+  }
+  return panels;
+}
+
+function legendOf(blocks: Block[]): TextPiece[][] {
+  return blocks.flatMap((block) => {
+    if (block.kind === 'section') return legendOf(block.blocks);
+    const entries = block.kind === 'table' ? (block.legend ?? []) : [];
+    return entries.map(({ mark, word, meaning }) => [{ glyph: mark }, { text: `${word}: ${meaning}` }]);
+  });
+}
+
+/** What the painter draws for a page whose custom parts are on paper. */
+export function pictureOf(page: ShownPage): Picture {
+  const { title, heading, lead = [], asOf, past, demo, filterWords, unseen = [], aside, notes, next } = page;
+  const blocks = shortened(page.blocks, () => MOST_ROWS);
+  return {
+    snapshot: { title, heading, lead, asOf, past, demo, filters: filterWords, unseen, link: frozenLink(page) },
+    aside: aside ?? '',
+    panels: panelsOf(blocks),
+    legend: legendOf(blocks),
+    notes: [...(next ? ['There are older runs.'] : []), ...notes.map((note) => plainText(withCommands(note)))],
+  };
+}

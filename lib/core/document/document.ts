@@ -1,0 +1,181 @@
+import type { AcknowledgedNote } from '@/lib/core/display/acknowledged-notes';
+import type { AttentionCard } from '@/lib/core/display/attention-cards';
+import type { Tone } from '@/lib/core/display/cell-display';
+import type { Lane } from '@/lib/core/report/picture';
+import type { Filter } from './filters';
+import type { LinkSpan, RichText } from './rich-text';
+
+// A page is worded once, as a document. React, the picture, Markdown, CSV and the terminal only lay it out.
+
+/** A state's shape and colour. Those that need a look also fill their field or row. */
+export type Mark = Tone | 'abandoned';
+
+export interface Field {
+  /** The first line is the field's message, and any others stand smaller below it. */
+  lines: RichText[];
+  mark?: Mark;
+}
+
+export interface Row {
+  /** A row with one field, in a table with more columns, is a remark across all of them. */
+  fields: Field[];
+  /** It fills the whole row, and draws no shape. */
+  mark?: Mark;
+  /** Where a table is cut, the rows of the lowest rank stay. By default those are the rows that need a look. */
+  rank?: number;
+  /** Rows that a page shows only on request. `key` keeps them open while other rows come and go. */
+  folded?: { key: string; label: string; rows: Row[] };
+}
+
+export interface LegendEntry {
+  mark: Mark;
+  word: string;
+  meaning: string;
+}
+
+export interface Table {
+  kind: 'table';
+  columns: string[];
+  rows: Row[];
+  /** For screen readers. The default is the title of its section. */
+  label?: string;
+  /** This column takes the spare room and the others don't wrap. On a phone such rows run on, without headings. */
+  wide?: number;
+  /** The columns are alike, as clusters are, so on a phone the table scrolls under a fixed first column. */
+  grid?: boolean;
+  /** How many rows a page shows until all are asked for. A file has every row. */
+  most?: number;
+  /** How many rows were cut. Only `shortened` sets it. */
+  leftOut?: number;
+  legend?: LegendEntry[];
+  /** What stands in its place when it has no rows. With none, an empty table is dropped. */
+  empty?: string;
+}
+
+/** A named fact, or with no name an item of a list. */
+export interface Item {
+  name?: string | LinkSpan;
+  mark?: Mark;
+  text: RichText;
+  /** It stands smaller, below the text. */
+  note?: string | null;
+  /** A picture leaves them out. */
+  links?: LinkSpan[];
+}
+
+export interface Section {
+  kind: 'section';
+  title: string;
+  blocks: Block[];
+  /** It stands beside the title: a definition, or links. */
+  aside?: RichText;
+  /** It tells of an open failure. */
+  alarming?: boolean;
+  /** A page shows only its title and aside until it is opened. */
+  folded?: boolean;
+  /** On a wide screen, neighbours that have a width share a row. */
+  width?: 'narrow' | 'half' | 'most';
+}
+
+export interface Commands {
+  kind: 'commands';
+  /** They change a cluster, so they are marked, and only ever copied. */
+  changeCluster: boolean;
+  /** In order. A step has no line where a person must look or wait. */
+  steps: { purpose?: string; line: string | null }[];
+}
+
+export type Block =
+  | Section
+  | Table
+  | Commands
+  /** A `caveat` says that what is shown may not be all there is. */
+  | { kind: 'paragraph'; text: RichText; tone?: 'quiet' | 'caveat' }
+  | { kind: 'list'; items: Item[] }
+  /** A log's or a cluster's own words. */
+  | { kind: 'quote'; text: string }
+  | { kind: 'cards'; cards: AttentionCard[]; acknowledged: AcknowledgedNote[]; most?: number; leftOut?: number }
+  /** The timeline's chart, which only a picture draws. */
+  | { kind: 'lanes'; lanes: Lane[]; ticks: { at: number; label: string }[] }
+  /** A part with React of its own, such as a chart or a form. Every other form shows `onPaper` in its place. */
+  | { kind: 'custom'; name: string; data: unknown; onPaper?: () => Block[] | Promise<Block[]> };
+
+export interface Document {
+  /** It names the tab, the bookmark and the export. */
+  title: string;
+  /** One plain sentence that answers the page's question. */
+  heading: string;
+  mark?: Mark;
+  lead?: RichText;
+  /** A few words under the time. */
+  aside?: string | null;
+  /** Buttons beside the filters, which a file lists as links. */
+  links?: LinkSpan[];
+  blocks: Block[];
+  /** What can't be seen, a sentence for each cause. */
+  unseen?: string[];
+  /** Small print, in which backticks mark a command. */
+  notes?: (string | null | false | undefined)[];
+  /** Why what the link names doesn't exist. A page can still help to find it, but a script gets this as an error. */
+  missing?: string;
+  /** The cursor of the older runs. */
+  next?: string | null;
+  /** What the page took where its link gave nothing, so that a shared link shows the same. */
+  pinned?: Record<string, string>;
+  /** What only this moment can tell of a filter, such as its default. */
+  filters?: Record<string, Partial<Filter>>;
+}
+
+type Nothing = null | undefined | false | '';
+
+/** A field of these lines, without those that have nothing to say. */
+export function field(...lines: (RichText | string | Nothing)[]): Field {
+  return { lines: lines.flatMap((line) => (line && line.length ? [typeof line === 'string' ? [line] : line] : [])) };
+}
+
+/** These blocks, without those that have nothing to show. */
+export function blocksOf(...blocks: (Block | Nothing)[]): Block[] {
+  return blocks.filter((block): block is Block => {
+    if (!block) return false;
+    if (block.kind === 'section') return block.blocks.length > 0;
+    if (block.kind === 'table') return block.rows.length > 0 || block.empty !== undefined;
+    if (block.kind === 'list') return block.items.length > 0;
+    if (block.kind === 'cards') return block.cards.length + block.acknowledged.length > 0;
+    return block.kind !== 'commands' || block.steps.length > 0;
+  });
+}
+
+type SectionHead = string | Omit<Section, 'kind' | 'blocks'>;
+
+export function section(head: SectionHead, ...blocks: (Block | Nothing)[]): Section {
+  return { kind: 'section', ...(typeof head === 'string' ? { title: head } : head), blocks: blocksOf(...blocks) };
+}
+
+export function paragraph(text: RichText | string | Nothing, tone?: 'quiet' | 'caveat'): Block | null {
+  return text && text.length ? { kind: 'paragraph', text: typeof text === 'string' ? [text] : text, tone } : null;
+}
+
+export function list(items: (Item | Nothing)[]): Block {
+  return { kind: 'list', items: items.flatMap((item) => item || []) };
+}
+
+/** Names and values, without those that have no value. */
+export function facts(named: Record<string, RichText | string | Nothing>): Block {
+  return list(
+    Object.entries(named).map(([name, text]) => text && { name, text: typeof text === 'string' ? [text] : text }),
+  );
+}
+
+const NEED_A_LOOK: readonly (Mark | undefined)[] = ['failed', 'broken', 'stale', 'degraded', 'running', 'differs'];
+
+export const needsLook = (mark: Mark | undefined): boolean => NEED_A_LOOK.includes(mark);
+
+export const CARD_MARKS: Record<AttentionCard['kind'], Mark> = {
+  failed: 'failed',
+  running: 'running',
+  waiting: 'never',
+  stale: 'stale',
+  broken: 'broken',
+  finding: 'differs',
+  lost: 'unknown',
+};

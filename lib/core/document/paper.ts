@@ -1,0 +1,87 @@
+import { noteSentence } from '@/lib/core/display/acknowledged-notes';
+import { topByRank } from '@/lib/core/collections/top-by-rank';
+import { keepingTime, withQuery } from '@/lib/core/pages/links';
+import { isoTime } from '@/lib/core/time/time';
+import { type Block, blocksOf, CARD_MARKS, field, type Item, needsLook, type Row, type Table } from './document';
+import type { ShownPage } from './page';
+import { type RichText, withCommands } from './rich-text';
+
+// What the forms that leave the dashboard have in common. Nothing there can be hovered over, opened or filtered.
+
+export const PRODUCT = 'OSDC Deploy Audit';
+export const DEMO_NOTE = 'A simulated fleet: none of this happened.';
+export const PAST_NOTE = 'As things stood at that time. Nothing that happened later is shown.';
+
+export function filtersLine(filters: string[]): string {
+  return filters.length ? `Filters: ${filters.join(' · ')}` : 'No filters';
+}
+
+/** A whole address that opens what the export showed, however much later it is followed. */
+export function frozenUrl({ baseUrl, asOf }: Pick<ShownPage, 'baseUrl' | 'asOf'>, href: string): string {
+  return href.startsWith('/') ? baseUrl + keepingTime(href, isoTime(asOf)) : href;
+}
+
+export function frozenLink(page: Pick<ShownPage, 'baseUrl' | 'asOf' | 'path' | 'query' | 'presentOnly'>): string {
+  const href = withQuery(page.path, page.query);
+  return page.presentOnly ? page.baseUrl + href : frozenUrl(page, href);
+}
+
+/** The blocks with each custom part replaced by what stands for it on paper. */
+export async function onPaper(blocks: Block[]): Promise<Block[]> {
+  const resolved = blocks.map(async (block): Promise<Block[]> => {
+    if (block.kind === 'custom') return onPaper((await block.onPaper?.()) ?? []);
+    return [block.kind === 'section' ? { ...block, blocks: await onPaper(block.blocks) } : block];
+  });
+  return blocksOf(...(await Promise.all(resolved)).flat());
+}
+
+function rankOf({ rank, mark, fields }: Row): number {
+  const marks = [mark, ...fields.map((one) => one.mark)];
+  return rank ?? (marks.includes('failed') || marks.includes('broken') ? 0 : marks.some(needsLook) ? 1 : 2);
+}
+
+/** Cuts each table and each set of cards to the length that `room` gives for its own `most`. What needs a look stays. */
+export function shortened(blocks: Block[], room: (most: number) => number): Block[] {
+  return blocks.map((block): Block => {
+    if (block.kind === 'section') return { ...block, blocks: shortened(block.blocks, room) };
+    if (block.kind === 'table') {
+      const rows = topByRank(block.rows, room(block.most ?? Infinity), rankOf);
+      return { ...block, rows, leftOut: block.rows.length - rows.length };
+    }
+    if (block.kind !== 'cards') return block;
+    const cards = block.cards.slice(0, room(block.most ?? Infinity));
+    return { ...block, cards, leftOut: block.cards.length - cards.length };
+  });
+}
+
+export function everyRow({ rows }: Pick<Table, 'rows'>): Row[] {
+  return rows.flatMap((row) => [row, ...(row.folded?.rows ?? [])]);
+}
+
+export function joined(lines: RichText[]): RichText {
+  return lines.flatMap((line, n) => (n ? [' · ', ...line] : line));
+}
+
+export function itemText({ name, text, note }: Item): RichText {
+  const label: RichText = name ? [typeof name === 'string' ? { strong: `${name}:` } : name, ' '] : [];
+  return [...label, ...text, ...(note ? [{ muted: ` · ${note}` }] : [])];
+}
+
+export function legendLine({ legend = [] }: Table): string {
+  return legend.map(({ word, meaning }) => `${word}: ${meaning}`).join(' · ');
+}
+
+/** Cards as a table, for the forms that have no cards. */
+export function cardsTable({ cards, acknowledged, leftOut }: Extract<Block, { kind: 'cards' }>): Table {
+  const rows = cards.map(({ kind, title, lines, link, recipes = [] }): Row => {
+    const details = lines.map(({ text }) =>
+      text.flatMap((span) => (typeof span === 'string' ? withCommands(span) : span)),
+    );
+    const commands = recipes.map((code): RichText => ['Changes the cluster: ', { code }]);
+    return {
+      fields: [{ ...field([{ ...link, label: title }]), mark: CARD_MARKS[kind] }, field(...details, ...commands)],
+    };
+  });
+  const notes = acknowledged.map((note): Row => ({ fields: [field(noteSentence(note))] }));
+  return { kind: 'table', columns: ['What', 'Details'], rows: [...rows, ...notes], leftOut };
+}
