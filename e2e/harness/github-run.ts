@@ -30,6 +30,9 @@ export class GitHubRun implements SimulatedRun {
   attempts: SimulatedRun['attempts'];
   reviews: SimulatedRun['reviews'] = [];
   jobs: SimulatedJob[] = [];
+  event?: string;
+  fork?: string;
+  endedAt?: number;
   #now: () => number;
 
   constructor(repository: string, now: () => number, { workflow, commit, branch, actor, at }) {

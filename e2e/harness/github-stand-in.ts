@@ -5,11 +5,17 @@ import { GitHubRun } from './github-run';
 import { checkQuery, validReply } from './github-schema';
 import { listen } from './listen';
 
-type Answer = { status: number; headers?: Record<string, string>; body?: string };
+type Answer = { status: number; headers?: Record<string, string>; body?: string; trickles?: boolean };
 type Found = Answer | { fields: unknown; next?: string };
 
 const refusal = (status: number, message: string): Answer => ({ status, body: JSON.stringify({ message }) });
 const NOT_FOUND = refusal(404, 'Not Found');
+/** An answer that `trickles` never ends, and is never silent for long. */
+function send(response: ServerResponse, { body, trickles }: Answer): void {
+  if (!trickles) return void response.end(body);
+  const timer = setInterval(() => response.write(' '), 20);
+  response.on('close', () => clearInterval(timer));
+}
 const hashOf = (text: string) => createHash('sha1').update(text).digest('hex');
 
 /** GitHub's API for Actions, with its quota, its 304s and, on a second port, the host of its logs. */
@@ -56,6 +62,12 @@ export class GitHubStandIn {
     return run;
   }
 
+  /** A stranger's pull request, which runs its own copy of the merge queue's workflow. */
+  pullRequest({ commit, at = this.now() }): GitHubRun {
+    const run = this.dispatch({ commit, at, actor: 'stranger', workflow: 'osdc-pre-merge.yml' });
+    return Object.assign(run, { event: 'pull_request', fork: 'stranger/ci-infra' });
+  }
+
   async start(): Promise<this> {
     const api = await listen(createServer((request, response) => this.#serveApi(request, response)));
     const logs = await listen(createServer((request, response) => this.#serveLog(request, response)));
@@ -93,7 +105,7 @@ export class GitHubStandIn {
       ...(etag && { etag }),
       ...answer.headers,
     });
-    response.end(answer.body);
+    send(response, answer);
   }
 
   #answer(request: IncomingMessage, token: string | undefined): Answer {
@@ -148,6 +160,7 @@ export class GitHubStandIn {
           ? paged('workflow_runs', own, (run) => runAsOf(run, now))
           : undefined;
       },
+      'runs/{run_id}': ofRun((run) => ({ fields: runAsOf(run, now) })),
       'runs/{run_id}/jobs': ofRun((run) => {
         const wanted = (job) => url.searchParams.get('filter') === 'all' || job.run_attempt === run.attempts.length;
         return paged('jobs', jobsAsOf(run, now).filter(wanted));
@@ -178,7 +191,7 @@ export class GitHubStandIn {
     if (JSON.stringify([request.url, request.headers]).includes(this.token))
       this.violations.push('the token reached the log host');
     const answer = request.headers.authorization ? refusal(400, 'Invalid authentication') : this.interfere(pathname);
-    if (answer) return void response.writeHead(answer.status, answer.headers).end(answer.body);
+    if (answer) return send(response.writeHead(answer.status, answer.headers), answer);
     const start = /^bytes=(\d+)-$/.exec(request.headers.range ?? '')?.[1];
     const log = Buffer.from(this.#job(pathname.split('/')[2])?.log?.() ?? '').subarray(Number(start ?? 0));
     response.writeHead(start ? 206 : 200, { 'content-type': 'text/plain', 'content-length': log.length });

@@ -3,11 +3,9 @@ import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { throttling } from '@octokit/plugin-throttling';
 import { z } from 'zod';
 import { quotable } from '@/lib/adapters/login/redact';
-import type { DeployJob } from '@/lib/core/ci/job';
 import { MINUTE } from '@/lib/core/time/time';
-import { DeployLogReader } from './deploy-log';
-import { downloadLog } from './download-log';
-import { badToken, forbidden, GitHubError, quotaSpent, serverFault, strangeReply } from './faults';
+import { downloadLog, type LogSink } from './download-log';
+import { badToken, forbidden, GitHubError, isNotFound, quotaSpent, serverFault, strangeReply } from './faults';
 import type { Quota } from './quota';
 import {
   type JobReply,
@@ -28,7 +26,12 @@ import type { Transport } from './transport';
 const Client = Octokit.plugin(throttling, paginateRest);
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 /** Nine tenths of a list of runs. */
-const UNUSED = /^(repository|head_repository|head_commit|pull_requests|(?!html_)\w+_url)$/;
+const UNUSED = /^(head_commit|pull_requests|(?!html_)\w+_url)$/;
+
+function withoutUnused(key: string, value: unknown): unknown {
+  if (key.endsWith('repository') && value) return { full_name: (value as { full_name?: unknown }).full_name };
+  return UNUSED.test(key) ? undefined : value;
+}
 
 const logAddress = z
   .url()
@@ -52,7 +55,8 @@ interface Held {
 
 export interface RunsPage {
   runs: RunReply[];
-  unreadable: number;
+  /** How many entries aren't what the API describes. */
+  strange: number;
   isLast: boolean;
 }
 
@@ -116,7 +120,7 @@ export class GitHubClient {
       for await (const { data, headers } of pages) {
         const items = z.array(runReply.nullable().catch(null)).parse(data);
         const runs = items.filter((run) => run !== null);
-        yield { runs, unreadable: items.length - runs.length, isLast: !headers.link?.includes('rel="next"') };
+        yield { runs, strange: items.length - runs.length, isLast: !headers.link?.includes('rel="next"') };
       }
     } catch (error) {
       throw this.explain(error, `the runs of ${workflow}`);
@@ -127,6 +131,16 @@ export class GitHubClient {
   async workflows(): Promise<WorkflowReply[]> {
     const all = await this.list('workflows', {}, workflowReply, 'its workflows');
     return all.filter(({ state }) => state !== 'deleted');
+  }
+
+  /** Null if the run was deleted. */
+  async run(id: number): Promise<RunReply | null> {
+    try {
+      return await this.get(`runs/${id}`, ({ data }) => runReply.parse(data), `run ${id}`);
+    } catch (error) {
+      if (isNotFound(error)) return null;
+      throw error;
+    }
   }
 
   /** `latest`, the default, can leave out the jobs that weren't re-run. */
@@ -149,12 +163,11 @@ export class GitHubClient {
     return this.get(`runs/${runId}/attempts/${attempt}`, read, `an attempt of run ${runId}`);
   }
 
-  /** The job with what its log adds. */
-  async withLog(job: DeployJob): Promise<DeployJob> {
+  /** Streams a job's log into `reader`, which is told what it must hide. */
+  async readLog<T>(jobId: number, reader: LogSink & { finish(secrets: string[]): T }): Promise<T> {
     const { transport, token } = this.options;
     const read = ({ headers }: Reply): URL => logAddress.parse(headers.location);
-    const reader = new DeployLogReader(job);
-    await downloadLog(transport, await this.get(`jobs/${job.id}/logs`, read, "a job's log"), reader);
+    await downloadLog(transport, await this.get(`jobs/${jobId}/logs`, read, "a job's log"), reader);
     return reader.finish(token ? [token.value] : []);
   }
 
@@ -191,7 +204,7 @@ export class GitHubClient {
       if (reply.status < 300 && !reply.data) throw new GitHubError(strangeReply('a list'));
       const { etag, link } = reply.headers;
       if (etag && reply.status === 200) {
-        const body = JSON.stringify(reply.data, (key, value: unknown) => (UNUSED.test(key) ? undefined : value));
+        const body = JSON.stringify(reply.data, withoutUnused);
         this.answers.set(url, { etag, link, body });
       }
       return reply;

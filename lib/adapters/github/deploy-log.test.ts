@@ -27,6 +27,7 @@ test('the plan and the times of the steps are read, however the stream is cut an
     completedAt: null,
     staleListeners: false,
     truncated: false,
+    endsEarly: false,
   });
   const alike = (chunk, ending) => void expect(read(text.replaceAll('\n', ending), chunk)).toEqual(whole);
   fc.assert(fc.property(fc.integer({ min: 1, max: 200 }), fc.constantFrom('\n', '\r\n'), alike), {

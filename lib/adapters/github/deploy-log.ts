@@ -1,11 +1,12 @@
-import { stripVTControlCharacters } from 'node:util';
 import { BASE } from '@/lib/core/audit-log/event';
 import type { DeployJob, DeployLog } from '@/lib/core/ci/job';
+import { deployStepOf } from '@/lib/core/ci/outcomes';
 import { parseTime, type Seconds } from '@/lib/core/time/time';
 import { errorOf, RUNNERS_FAILED } from './job-error';
-import { LineSplitter } from './log-lines';
+import { LineSplitter, logLine } from './log-lines';
 
-const STAMP = /^\uFEFF?(\d{4}-\d\d-\d\dT[\d:.]+Z) ?/;
+/** Only a log that goes on to the end of the deploy has one of these. */
+const ENDING = /^(##\[error\]|DEPLOYMENT COMPLETE: |Post job cleanup\.$|Cleaning up orphan processes$)/;
 const KEPT_LINES = 400;
 /** Nothing above such a line is the cause: that part passed, or was tried again. */
 const FRESH_START =
@@ -20,6 +21,7 @@ export class DeployLogReader {
     completedAt: null,
     staleListeners: false,
     truncated: false,
+    endsEarly: true,
   };
 
   private part: 'before' | 'plan' | 'deploy' | 'clean-up' = 'before';
@@ -28,7 +30,11 @@ export class DeployLogReader {
   private stamp = '';
   private lines: string[] = [];
 
-  constructor(private readonly job: DeployJob) {}
+  private readonly hasDeployed: boolean;
+
+  constructor(private readonly job: DeployJob) {
+    this.hasDeployed = deployStepOf(job) !== null;
+  }
 
   write(chunk: Buffer): void {
     this.splitter.write(chunk);
@@ -46,21 +52,22 @@ export class DeployLogReader {
   /** The job with what its log adds. `secrets` are hidden wherever they stand. */
   finish(secrets: string[] = []): DeployJob {
     this.splitter.end();
+    // The list of modules may have been cut off.
+    if (this.log.endsEarly && this.part === 'plan') this.log.plan = null;
     return { ...this.job, log: this.log, logMissing: null, error: errorOf(this.job, this.lines, secrets) };
   }
 
   private read(raw: string): void {
     if (this.part === 'clean-up') return;
-    const [prefix = '', stamp = this.stamp] = STAMP.exec(raw) ?? [];
-    this.stamp = stamp;
-    const text = raw.slice(prefix.length);
-    const line = (text.includes('\x1b') ? stripVTControlCharacters(text) : text).trimEnd();
+    const { stamp, line } = logLine(raw);
+    this.stamp = stamp ?? this.stamp;
+    if (ENDING.test(line)) this.log.endsEarly = false;
 
     if (line === 'Post job cleanup.' || line === 'Cleaning up orphan processes') this.part = 'clean-up';
     else if (line.startsWith('##[group]Run ')) [this.lines, this.isEcho] = [[], true];
     else if (line === '##[endgroup]') this.isEcho = false;
     else if (line && !this.isEcho) {
-      if (this.job.deployStep) this.follow(line);
+      if (this.hasDeployed) this.follow(line);
       this.keep(line);
     }
   }
@@ -76,7 +83,7 @@ export class DeployLogReader {
   private follow(line: string): void {
     const { log } = this;
     if (line.startsWith('FULL DEPLOYMENT: ')) {
-      Object.assign(log, { plan: [], steps: [], completedAt: null });
+      Object.assign(log, { plan: [], steps: [], completedAt: null, endsEarly: true });
       log.steps.push({ name: BASE, startedAt: this.time(), finishedAt: null });
       this.part = 'plan';
     } else if (this.part === 'plan') {

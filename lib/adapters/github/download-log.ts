@@ -2,7 +2,6 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { MIB } from '@/lib/adapters/files/read-text';
-import { PATIENCE_SECONDS, silence } from '@/lib/adapters/net/request';
 import { LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { GitHubError, logHostFault } from './faults';
 import type { Transport } from './transport';
@@ -10,7 +9,7 @@ import type { Transport } from './transport';
 const TAIL = 2 * MIB;
 const HEAD = LOG_LIMIT_MIB * MIB - TAIL;
 
-interface LogSink {
+export interface LogSink {
   write(chunk: Buffer): void;
   skip(): void;
 }
@@ -19,25 +18,20 @@ interface LogSink {
 async function pour(response: IncomingMessage, limit: number, sink: LogSink): Promise<boolean> {
   const isPacked = response.headers['content-encoding'] === 'gzip';
   const body = isPacked ? pipeline(response, createGunzip(), () => undefined) : response;
-  const timer = setTimeout(() => response.destroy(silence()), PATIENCE_SECONDS * 1000);
   let room = limit;
-  try {
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      sink.write(chunk.subarray(0, room));
-      room -= chunk.length;
-      if (room < 0) return false;
-      timer.refresh();
-    }
-    return true;
-  } finally {
-    clearTimeout(timer);
+  for await (const chunk of body as AsyncIterable<Buffer>) {
+    sink.write(chunk.subarray(0, room));
+    room -= chunk.length;
+    if (room < 0) return false;
   }
+  return true;
 }
 
 /** Streams a log from its signed address, with no token. Of one over the limit: its start, and its end, where the cause is. */
 export async function downloadLog(transport: Transport, url: URL, sink: LogSink): Promise<void> {
   const headers = { 'user-agent': 'osdc-deploy-audit' };
-  const tailStart = await transport.get(url, headers, async (response) => {
+  const deadline = transport.deadlines.log;
+  const tailStart = await transport.get({ url, headers, deadline }, async (response) => {
     const { statusCode = 500 } = response;
     if (statusCode !== 200) {
       response.destroy();
@@ -50,7 +44,7 @@ export async function downloadLog(transport: Transport, url: URL, sink: LogSink)
     return isKnownLarge ? size - TAIL : null;
   });
   if (tailStart === null) return;
-  await transport.get(url, { ...headers, range: `bytes=${tailStart}-` }, async (response) => {
+  await transport.get({ url, headers: { ...headers, range: `bytes=${tailStart}-` }, deadline }, async (response) => {
     if (response.statusCode === 206) await pour(response, TAIL, sink);
     else response.destroy();
   });

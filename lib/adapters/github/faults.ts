@@ -14,6 +14,15 @@ export class GitHubError extends Error {
   }
 }
 
+/** Whether other requests may still succeed. With a bad token or a spent quota, none would. */
+export function isOfOneRequest(error: unknown): error is GitHubError {
+  return error instanceof GitHubError && ['server', 'reply', 'unreachable', 'slow'].includes(error.fault.kind);
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof GitHubError && error.status === 404;
+}
+
 const PERMISSION = 'with read access to Actions';
 const WE_RETRY = 'We try again by ourselves';
 
@@ -70,6 +79,14 @@ export function serverFault(what: string, status: number): CiFault {
     kind: 'server',
     detail: `GitHub answered ${status} when asked for ${what}.`,
     fix: `${WE_RETRY}; see githubstatus.com if it lasts.`,
+  };
+}
+
+export function slowReply(host: string, seconds: number): CiFault {
+  return {
+    kind: 'slow',
+    detail: `${host} didn't finish a reply within ${seconds} s.`,
+    fix: `${WE_RETRY}. If it lasts, check your network and proxy.`,
   };
 }
 

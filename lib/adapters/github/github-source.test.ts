@@ -172,7 +172,7 @@ test('a job whose run was deleted does not run for ever', async () => {
   const source = await stage.follow(stage.open());
   expect(source.jobs).toHaveLength(1);
   stage.github.runs = [];
-  expect((await stage.follow(source)).jobs).toEqual([]);
+  expect((await stage.follow(source)).jobs).toMatchObject([{ lost: { why: 'deleted' } }]);
 });
 
 test('a drain is not known without its undrain when the quota runs out between them', async () => {

@@ -9,7 +9,7 @@ import { Quota } from './quota';
 import { type OpenEvidence, RunStore } from './run-store';
 import type { GitHubSettings } from './settings';
 import { findToken, type Token } from './token';
-import { Transport } from './transport';
+import { type DEADLINES, Transport } from './transport';
 
 /** With a poll's own time on top, a change shows within 30 s. */
 const POLL_EVERY = 10;
@@ -25,6 +25,7 @@ export interface GitHubNeeds {
   now: () => Seconds;
   /** The machine's. */
   clock?: () => Seconds;
+  deadlines?: typeof DEADLINES;
   onChange: () => void;
 }
 
@@ -46,7 +47,7 @@ export class GitHubSource implements CiSource {
     const { settings, env, evidence, clock = (): Seconds => Math.floor(Date.now() / 1000) } = needs;
     const api = new URL(settings.apiUrl);
     this.quota = new Quota(clock);
-    this.transport = new Transport(api, env);
+    this.transport = new Transport(api, env, needs.deadlines);
     this.store = new RunStore(`${api.hostname}/${settings.repository}`.toLowerCase(), this.now, evidence);
     this.outcome = { state: 'connecting', faults: [], readAt: this.store.progress.read.at(-1)?.to ?? null };
   }
@@ -95,7 +96,7 @@ export class GitHubSource implements CiSource {
     let pause: number;
     try {
       const { faults, isCurrent, hasMore, cost } = await read(await this.connect());
-      const readAt = isCurrent ? began : this.outcome.readAt;
+      const readAt = isCurrent ? began : (this.outcome.readAt ?? this.store.firstReadAt);
       this.outcome = { state: isCurrent ? 'live' : 'failing', readAt, faults: this.withTokenFault(faults) };
       [this.hasLatest, this.failures] = [true, 0];
       pause = Math.max(hasMore && this.session?.token ? 0 : POLL_EVERY, this.quota.pauseFor(cost));

@@ -16,9 +16,9 @@ export async function githubStage() {
   const logs = new Map();
   const evidence = (kind) => logs.get(kind) ?? logs.set(kind, new EvidenceLog()).get(kind);
 
-  function open({ env = github.env as object, ...given } = {}) {
+  function open({ env = github.env as object, deadlines = undefined, ...given } = {}) {
     const settings = githubSettings.parse({ ...github.settings, ...given });
-    const source = new GitHubSource({ settings, env, evidence, now: clock, clock, onChange() {} });
+    const source = new GitHubSource({ settings, env, evidence, now: clock, clock, deadlines, onChange() {} });
     onTestFinished(() => source.close());
     return source;
   }
@@ -33,5 +33,5 @@ export async function githubStage() {
   }
 
   const archived = () => JSON.stringify([...logs.values()].map((log) => log.all()));
-  return Object.assign(stage, { github, open, follow, archived });
+  return Object.assign(stage, { github, open, follow, archived, evidence });
 }

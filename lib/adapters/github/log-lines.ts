@@ -1,4 +1,14 @@
 import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
+
+const STAMP = /^\uFEFF?(\d{4}-\d\d-\d\dT[\d:.]+Z) ?/;
+
+/** A line of a job's log without its colours, and the time that the runner put before it. */
+export function logLine(raw: string): { stamp: string | undefined; line: string } {
+  const [prefix = '', stamp] = STAMP.exec(raw) ?? [];
+  const text = raw.slice(prefix.length);
+  return { stamp, line: (text.includes('\x1b') ? stripVTControlCharacters(text) : text).trimEnd() };
+}
 
 /** Of a longer line we keep both ends: helm's verdict follows the whole object that it prints. */
 const HEAD = 3000;

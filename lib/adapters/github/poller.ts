@@ -4,8 +4,8 @@ import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';
 import type { GitHubClient } from './client';
 import { historyPaused } from './faults';
 import type { Quota } from './quota';
-import { type ListedRun, RunReader } from './run-reader';
-import type { RunStore } from './run-store';
+import { isUnvetted, type ListedRun, RunReader } from './run-reader';
+import type { RunRecord, RunStore } from './run-store';
 import { type Listing, WorkflowLists } from './workflow-lists';
 
 /** GitHub keeps logs no longer. */
@@ -47,7 +47,7 @@ export class Poller {
 
   constructor(private readonly needs: PollerNeeds) {
     this.reader = new RunReader(needs.client, needs.store, needs.quota.clock);
-    this.lists = new WorkflowLists(needs);
+    this.lists = new WorkflowLists(needs, (run) => this.reader.vet(run));
   }
 
   /** Enough for the present: each workflow back to where every cluster's deploy had passed, and no older logs. */
@@ -87,6 +87,7 @@ export class Poller {
       });
       listings.push(listing);
     }
+    await this.lookUpUnlisted(began, listings);
     return { ...this.conclude(began, listings, unread), hasMore: true, cost: 0 };
   }
 
@@ -110,7 +111,7 @@ export class Poller {
       this.needs.onProgress();
     }
     if (!client.hasToken) cost = client.spent - before;
-    const isOutOfTime = await this.readHistory(unread);
+    const isOutOfTime = (await this.lookUpUnlisted(began, listings)) || (await this.readHistory(unread));
 
     const poll = this.conclude(began, listings, [...unread]);
     if (unread.size === 0 && listings.every(({ from }) => from <= since)) store.advance(null, { at: began, workflows });
@@ -120,12 +121,38 @@ export class Poller {
     return { ...poll, hasMore: isOutOfTime, cost };
   }
 
+  /**
+   * Asks after the stored runs that the lists didn't show: those under way, which may have been deleted, and then a turn
+   * of those that 0.2.0 stored, newest first, however old. Returns whether that turn ran out.
+   */
+  private async lookUpUnlisted(began: Seconds, listings: Listing[]): Promise<boolean> {
+    const { store, quota } = this.needs;
+    const isMissing = ({ id, workflow, createdAt, endedAs }: RunRecord): boolean => {
+      if (endedAs !== null) return false;
+      const listing = listings.find((one) => one.workflow === workflow);
+      const isOutOfSight = listing && createdAt >= began - HISTORY && createdAt < listing.from;
+      return !isOutOfSight && !listing?.runs.some((run) => run.id === id);
+    };
+    for (const record of store.all().filter(isMissing)) await this.reader.lookUp(record);
+
+    const end = quota.clock() + HISTORY_TURN;
+    const unvetted = store.all().filter((record) => isUnvetted(record) && this.reader.isDue(record));
+    let failures = 0;
+    for (const record of unvetted.sort((a, b) => b.createdAt - a.createdAt)) {
+      if (!quota.hasRoomForHistory || failures >= MOST_FAILURES) return false;
+      if (quota.clock() >= end) return true;
+      failures = (await this.reader.lookUp(record)) ? 0 : failures + 1;
+    }
+    return false;
+  }
+
   /** Takes what it reads out of `unread`. Returns whether its turn ran out. */
   private async readHistory(unread: Set<ListedRun>): Promise<boolean> {
     const { quota, now } = this.needs;
     const end = quota.clock() + HISTORY_TURN;
     for (const record of this.reader.lackingLogs()) {
-      const isRecent = record.jobs.some(({ finishedAt }) => (finishedAt ?? 0) > now() - HOUR);
+      const withTests = record.jobs.flatMap((job) => [job, ...(job.kind === 'deploy' ? job.checks : [])]);
+      const isRecent = withTests.some(({ finishedAt }) => (finishedAt ?? 0) > now() - HOUR);
       if (isRecent || (quota.hasRoomForHistory && quota.clock() < end)) await this.reader.putWithLogs(record);
     }
     let failures = 0;
@@ -155,19 +182,16 @@ export class Poller {
   /** Notes the time for which every deploy is now known. */
   private conclude(began: Seconds, listings: Listing[], unread: ListedRun[]): Pick<Poll, 'faults' | 'isCurrent'> {
     const { store } = this.needs;
-    for (const record of store.all().filter(({ endedAs }) => endedAs === null)) {
-      const listing = listings.find(({ workflow }) => workflow === record.workflow);
-      const isOutOfSight = listing && record.createdAt >= began - HISTORY && record.createdAt < listing.from;
-      if (!isOutOfSight && !listing?.runs.some(({ id }) => id === record.id)) this.reader.abandon(record);
-    }
     const deploys = ({ workflow }: { workflow: string }): boolean => !workflow.includes('drain');
     const from = Math.max(
       ...listings.filter(deploys).map((listing) => Math.max(listing.from, listing.existsSince)),
       ...unread.filter(deploys).map((run) => lastActive(run) + 1),
     );
     if (Number.isFinite(from) && from <= began) store.advance({ from, to: began });
-    this.reader.forgetFaultsBut(unread);
+    const unsettled = store.all().filter((record) => record.endedAs === null || isUnvetted(record));
+    this.reader.forgetFaultsBut([...unread, ...unsettled]);
     const faults = [...this.reader.faults, ...listings.flatMap(({ fault }) => fault ?? [])];
-    return { faults, isCurrent: !unread.some((run) => this.isNew(run)) };
+    const isCurrent = listings.every((listing) => listing.from !== Infinity) && !unread.some((run) => this.isNew(run));
+    return { faults: [...new Map(faults.map((fault) => [fault.detail, fault])).values()], isCurrent };
   }
 }

@@ -1,7 +1,9 @@
 import type { CiCheck, CiJob, CiProgress, CiStep, DeployJob } from '@/lib/core/ci/job';
+import { following, type Rollouts } from '@/lib/core/ci/rollouts';
+import { LONGEST_JOB, TIME_LIMITS } from '@/lib/core/ci/time-limits';
+import { MINUTE } from '@/lib/core/time/time';
 import { errorOf } from './job-error';
 import type { JobReply, PendingReply, ReviewReply, RunReply, StepReply } from './replies';
-import { following, type Rollouts } from '@/lib/core/ci/rollouts';
 
 /** All that the API says of one run. */
 export interface RunReplies {
@@ -20,6 +22,8 @@ type DeployFacts = Pick<DeployJob, 'deployStep' | 'preflightSkipped' | 'checks' 
 
 const NOT_BEGUN = ['waiting', 'queued', 'pending', 'requested'];
 const UNKNOWN = 'unknown';
+/** The caller of staging's slow tests, which follow the run's one deploy. */
+const SLOW_TESTS = 'slow-tests';
 
 /** A job of a called workflow is named `CALLER / JOB`. */
 function splitName({ name }: { name: string }): { caller: string; title: string } {
@@ -51,6 +55,19 @@ function progressOf({ status, conclusion, started_at, completed_at }: StepReply)
   const hasBegun = !NOT_BEGUN.includes(status) && conclusion !== 'skipped';
   const finishedAt = status === 'completed' ? (completed_at ?? started_at) : null;
   return { status, conclusion, startedAt: hasBegun ? started_at : null, finishedAt };
+}
+
+/** A job that was rejected or cancelled while it waited has a start time too. An old one that ran has no steps either. */
+function neverRan(job: JobReply): boolean {
+  return job.steps.length === 0 && !job.runner_name && hasNotPassed(job);
+}
+
+function progressOfJob(job: JobReply, limit = Infinity): CiProgress {
+  const progress = { ...progressOf(job), ...(neverRan(job) && { startedAt: null }) };
+  const { conclusion, startedAt, finishedAt } = progress;
+  const ran = startedAt === null || finishedAt === null ? 0 : finishedAt - startedAt;
+  const timedOut = conclusion === 'timed_out' || (conclusion === 'cancelled' && ran >= limit - MINUTE);
+  return timedOut ? { ...progress, timedOut } : progress;
 }
 
 /** A job whose runner was lost ends with its step still in progress. */
@@ -97,13 +114,10 @@ function commonFacts(
 ): CommonFacts {
   const attempt = job.run_attempt;
   const actor = attempt === 1 ? run.actor : attempt === run.run_attempt ? run.triggering_actor : actors.get(attempt);
-  const progress = progressOf(job);
   // An environment may hold a job for a timer alone.
   const isTimed = pending.length > 0 && pending.every((deployment) => deployment.reviewers.length === 0);
   const needsReview = job.status === 'waiting' && !isTimed;
   const mayReview = new Set(pending.flatMap((deployment) => deployment.reviewers).filter((name) => name !== null));
-  // Rejected or cancelled while it waited, it ends with a start time and no steps.
-  const neverRan = job.steps.length === 0 && hasNotPassed(job);
   const reviewers = (state: string): string[] => [
     ...new Set(reviews.flatMap((review) => (review.state === state && review.user ? [review.user] : []))),
   ];
@@ -117,10 +131,9 @@ function commonFacts(
     attempt,
     url: urlOf(job, run),
     actor: actor ?? UNKNOWN,
-    approvedBy: job.status === 'waiting' || neverRan ? [] : reviewers('approved'),
-    rejectedBy: neverRan ? reviewers('rejected') : [],
-    ...progress,
-    startedAt: neverRan ? null : progress.startedAt,
+    approvedBy: job.status === 'waiting' || neverRan(job) ? [] : reviewers('approved'),
+    rejectedBy: neverRan(job) ? reviewers('rejected') : [],
+    ...progressOfJob(job, LONGEST_JOB),
     createdAt: Math.min(job.created_at ?? Infinity, job.started_at ?? job.created_at ?? run.created_at),
     waiting: needsReview ? 'approval' : NOT_BEGUN.includes(job.status) ? 'queue' : null,
     ...(needsReview && { reviewers: [...mayReview] }),
@@ -128,15 +141,23 @@ function commonFacts(
   };
 }
 
+function checkOf(job: JobReply, run: RunReply): CiCheck {
+  const { caller, title: name } = splitName(job);
+  const progress = progressOfJob(job, TIME_LIMITS.get(name));
+  return { id: job.id, name, url: urlOf(job, run), ...progress, ...(caller === SLOW_TESTS && { slow: true }) };
+}
+
 function deployFacts(job: JobReply, jobs: JobReply[], run: RunReply, rollouts: Rollouts): DeployFacts {
   const { caller } = splitName(job);
   const deploys = jobs.filter((other) => targetOf(other)?.kind === 'deploy');
   const redone = deploys.find((other) => other.name === job.name && other.run_attempt > job.run_attempt);
   const untilRedone = jobs.filter(({ run_attempt }) => run_attempt < (redone?.run_attempt ?? Infinity));
+  const partOfRollout = deploys.some((other) => splitName(other).caller !== caller);
+  const testCallers = partOfRollout ? [caller] : [caller, SLOW_TESTS];
   const checks = untilRedone
-    .filter((other) => splitName(other).caller === caller && other.run_attempt >= job.run_attempt)
+    .filter((other) => testCallers.includes(splitName(other).caller) && other.run_attempt >= job.run_attempt)
     .filter((other) => !actsOnCluster(other) && other.conclusion !== 'skipped')
-    .map((other): CiCheck => ({ name: splitName(other).title, url: urlOf(other, run), ...progressOf(other) }));
+    .map((other) => checkOf(other, run));
   const stopped = [job, ...new Map(checks.map((check) => [check.name, check])).values()].some(hasNotPassed);
   const ran = deploys.filter((other) => untilRedone.includes(other)).map((other) => splitName(other).caller);
   return {
@@ -144,7 +165,7 @@ function deployFacts(job: JobReply, jobs: JobReply[], run: RunReply, rollouts: R
     preflightSkipped: skipsPreflight(job),
     checks,
     heldBack: stopped ? following(caller, rollouts).flatMap(([next, name]) => (ran.includes(next) ? [] : [name])) : [],
-    partOfRollout: deploys.some((other) => splitName(other).caller !== caller),
+    partOfRollout,
   };
 }
 

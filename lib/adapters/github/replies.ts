@@ -12,6 +12,7 @@ const login = z
   .transform((user) => user.login)
   .nullable()
   .catch(null);
+const repository = z.object({ full_name: z.string() }).transform(({ full_name }) => full_name);
 const attempt = z.int().positive().catch(1);
 
 export const runReply = z.object({
@@ -26,8 +27,19 @@ export const runReply = z.object({
   updated_at: time,
   actor: login,
   triggering_actor: login,
+  event: z.string(),
+  repository,
+  head_repository: repository.nullable().catch(null),
 });
 export type RunReply = z.infer<typeof runReply>;
+
+/** Only someone with write access can cause these. */
+const OWN_EVENTS = ['workflow_dispatch', 'merge_group', 'push', 'schedule'];
+
+/** A pull request runs its own copy of a workflow, with any job names and any output, so we believe none. */
+export function isOwnRun(run: RunReply): boolean {
+  return OWN_EVENTS.includes(run.event) && run.head_repository === run.repository;
+}
 
 const progress = {
   name: z.string(),
@@ -45,6 +57,7 @@ export const jobReply = z.object({
   html_url: page.nullable().catch(null),
   run_attempt: attempt,
   created_at: maybeTime,
+  runner_name: maybeText,
   steps: z
     .array(stepReply)
     .nullish()

@@ -1,18 +1,26 @@
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob, CiProgress, LostEnd } from '@/lib/core/ci/job';
 import type { CiFault } from '@/lib/core/ci/job-source';
-import type { Seconds } from '@/lib/core/time/time';
+import { hasEnded } from '@/lib/core/ci/outcomes';
+import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';
+import { HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { GitHubClient } from './client';
-import { GitHubError } from './faults';
+import { isOfOneRequest } from './faults';
 import { JobLogs } from './job-logs';
 import { actsOnCluster, callersPassed, readJobs, type RunReplies } from './read-jobs';
-import type { RunReply } from './replies';
+import { isOwnRun, type RunReply } from './replies';
 import { Retries } from './retries';
-import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';
 import type { RunRecord, RunStore } from './run-store';
 
 export interface ListedRun extends RunReply {
   workflow: string;
 }
+
+/** A job's entry can lag this far behind its run's. */
+const JOB_LAG = MINUTE;
+/** After this long, a job that its run left open will stay so. */
+const WAIT_FOR_JOBS = HOUR;
+/** No run has this stamp, so a record that does is read again. */
+const OUTDATED = 'outdated';
 
 const stampOf = (run: RunReply): string => `${run.run_attempt} ${run.updated_at} ${run.conclusion}`;
 
@@ -24,7 +32,7 @@ export class RunReader {
   constructor(
     private readonly client: GitHubClient,
     private readonly store: RunStore,
-    clock: () => Seconds,
+    private readonly clock: () => Seconds,
   ) {
     this.logs = new JobLogs(client, clock);
     this.retries = new Retries(clock);
@@ -40,39 +48,56 @@ export class RunReader {
   }
 
   /** It didn't fail just now. */
-  isDue(run: ListedRun): boolean {
-    return this.retries.isDue(run.id);
+  isDue({ id }: { id: number }): boolean {
+    return this.retries.isDue(id);
+  }
+
+  /** Whether the run is to be believed. What 0.2.0 stored of it is dropped if not, and else marked to be read again. */
+  vet(run: RunReply): boolean {
+    const [record, isOwn] = [this.store.get(run.id), isOwnRun(run)];
+    if (!isOwn) this.store.remove(run.id);
+    else if (record && isUnvetted(record)) {
+      this.store.put({ ...record, vetted: true, endedAs: record.endedAs && OUTDATED });
+    }
+    return isOwn;
   }
 
   /** Whether it could be read. Throws what would stop any other request too. */
   async read(run: ListedRun, needsLog: (job: CiJob) => boolean = () => true): Promise<boolean> {
-    if (!this.isDue(run)) return false;
-    let replies: RunReplies;
-    try {
-      replies = await this.ask(run);
-      this.retries.clear(run.id);
-    } catch (error) {
-      if (!(error instanceof GitHubError) || !['server', 'reply'].includes(error.fault.kind)) throw error;
-      this.retries.fail(run.id, error.fault);
-      return false;
-    }
+    const replies = await this.attempt(run, () => this.ask(run));
+    if (!replies) return false;
     const held = this.store.get(run.id)?.jobs ?? [];
-    const jobs = readJobs(replies, OSDC_ROLLOUTS).map((job) => withHeld(job, held));
-    const hasEnded = [run, ...replies.jobs].every(({ status }) => status === 'completed');
+    const fresh = readJobs(replies, OSDC_ROLLOUTS).map((job) => withHeld(job, held));
+    const jobs = [...held.filter(({ id }) => !fresh.some((job) => job.id === id)), ...fresh];
+    const overFor = run.status === 'completed' ? this.clock() - run.updated_at : -Infinity;
+    const isWhole = run.status === 'completed' && replies.jobs.every(({ status }) => status === 'completed');
+    // A run must have ended before it can be re-run.
+    const isOver = (job: CiJob): boolean => overFor >= JOB_LAG || (job.attempt < run.run_attempt && !hasEnded(job));
     const record: RunRecord = {
       id: run.id,
       workflow: run.workflow,
       createdAt: run.created_at,
-      endedAs: hasEnded ? stampOf(run) : null,
-      jobs: [...held.filter(({ id, finishedAt }) => finishedAt && !jobs.some((job) => job.id === id)), ...jobs],
+      endedAs: (isWhole && jobs.every(hasEnded)) || overFor >= WAIT_FOR_JOBS ? stampOf(run) : null,
+      jobs: jobs.map((job) => (isOver(job) ? cutOff(job, { why: 'run-ended', by: run.updated_at }) : job)),
       passed: callersPassed(replies.jobs, OSDC_ROLLOUTS),
+      vetted: true,
     };
     await this.putWithLogs(record, needsLog);
     return true;
   }
 
+  /** Asks after a stored run that no list showed. Returns whether GitHub answered. */
+  async lookUp(record: RunRecord): Promise<boolean> {
+    const run = await this.attempt(record, () => this.client.run(record.id));
+    if (run === undefined) return false;
+    if (run) return !this.vet(run) || record.endedAs !== null || this.read({ ...run, workflow: record.workflow });
+    const jobs = record.jobs.map((job) => cutOff(job, { why: 'deleted', by: this.clock() }));
+    this.store.put({ ...record, jobs, endedAs: 'gone', vetted: true });
+    return true;
+  }
+
   /** A run that was deleted is no fault any more. */
-  forgetFaultsBut(unread: ListedRun[]): void {
+  forgetFaultsBut(unread: { id: number }[]): void {
     this.retries.keepOnly(unread.map(({ id }) => id));
   }
 
@@ -89,9 +114,18 @@ export class RunReader {
     this.store.put({ ...record, jobs });
   }
 
-  /** For a run that GitHub no longer lists: what was under way in it will never be seen to end. */
-  abandon(record: RunRecord): void {
-    this.store.put({ ...record, endedAs: 'gone', jobs: record.jobs.filter(({ finishedAt }) => finishedAt !== null) });
+  /** Undefined if a request for this run fails, or failed just now. */
+  private async attempt<T>({ id }: { id: number }, request: () => Promise<T>): Promise<T | undefined> {
+    if (!this.retries.isDue(id)) return undefined;
+    try {
+      const reply = await request();
+      this.retries.clear(id);
+      return reply;
+    } catch (error) {
+      if (!isOfOneRequest(error)) throw error;
+      this.retries.fail(id, error.fault);
+      return undefined;
+    }
   }
 
   private async ask(run: ListedRun): Promise<RunReplies> {
@@ -110,14 +144,27 @@ export class RunReader {
   }
 }
 
-/** Reviews that came after a job had begun were for another job, and a log is read once. */
+export function isUnvetted({ vetted, jobs }: RunRecord): boolean {
+  return !vetted && jobs.length > 0;
+}
+
+/** Marks the job, and each of its tests, that is still open although its run is over. */
+function cutOff(job: CiJob, lost: LostEnd): CiJob {
+  const mark = <Part extends CiProgress>(part: Part): Part => (hasEnded(part) || part.lost ? part : { ...part, lost });
+  return job.kind === 'deploy' ? { ...mark(job), checks: job.checks.map(mark) } : mark(job);
+}
+
+/** Keeps what a later read can't tell: GitHub drops old jobs' steps and logs, and dates no review. */
 function withHeld(job: CiJob, held: CiJob[]): CiJob {
   const before = held.find(({ id }) => id === job.id);
   if (!before) return job;
-  // GitHub may drop a job's steps with its log.
-  if (before.finishedAt !== null && job.startedAt === null) return before;
   const reviewed = before.startedAt !== null && before.approvedBy.length > 0 && { approvedBy: before.approvedBy };
-  if (job.kind !== 'deploy' || before.kind !== 'deploy') return { ...job, ...reviewed };
-  const { log, logMissing, error } = before;
-  return { ...job, ...reviewed, log, logMissing, error: log ? error : job.error };
+  // 0.2.0 took a failed job with no steps for one that never ran.
+  const isSettled = hasEnded(before) && (before.startedAt !== null || job.startedAt === null);
+  const own = isSettled ? { ...before, ...(job.timedOut && { timedOut: true }) } : { ...job, ...reviewed };
+  if (job.kind !== 'deploy' || own.kind !== 'deploy' || before.kind !== 'deploy') return own;
+  const checks = job.checks.map(
+    (check) => before.checks.find(({ id, failedTests }) => id === check.id && failedTests) ?? check,
+  );
+  return { ...own, checks, heldBack: job.heldBack, partOfRollout: job.partOfRollout };
 }

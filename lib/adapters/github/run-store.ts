@@ -13,6 +13,8 @@ export interface RunRecord {
   jobs: CiJob[];
   /** See `callersPassed`. */
   passed: Record<string, boolean>;
+  /** GitHub has said that the run is the repository's own, or has deleted it. 0.2.0 kept forks' runs too. */
+  vetted?: boolean;
 }
 
 export interface Progress {
@@ -22,6 +24,14 @@ export interface Progress {
 }
 
 export type OpenEvidence = <Fact>(kind: string) => EvidenceLog<Fact>;
+
+const RUNS = 'github-run';
+
+/** Every job in an archive, with the time at which its run was last read. */
+export function archivedJobs(evidence: OpenEvidence): { job: CiJob; readAt: Seconds }[] {
+  const runs = evidence<RunRecord>(RUNS).all();
+  return runs.flatMap(({ fact, readAt }) => fact.jobs.map((job) => ({ job, readAt })));
+}
 
 /** Writing down each quiet poll would keep the disk busy. After a crash, this much is listed again. */
 const SAVE_PROGRESS_EVERY = 600;
@@ -41,7 +51,7 @@ export class RunStore {
     private readonly now: () => Seconds,
     evidence: OpenEvidence = () => new EvidenceLog(),
   ) {
-    this.runLog = evidence('github-run');
+    this.runLog = evidence(RUNS);
     this.progressLog = evidence('github-progress');
     for (const { fact } of this.runLog.of(place)) this.records.set(fact.id, fact);
     this.progress = this.progressLog.of(place)[0]?.fact ?? { read: [], complete: null };
@@ -75,6 +85,15 @@ export class RunStore {
     this.runLog.put({ ...key, to: null, readAt: this.now(), fact });
     this.records.set(fact.id, fact);
     if (fact.jobs.length === before.length && fact.jobs.every((job) => before.includes(job))) return;
+    this.sorted = null;
+    this.version++;
+  }
+
+  remove(id: number): void {
+    const record = this.records.get(id);
+    if (!record) return;
+    this.runLog.remove({ cluster: this.place, subject: String(id), from: record.createdAt });
+    this.records.delete(id);
     this.sorted = null;
     this.version++;
   }

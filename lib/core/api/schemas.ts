@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
 import { EXCEPTION_KINDS } from '@/lib/core/audit/exception-kinds';
+import { LOST_REASONS } from '@/lib/core/ci/job';
 import { CELL_STATES } from '@/lib/core/fleet/fleet';
 import { HEALTHS } from '@/lib/core/live-state/reading';
 import { isoTime } from '@/lib/core/time/time';
@@ -29,13 +30,35 @@ export const attemptSchema = z.object({
 
 const conclusion = z.string().nullable().describe("GitHub's word; null while it runs.");
 
+const timedOut = z.codec(z.boolean().describe('It ran until its time limit.'), z.boolean().optional(), {
+  decode: (value) => value,
+  encode: (value) => value ?? false,
+});
+
+const lost = z
+  .codec(z.enum(LOST_REASONS).nullable(), z.object({ why: z.enum(LOST_REASONS) }).optional(), {
+    decode: (why) => (why ? { why } : undefined),
+    encode: (end) => end?.why ?? null,
+  })
+  .describe('Why it no longer counts as under way, where GitHub gave it no end.');
+
+const failedTests = z.codec(
+  z.array(z.string()).nullable().describe('The ids of up to 20 failed tests. Null unless its log was read.'),
+  z.array(z.string()).optional(),
+  { decode: (ids) => ids ?? undefined, encode: (ids) => ids ?? null },
+);
+
+const checkSchema = z.object({ name: z.string(), conclusion, url: z.string(), timedOut, lost, failedTests });
+
 const jobSchema = z.object({
   url: z.string().describe("The deploy job's page."),
   actor: z.string().describe('Who began this attempt.'),
   approvedBy: z.array(z.string()),
   preflightSkipped: z.boolean(),
   conclusion,
-  checks: z.array(z.object({ name: z.string(), conclusion, url: z.string() })).describe('Each try, oldest first.'),
+  timedOut,
+  lost,
+  checks: z.array(checkSchema).describe('Each try, oldest first.'),
   error: z.object({ kind: z.string(), lines: z.array(z.string()) }).nullable(),
 });
 

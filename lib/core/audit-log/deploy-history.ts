@@ -100,7 +100,7 @@ export class DeployHistory {
 
   private openStatus(run: Run, last: Attempt | undefined): RunStatus {
     const lastSign = run.writtenAt ?? run.lastActivityAt;
-    if (run.ci) return this.liveness(lastSign, run);
+    if (run.ci && !run.ci.lost) return this.liveness(lastSign, run);
     if (last && (run.kind !== 'deploy' || run.inferred)) {
       if (last.status !== 'completed') return last.status;
       return this.silenceSince(lastSign) > NEXT_STEP_WAIT ? 'unrecorded' : 'running';
@@ -116,8 +116,12 @@ export class DeployHistory {
     return status === 'running' ? attempt : { ...attempt, status };
   }
 
-  private liveness(lastRecord: Seconds, { actor }: Run | Attempt): 'running' | 'stale' {
-    const lastSign = actor === undefined ? lastRecord : Math.max(lastRecord, this.clock.jobsSeenUntil);
+  private liveness(lastRecord: Seconds, span: Run | Attempt): 'running' | 'stale' {
+    const run = 'id' in span ? span : span.actor && this.index.openRuns.find(({ id }) => id === span.runId);
+    const { ci, extent } = run || {};
+    // Either nothing runs any more, or no witness could tell us that it does.
+    if (ci?.lost && (extent === 'unknown' || ['run-ended', 'deleted'].includes(ci.lost.why))) return 'stale';
+    const lastSign = ci && ci.lost?.why !== 'overdue' ? Math.max(lastRecord, this.clock.jobsSeenUntil) : lastRecord;
     return this.silenceSince(lastSign) > this.clock.staleAfter ? 'stale' : 'running';
   }
 

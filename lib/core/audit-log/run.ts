@@ -49,8 +49,11 @@ export interface Run {
   attempts: Attempt[];
   /** The job that ran it. Null proves nothing, unless GitHub was read for that time. */
   ci: DeployJob | null;
-  /** How far its job got, where the attempts don't tell: it has touched `nothing`, or no witness says. */
-  extent?: 'nothing' | 'unknown';
+  /**
+   * How far its job got, where the attempts don't tell: it has touched `nothing`, no witness says, or it claims a
+   * success that its cluster leaves `unconfirmed`.
+   */
+  extent?: 'nothing' | 'unknown' | 'unconfirmed';
 }
 
 /** The person, where CI names one; else the account on record. */

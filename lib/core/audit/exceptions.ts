@@ -73,8 +73,12 @@ function skippedStaging(run: Run, moment: FleetMoment, repository: AuditSources)
 
 /** That a run has no job proves nothing, unless GitHub was read for that time. */
 function byJob(kind: ExceptionKind, holds: boolean, run: Run, { ci }: FleetMoment): RunAudit {
-  if (run.ci ?? ci.wasRead(run.startedAt)) return holds ? found(kind) : CLEAR;
-  return unchecked(kind, ci.status.state === 'off' ? 'that takes --github' : "GitHub wasn't read for that time");
+  if (run.ci ?? ci.wouldShowJobOf(run)) return holds ? found(kind) : CLEAR;
+  if (ci.status.state === 'off') return unchecked(kind, 'that takes --github');
+  return unchecked(
+    kind,
+    ci.wasRead(run.startedAt) ? 'GitHub may not list its job yet' : "GitHub wasn't read for that time",
+  );
 }
 
 const CHECKS: Record<ExceptionKind, (run: Run, moment: FleetMoment, repository: AuditSources) => RunAudit> = {

@@ -1,6 +1,7 @@
 import type { Run } from '@/lib/core/audit-log/run';
 import { listed } from '@/lib/core/text/words';
 import type { CiErrorKind } from './job';
+import { hasTimedOut } from './outcomes';
 
 const CAUSES: Record<Exclude<CiErrorKind, 'other'>, string> = {
   'state-lock': "Tofu's state is locked",
@@ -16,7 +17,7 @@ const CAUSES: Record<Exclude<CiErrorKind, 'other'>, string> = {
 /** The kind of a failed run's error as a sentence; null where CI has none to give. */
 export function causeOf({ ci, status, extent }: Run): string | null {
   if (!ci || status !== 'failed') return null;
-  if (ci.conclusion === 'timed_out') return 'The job ran out of time.';
+  if (hasTimedOut(ci)) return 'The job ran out of time.';
   if (ci.startedAt === null && ci.rejectedBy.length) return `${listed(ci.rejectedBy)} rejected it.`;
   const { error, failedStep, log } = ci;
   if (error && error.kind !== 'other') {

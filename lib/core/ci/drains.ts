@@ -7,7 +7,7 @@ export interface Drain {
   cluster: string;
   /** `taint` and `untaint` left the runners alone. */
   action: 'drain' | 'resume' | 'taint' | 'untaint';
-  status: 'running' | 'completed' | 'failed';
+  status: 'running' | 'completed' | 'failed' | 'stale';
   actor: string;
   at: Seconds;
   finishedAt: Seconds | null;
@@ -22,7 +22,8 @@ export function drainsOf(cluster: string, jobs: readonly CiJob[]): Drain[] {
     if (!step || step.startedAt === null) return [];
     const [ofRunners, ofNodes] =
       job.kind === 'drain' ? (['drain', 'taint'] as const) : (['resume', 'untaint'] as const);
-    const status = step.conclusion === 'success' ? 'completed' : hasEnded(step) || hasEnded(job) ? 'failed' : 'running';
+    const open = job.lost ? 'stale' : 'running';
+    const status = step.conclusion === 'success' ? 'completed' : hasEnded(step) || hasEnded(job) ? 'failed' : open;
     const { actor, url } = job;
     const action = job.runnersStep ? ofRunners : ofNodes;
     return [{ cluster, action, status, actor, at: step.startedAt, finishedAt: step.finishedAt, url }];
@@ -40,7 +41,7 @@ export function drainInForce(drains: readonly Drain[]): Drain | null {
   return drains.slice(resumed + 1).find(({ action }) => action === 'drain') ?? null;
 }
 
-const DEEDS: Record<Drain['action'], Record<Drain['status'], string>> = {
+const DEEDS: Record<Drain['action'], Record<Exclude<Drain['status'], 'stale'>, string>> = {
   drain: { running: 'is draining', completed: 'drained', failed: 'began to drain' },
   resume: { running: 'is resuming the runners of', completed: 'resumed the runners of', failed: 'tried to resume' },
   taint: { running: 'is tainting the nodes of', completed: 'tainted the nodes of', failed: 'tried to taint' },
@@ -49,8 +50,9 @@ const DEEDS: Record<Drain['action'], Record<Drain['status'], string>> = {
 
 /** `when` follows the cluster's name. */
 export function drainWords({ cluster, action, status, actor }: Drain, when = ''): string {
-  const ending = status === 'failed' ? ', and that step failed' : '';
-  return `${actor} ${DEEDS[action][status]} ${cluster}${when}${ending}.`;
+  const endings = { running: '', completed: '', failed: ', and that step failed', stale: ', and we never saw it end' };
+  const ending = endings[status];
+  return `${actor} ${DEEDS[action][status === 'stale' ? 'failed' : status]} ${cluster}${when}${ending}.`;
 }
 
 export function drainSentence(drain: Drain): string {

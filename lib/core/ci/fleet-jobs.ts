@@ -1,13 +1,18 @@
 import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
+import type { Run } from '@/lib/core/audit-log/run';
 import { remember } from '@/lib/core/collections/remember';
 import { isSameList } from '@/lib/core/collections/same-list';
 import { groupBy } from '@/lib/core/collections/sorted';
-import type { Seconds } from '@/lib/core/time/time';
+import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { CiJob } from './job';
 import { jobAt } from './job-at';
 import { type CiSource, type CiStatus, wasRead } from './job-source';
+import { withLostEnds } from './lost-jobs';
+import { RUNNER_ACCOUNT } from './match-jobs';
 
 const NO_JOBS: readonly CiJob[] = [];
+/** GitHub's lists lag behind what runs. A run under the account of its runners is given longer to turn up in them. */
+const [USUAL_LAG, LONGEST_LAG] = [5 * MINUTE, 30 * MINUTE];
 
 /** A source's jobs by the name that they give their cluster. */
 const byName = new WeakMap<readonly CiJob[], Map<string, CiJob[]>>();
@@ -31,7 +36,7 @@ export class FleetJobs {
 
   constructor(
     source: CiSource,
-    private readonly moment: { asOf: Seconds; past: boolean },
+    private readonly moment: { asOf: Seconds; past: boolean; staleAfter: number },
     /** Old jobs use clusters' former names. */
     private readonly clusterCalled: (name: string) => ClusterLog | undefined,
   ) {
@@ -40,9 +45,15 @@ export class FleetJobs {
     this.readAt = this.status.readAt === null ? null : Math.min(this.status.readAt, moment.asOf);
   }
 
-  /** Whether a deploy job that ran at this time would be known. Only then was a run with no job made by hand. */
+  /** Whether a deploy job that ran at this time would be known. */
   wasRead(time: Seconds): boolean {
     return wasRead(this.status, time);
+  }
+
+  /** Whether GitHub would have shown the run's job by now. Only then was a run with no job made by hand. */
+  wouldShowJobOf({ user, startedAt, lastActivityAt }: Run): boolean {
+    const due = user === RUNNER_ACCOUNT ? lastActivityAt + LONGEST_LAG : startedAt + USUAL_LAG;
+    return this.wasRead(startedAt) && this.wasRead(due);
   }
 
   /** Oldest first. In the present, the same array until one of them changes. */
@@ -53,7 +64,7 @@ export class FleetJobs {
   }
 
   private sortOut(): Map<ClusterLog, readonly CiJob[]> {
-    const { asOf, past } = this.moment;
+    const { asOf, past, staleAfter } = this.moment;
     const sorted = new Map<ClusterLog, readonly CiJob[]>();
     for (const [name, jobs] of remember(byName, this.all, () => groupBy(this.all, ({ cluster }) => cluster))) {
       const log = this.clusterCalled(name);
@@ -61,8 +72,12 @@ export class FleetJobs {
       const others = sorted.get(log);
       sorted.set(log, others ? [...others, ...jobs].sort((a, b) => a.createdAt - b.createdAt) : jobs);
     }
-    for (const [log, jobs] of sorted) {
-      sorted.set(log, past ? jobs.flatMap((job) => jobAt(job, asOf) ?? []) : sameAsBefore(log, jobs));
+    // After a restart, the first read is about to say how each job ended.
+    const readAt = this.status.state === 'connecting' ? null : this.readAt;
+    for (const [log, all] of sorted) {
+      const then = past ? all.flatMap((job) => jobAt(job, asOf) ?? []) : all;
+      const jobs = readAt === null ? then : then.map((job) => withLostEnds(job, { asOf, readAt, staleAfter }));
+      sorted.set(log, past ? jobs : sameAsBefore(log, jobs));
     }
     return sorted;
   }

@@ -1,14 +1,24 @@
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiJob, CiProgress, DeployLog } from './job';
+import type { CiCheck, CiJob, CiProgress, DeployLog } from './job';
 import { hasFailed } from './outcomes';
 
 const hasBegunBy = ({ startedAt }: CiProgress, time: Seconds): boolean => startedAt !== null && startedAt <= time;
 const endsAfter = ({ finishedAt }: CiProgress, time: Seconds): boolean => finishedAt === null || finishedAt > time;
 
+/** Takes back all that tells of an end that came later. */
+function openAt({ lost }: CiProgress, time: Seconds): Omit<CiProgress, 'status' | 'startedAt'> {
+  return { conclusion: null, finishedAt: null, timedOut: undefined, lost: lost && lost.by <= time ? lost : undefined };
+}
+
 /** Null if it hadn't begun. What ended without beginning, such as a rejected test job, shows from its end. */
 function progressAt<Part extends CiProgress>(part: Part | null, time: Seconds): Part | null {
   if (!part || !endsAfter(part, time)) return part;
-  return hasBegunBy(part, time) ? { ...part, status: 'in_progress', conclusion: null, finishedAt: null } : null;
+  return hasBegunBy(part, time) ? { ...part, ...openAt(part, time), status: 'in_progress' } : null;
+}
+
+function checkAt(check: CiCheck, time: Seconds): CiCheck | null {
+  const then = progressAt(check, time);
+  return then && then !== check ? { ...then, failedTests: undefined, moreFailedTests: undefined } : then;
 }
 
 function logAt(log: DeployLog, time: Seconds): DeployLog {
@@ -23,7 +33,7 @@ function logAt(log: DeployLog, time: Seconds): DeployLog {
 }
 
 function unfinishedAt<Job extends CiJob>(job: Job, time: Seconds): Job {
-  const unfinished = { ...job, conclusion: null, finishedAt: null, failedStep: null };
+  const unfinished = { ...job, ...openAt(job, time), failedStep: null };
   if (hasBegunBy(job, time)) return { ...unfinished, status: 'in_progress' };
   // A review has no time, but the job can't have begun without it.
   const reviewed = job.waiting === 'approval' || job.approvedBy.length + job.rejectedBy.length > 0;
@@ -40,7 +50,7 @@ export function jobAt(job: CiJob, time: Seconds): CiJob | null {
     const steps = { runnersStep: progressAt(job.runnersStep, time), nodesStep: progressAt(job.nodesStep, time) };
     return { ...unfinishedAt(job, time), ...steps };
   }
-  const checks = job.checks.flatMap((check) => progressAt(check, time) ?? []);
+  const checks = job.checks.flatMap((check) => checkAt(check, time) ?? []);
   if (!unfinished) {
     if (!job.checks.some((check) => endsAfter(check, time))) return job;
     const stopped = job.conclusion !== 'success' || checks.some(hasFailed);

@@ -2,7 +2,7 @@ import { BASE } from '@/lib/core/audit-log/event';
 import { type Attempt, type AttemptStatus, timeOf } from '@/lib/core/audit-log/run';
 import type { Seconds } from '@/lib/core/time/time';
 import type { DeployJob } from './job';
-import { deployStepOf, outcomeOf } from './outcomes';
+import { deployStepOf, outcomeOf, overBy } from './outcomes';
 
 /** What joining needs to know of one cluster. */
 export interface JoinPlace {
@@ -16,12 +16,13 @@ export interface JoinPlace {
 
 /** The cluster's own log can't say how the job ended. */
 export function isUnseen(job: DeployJob, { seenUntil }: Pick<JoinPlace, 'seenUntil'>): boolean {
-  return seenUntil < (outcomeOf(job).at ?? Infinity);
+  return seenUntil < (overBy(job) ?? Infinity);
 }
 
 /** Neither the cluster nor the job's log says how far it got. */
 export function isBlind(job: DeployJob, place: Pick<JoinPlace, 'seenUntil'>): boolean {
-  return isUnseen(job, place) && (!job.log || job.log.truncated);
+  const { log } = job;
+  return isUnseen(job, place) && (!log || log.truncated || log.endsEarly === true);
 }
 
 /** The steps that a successful job ran, in order. */

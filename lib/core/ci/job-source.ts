@@ -13,6 +13,7 @@ export interface CiFault {
     | 'quota'
     | 'server'
     | 'unreachable'
+    | 'slow'
     | 'repository'
     | 'workflow'
     | 'log'

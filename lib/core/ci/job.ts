@@ -10,6 +10,19 @@ export interface CiProgress {
   /** Null until it has really begun, and for what was skipped. */
   startedAt: Seconds | null;
   finishedAt: Seconds | null;
+  /** The job ran until its time limit, which GitHub reports as `cancelled`. */
+  timedOut?: boolean;
+  /** GitHub never gave the job an end, and it no longer counts as under way. */
+  lost?: LostEnd;
+}
+
+/** The job's workflow run has ended or was deleted, the job is past its time limit, or GitHub can't be read. */
+export const LOST_REASONS = ['run-ended', 'deleted', 'overdue', 'unread'] as const;
+
+export interface LostEnd {
+  why: (typeof LOST_REASONS)[number];
+  /** The job was over by this time at the latest. */
+  by: Seconds;
 }
 
 export interface CiStep extends CiProgress {
@@ -18,7 +31,15 @@ export interface CiStep extends CiProgress {
 
 /** One try of a test job that follows a deploy, such as `Smoke tests`. */
 export interface CiCheck extends CiStep {
+  /** GitHub's id of the job. Archives of 0.2.0 lack it until the run is read again. */
+  id?: number;
   url: string;
+  /** It is one of staging's slow tests, which come one after another and hold nothing back. */
+  slow?: boolean;
+  /** The ids of the first tests that its log names as failed. Absent until that log has been read. */
+  failedTests?: string[];
+  /** How many more the log names. */
+  moreFailedTests?: number;
 }
 
 interface CiJobBase extends CiProgress {
@@ -91,6 +112,8 @@ export interface DeployLog {
   staleListeners: boolean;
   /** The log is over the size limit and part of it wasn't read: more may have completed than `steps` says. */
   truncated: boolean;
+  /** The log stops before the job did, as when its runner is lost. Absent in logs that 0.2.0 read. */
+  endsEarly?: boolean;
 }
 
 export type LogMissing = 'no-token' | 'forbidden' | 'expired';

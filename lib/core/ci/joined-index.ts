@@ -9,7 +9,7 @@ import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { Seconds } from '@/lib/core/time/time';
 import type { CiJob, DeployJob } from './job';
 import type { JoinPlace } from './job-attempts';
-import { joinedRun } from './joined-run';
+import { joinedRun, unconfirmedRun } from './joined-run';
 import { matchJobs } from './match-jobs';
 import { hasEnded } from './outcomes';
 
@@ -26,6 +26,7 @@ export interface JoinInput {
   /** Up to when the cluster's own audit log is known; endless while it is watched. */
   seenUntil: Seconds;
   repo: ListedModules | null;
+  isUnconfirmed: (job: DeployJob) => boolean;
 }
 
 function modulesListedAt({ repo, spec }: JoinInput, commit: string): string[] | null {
@@ -49,7 +50,7 @@ class Joiner {
   private readonly place: JoinPlace;
   /** What the repository said of each commit that was asked about. */
   private readonly lists = new Map<string, string[] | null>();
-  private readonly made = new WeakMap<DeployJob, { parts: Run[]; run: Run }>();
+  private readonly made = new WeakMap<DeployJob, { parts: Run[]; isUnconfirmed: boolean; run: Run }>();
   private repoVersion: number | undefined;
   private present: { inputs: unknown[]; index: RunIndex } | null = null;
 
@@ -70,32 +71,33 @@ class Joiner {
     return [...this.lists].every(([commit, list]) => modulesListedAt(input, commit)?.join() === list?.join());
   }
 
-  current({ log: { history }, jobs }: JoinInput): RunIndex {
+  current(input: JoinInput): RunIndex {
+    const { history } = input.log;
     const recorded = history.current();
-    const inputs = [recorded, history.version, jobs];
+    const inputs = [recorded, history.version, input.jobs];
     if (!this.present || !isSameList(this.present.inputs, inputs))
-      this.present = { inputs, index: this.join(recorded, jobs) };
+      this.present = { inputs, index: this.join(recorded, input) };
     return this.present.index;
   }
 
-  join(recorded: RunIndex, jobs: readonly CiJob[]): RunIndex {
+  join(recorded: RunIndex, { jobs, isUnconfirmed }: JoinInput): RunIndex {
     const matches = matchJobs(recorded.runs, jobs.filter(makesRun));
     const runs = new Set(recorded.runs);
     for (const [job, parts] of matches) {
       for (const part of parts) runs.delete(part);
-      runs.add(this.runOf(job, parts));
+      runs.add(this.runOf(job, parts, parts.length === 0 && isUnconfirmed(job)));
     }
     const index = new RunIndex();
     index.append([...runs].sort((a, b) => a.startedAt - b.startedAt));
-    index.fullDeploys = index.fullDeploys.filter(({ extent }) => extent !== 'nothing');
+    index.fullDeploys = index.fullDeploys.filter(({ extent }) => extent !== 'nothing' && extent !== 'unconfirmed');
     return index;
   }
 
-  private runOf(job: DeployJob, parts: Run[]): Run {
+  private runOf(job: DeployJob, parts: Run[], isUnconfirmed: boolean): Run {
     const last = this.made.get(job);
-    if (last && isSameList(last.parts, parts)) return last.run;
-    const run = joinedRun(job, parts, this.place);
-    this.made.set(job, { parts, run });
+    if (last?.isUnconfirmed === isUnconfirmed && isSameList(last.parts, parts)) return last.run;
+    const run = isUnconfirmed ? unconfirmedRun(job, this.place) : joinedRun(job, parts, this.place);
+    this.made.set(job, { parts, isUnconfirmed, run });
     return run;
   }
 }
@@ -111,5 +113,5 @@ export function joinedIndex(input: JoinInput, past: RunIndex | null): RunIndex {
   if (!jobs.length) return past ?? log.history.current();
   let joiner = joiners.get(log);
   if (!joiner?.standsFor(input)) joiners.set(log, (joiner = new Joiner(input)));
-  return past ? joiner.join(past, jobs) : joiner.current(input);
+  return past ? joiner.join(past, input) : joiner.current(input);
 }

@@ -19,10 +19,15 @@ function extentOf(job: DeployJob, parts: Run[], attempts: Attempt[], place: Join
   const { status } = outcomeOf(job);
   if (status === 'completed' || attempts.some((attempt) => attempt.status === 'failed')) return undefined;
   if (!deployStepOf(job)) return 'nothing';
-  const isWatchedSoFar = status === 'running' && parts.length > 0;
+  const isWatchedSoFar = status === 'running' && !job.lost && parts.length > 0;
   const hasRecordedEnd = parts.some(({ kind, finishedAt }) => kind === 'deploy' && finishedAt !== null);
   const isBeyondSight = place.seenUntil !== Infinity && isBlind(job, place);
   return isBeyondSight && !isWatchedSoFar && !hasRecordedEnd ? 'unknown' : undefined;
+}
+
+/** A successful job that its cluster knows nothing of. It stands in the history, and changes no cell and no failure. */
+export function unconfirmedRun(job: DeployJob, place: JoinPlace): Run {
+  return { ...joinedRun(job, [], place), status: 'unrecorded', attempts: [], extent: 'unconfirmed' };
 }
 
 /** One job, and the runs of the audit log that it wrote, as one run. */

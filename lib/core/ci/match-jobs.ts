@@ -1,18 +1,19 @@
 import { type Run, timeOf } from '@/lib/core/audit-log/run';
 import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
 import { isSameCommit } from '@/lib/core/git/commit';
-import { HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
+import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { DeployJob } from './job';
 import { deployStepOf } from './outcomes';
+import { LONGEST_JOB } from './time-limits';
 
 /** The runner's clock and GitHub's may differ. */
 const CLOCK_TOLERANCE = MINUTE;
-/** The workflow ends a job after this. */
-const LONGEST_JOB = 3 * HOUR;
 /** A full deploy begins with its step, and `base` with the deploy. */
 const LATEST_START = 5 * MINUTE;
+/** Where we never saw the deploy step begin, the job's set-up, lint and tests came first. */
+const LONGEST_PREFLIGHT = 30 * MINUTE;
 /** `$USER` on GitHub's own runners. */
-const RUNNER_ACCOUNT = 'runner';
+export const RUNNER_ACCOUNT = 'runner';
 
 type Span = Pick<Run, 'startedAt' | 'finishedAt'>;
 
@@ -27,7 +28,8 @@ function spanOfRecords({ attempts, startedAt, lastActivityAt }: Run): { from: Se
 function misfit(run: Run, job: DeployJob, step: Span): number | null {
   if (![run, ...run.attempts].some(({ commit }) => isSameCommit(commit, job.commit))) return null;
   // We may have missed the job's end, and must not give it the next job's deploy.
-  if (step.finishedAt === null && run.kind !== 'module' && run.startedAt > step.startedAt + LATEST_START) return null;
+  const latestStart = step.startedAt + LATEST_START + (job.deployStep ? 0 : LONGEST_PREFLIGHT);
+  if (step.finishedAt === null && run.kind !== 'module' && run.startedAt > latestStart) return null;
   const { from, to } = spanOfRecords(run);
   const out = Math.max(0, step.startedAt - from, to - endOf(step));
   return out <= CLOCK_TOLERANCE ? out : null;

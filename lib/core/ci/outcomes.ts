@@ -1,13 +1,17 @@
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiCheck, CiJob, CiProgress, DeployJob } from './job';
+import type { CiCheck, CiJob, CiProgress, DeployJob, LostEnd } from './job';
 
 export function hasEnded({ status }: CiProgress): boolean {
   return status === 'completed';
 }
 
+export function hasTimedOut({ conclusion, timedOut }: CiProgress): boolean {
+  return timedOut === true || conclusion === 'timed_out';
+}
+
 /** It ran and did not pass. A test that someone cancelled proves nothing either way. */
-export function hasFailed({ conclusion }: CiProgress): boolean {
-  return conclusion === 'failure' || conclusion === 'timed_out';
+export function hasFailed(progress: CiProgress): boolean {
+  return progress.conclusion === 'failure' || hasTimedOut(progress);
 }
 
 /** Each test job's last try. */
@@ -17,10 +21,10 @@ export function latestChecks({ checks }: Pick<DeployJob, 'checks'>): CiCheck[] {
 
 /**
  * The step `Deploy CLUSTER`, once it has begun. Where GitHub lists no steps for a job that has ended, as for old
- * ones, the job stands in for it.
+ * ones, the job stands in for it. So does a lost job, which may have deployed since we last saw its steps.
  */
 export function deployStepOf(job: DeployJob): (CiProgress & { startedAt: Seconds }) | null {
-  const step = job.deployStep ?? (hasEnded(job) && job.failedStep === null ? job : null);
+  const step = job.deployStep ?? ((hasEnded(job) || job.lost) && job.failedStep === null ? job : null);
   if (!step || step.startedAt === null) return null;
   // A runner that is lost leaves its step open.
   const ending = hasEnded(job) && !hasEnded(step) ? job : step;
@@ -36,8 +40,18 @@ export function outcomeOf(job: DeployJob): { status: 'running' | 'completed' | '
   return { status: step.conclusion === 'success' ? 'completed' : 'failed', at };
 }
 
+/** When the deploy was over, or must have been; null while it goes on. */
+export function overBy(job: DeployJob): Seconds | null {
+  return outcomeOf(job).at ?? job.lost?.by ?? null;
+}
+
+/** Why we never learnt how the deploy ended; null if we did, or still may. */
+export function lostEndOf(job: DeployJob | null): LostEnd | null {
+  return job?.lost && outcomeOf(job).status === 'running' ? job.lost : null;
+}
+
 /** Whether any job was deploying after `time`. One in progress is known to have been so up to `readAt`. */
 export function deployedSince(jobs: readonly CiJob[], time: Seconds, readAt: Seconds): boolean {
   if (time >= readAt) return false;
-  return jobs.some((job) => job.kind === 'deploy' && deployStepOf(job) && (outcomeOf(job).at ?? readAt) > time);
+  return jobs.some((job) => job.kind === 'deploy' && deployStepOf(job) && (overBy(job) ?? readAt) > time);
 }

@@ -21,10 +21,10 @@ export function waitingOf(jobs: readonly CiJob[]): WaitingJob[] {
     if (job.kind !== 'deploy') return [];
     const { commit, branch, actor, reviewers = [], waiting, createdAt, url } = job;
     const shared = { commit, branch, actor, reviewers };
-    if (waiting) return [{ ...shared, check: null, reason: waiting, since: createdAt, url }];
+    if (waiting && !job.lost) return [{ ...shared, check: null, reason: waiting, since: createdAt, url }];
     const since = job.finishedAt ?? createdAt;
     return job.checks
-      .filter(({ status }) => status === 'waiting')
+      .filter(({ status, lost }) => status === 'waiting' && !lost)
       .map((check) => ({ ...shared, check: check.name, reason: 'approval', since, url: check.url }));
   });
 }

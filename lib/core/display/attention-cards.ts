@@ -3,7 +3,7 @@ import { DEPLOY } from '@/lib/core/audit-log/event';
 import { lengthOf, type Step, stepsOf, usualDuration, whatClears } from '@/lib/core/audit-log/progress';
 import { attemptInQuestion, deployerOf, type Run } from '@/lib/core/audit-log/run';
 import { causeOf } from '@/lib/core/ci/cause';
-import { failureTitle, whyNoStep } from '@/lib/core/ci/run-words';
+import { failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
 import { type WaitingJob, waitingWords } from '@/lib/core/ci/waiting';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { type Problem, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
@@ -155,13 +155,14 @@ function staleCard(scene: Scene): AttentionCard[] {
       href: runPath(run.id),
     };
   });
+  const lostEnd = second ? null : lostEndSentence(first.run);
   const clears = second ? 'Running the same step again clears each.' : (whatClears(first.run, first.step) ?? '');
   return [
     {
       key: `stale ${cluster.id}`,
       kind: 'stale',
       title: `${second ? capitalized(spelled(stale.length, 'stale deploy')) : 'A stale deploy'} on ${cluster.id}`,
-      lines: [...lines, { text: [clears] }, ...lastSeenLine(scene)],
+      lines: [...lines, ...(lostEnd ? [{ text: [lostEnd] }] : []), { text: [clears] }, ...lastSeenLine(scene)],
       link: second ? openCluster(cluster.id) : openRun(first.run),
       steps: second ? [] : progressOf(first.run, scene),
     },

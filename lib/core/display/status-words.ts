@@ -13,7 +13,7 @@ export const STATUS_MEANINGS: Record<AnyStatus, string> = {
   overdue: 'It is still running, and for far longer than it usually does.',
   stale: 'It has begun, and has been silent for too long. It may have been killed.',
   abandoned: 'It never recorded a finish, and the same thing was run again later.',
-  unrecorded: 'Its steps completed, and its own start and finish were never recorded.',
+  unrecorded: 'The cluster recorded neither its start nor its finish.',
   never: 'It is configured, and the cluster holds no record of it.',
   removed: 'It has records, and is no longer configured.',
   unknown: "We can't tell.",

@@ -5,6 +5,7 @@ import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
 import type { FleetJobs } from '@/lib/core/ci/fleet-jobs';
 import { joinedIndex, type ListedModules } from '@/lib/core/ci/joined-index';
 import { deployedSince } from '@/lib/core/ci/outcomes';
+import { isUnconfirmed } from '@/lib/core/ci/unconfirmed';
 import type { Seconds } from '@/lib/core/time/time';
 import type { ClusterFacts } from './cells';
 import type { Freshness } from './cluster';
@@ -47,8 +48,10 @@ export function factsOf(
   const { observedAt, fromCi } = freshnessOf(known, moment);
   const clock = { seenUntil: observedAt ?? -Infinity, jobsSeenUntil: ci.readAt ?? -Infinity, staleAfter };
   const jobs = ci.jobsOf(known);
+  const seenUntil = loggedUntil(known);
+  const records = { events: log.history.events, memory, readAt: past ? (memory.observedAt ?? -Infinity) : seenUntil };
   const index = joinedIndex(
-    { log, spec: memory.spec, jobs, seenUntil: loggedUntil(known), repo },
+    { log, spec: memory.spec, jobs, seenUntil, repo, isUnconfirmed: (job) => isUnconfirmed(job, records) },
     past ? log.until(asOf, known.knownUntil) : null,
   );
   const wasKnown = (event: DeployEvent): boolean => wasWrittenBy(event, Math.min(asOf, known.knownUntil ?? asOf));

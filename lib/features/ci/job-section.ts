@@ -6,13 +6,14 @@ import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 
 function checkEntry(check: CiCheck, { checks }: DeployJob): StoryEntry {
-  const { name, conclusion, status, url } = check;
+  const { name, conclusion, status, url, failedTests = [], moreFailedTests } = check;
   const tries = checks.filter((other) => other.name === name).length;
-  const open = status === 'in_progress' ? 'running' : hasEnded(check) ? 'abandoned' : 'waiting';
+  const open = hasEnded(check) || check.lost ? 'abandoned' : status === 'in_progress' ? 'running' : 'waiting';
   const shown = conclusion === 'success' ? 'completed' : hasFailed(check) ? 'failed' : open;
   return {
     name: { href: url, label: name },
     text: [{ status: shown, words: checkWord(check) }, ...(tries > 1 ? [{ muted: ` on try ${tries}` }] : [])],
+    note: listed([...failedTests, ...(moreFailedTests ? [`${moreFailedTests} more`] : [])]) || undefined,
   };
 }
 

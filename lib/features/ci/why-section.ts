@@ -12,9 +12,11 @@ const NO_LOG: Record<LogMissing, string> = {
 };
 
 function whyNoLines(job: DeployJob): string | null {
-  if (job.error?.lines.length || job.startedAt === null || job.error?.kind === 'cancelled') return null;
+  if ((job.error?.lines.length && !job.log?.endsEarly) || job.startedAt === null || job.error?.kind === 'cancelled')
+    return null;
   if (job.logMissing) return NO_LOG[job.logMissing];
   if (job.log?.truncated) return `The job's log is over ${LOG_LIMIT_MIB} MiB, and its end wasn't read.`;
+  if (job.log?.endsEarly) return "The job's log stops before its end, as when its runner is lost.";
   return job.log ? "No line of the job's log names an error." : "The job's log hasn't been read yet.";
 }
 

@@ -2,7 +2,7 @@ import { attemptInQuestion, deployerOf, type Run, stepOf, timeOf } from '@/lib/c
 import { causeOf } from '@/lib/core/ci/cause';
 import type { CiCheck } from '@/lib/core/ci/job';
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
-import { failureTitle } from '@/lib/core/ci/run-words';
+import { failedChecksWords, failureTitle } from '@/lib/core/ci/run-words';
 import { acknowledgedWords } from '@/lib/core/display/acknowledged-notes';
 import type { RichText } from '@/lib/core/document/rich-text';
 import { fieldOf, type StoryField } from '@/lib/core/display/story-table';
@@ -10,7 +10,7 @@ import { problemOfRun } from '@/lib/core/fleet/acknowledged';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { followUpOf, followUpWords } from '@/lib/core/fleet/follow-up';
 import { runPath } from '@/lib/core/pages/links';
-import { capitalized, listed } from '@/lib/core/text/words';
+import { capitalized } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
 
@@ -80,6 +80,6 @@ export function failureRow(run: Run, moment: FleetMoment, keptFor: KeptDiagnosis
     return row(`${stepOf(run)} never finished on ${cluster}`, 'stale', fieldOf('It left no record of its end.'));
   }
   const tests = failedTests(run);
-  const why = fieldOf(`The deploy completed, and ${listed(tests.map(({ name }) => name))} then failed.`);
+  const why = fieldOf(`The deploy completed, and then ${failedChecksWords(tests)}.`);
   return tests.length > 0 ? row(`Tests failed on ${cluster}`, 'failed', why) : null;
 }

@@ -61,8 +61,10 @@ test('with the repository, a cluster that has its changes needs no deploy, and m
 });
 
 test('a job that waits, one that touched nothing and failed tests show on the way', () => {
+  const seen = { staging: null, prod: null };
   const onProd = (...jobs) => {
     const moment = momentOf([], {
+      seen,
       ci: ciOf([deployJob(100), ...jobs.map(([at, story]) => deployJob(at, { cluster: 'prod', ...story }))]),
     });
     return table({ rollouts: findRollouts(null, moment, { limit: 1 }) })[0][2];
@@ -74,4 +76,6 @@ test('a job that waits, one that touched nothing and failed tests show on the wa
   expect(onProd([1000, lint])).toBe('not-yet its job failed before deploying');
   expect(onProd([1000, {}], [5000, lint])).toBe('done');
   expect(onProd([1000, { checks: [check('Smoke tests', 1300, 'failure')] }])).toBe('done tests failed');
+  delete seen.prod;
+  expect(onProd([1000, {}])).toBe('not-yet no record of its job');
 });

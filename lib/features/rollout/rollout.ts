@@ -116,7 +116,7 @@ function stopOf({ id, spec }: ClusterState, runs: Run[]): RolloutStop {
   };
   const newest = new Map<string, Attempt>(runs.flatMap(({ attempts }) => attempts.map((one) => [one.module, one])));
   const done = [...newest.values()].filter(({ status }) => status === 'completed').map(({ module }) => module);
-  const full = runs.findLast(({ kind, extent }) => kind === 'deploy' && extent !== 'nothing');
+  const full = runs.findLast(({ kind, extent }) => kind === 'deploy' && (!extent || extent === 'unknown'));
   const stillStands = (run: Run): boolean => {
     const attempt = newest.get(stepOf(run));
     return attempt ? attempt.runId === run.id : run === full;
@@ -132,6 +132,7 @@ function stopOf({ id, spec }: ClusterState, runs: Run[]): RolloutStop {
   if (spec.modules && [BASE, ...spec.modules].every((module) => done.includes(module))) return stop('done', last);
   if (!done.length && last.extent === 'nothing')
     return stop('not-yet', last, `its job ${failedVerb(last)} before deploying`);
+  if (!done.length && last.extent === 'unconfirmed') return stop('not-yet', last, 'no record of its job');
   if (done.length === 0) return stop('not-yet', last, 'begun, and given up');
   return stop('partial', last, done.length > 2 ? counted(done.length, 'module') : listed(done));
 }

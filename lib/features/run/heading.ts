@@ -3,7 +3,7 @@ import { DEPLOY } from '@/lib/core/audit-log/event';
 import { lengthOf, stepsOf, usualDuration } from '@/lib/core/audit-log/progress';
 import { attemptInQuestion, deployerOf, isFailure, isInFlight, type Run, stepOf } from '@/lib/core/audit-log/run';
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
-import { failedVerb, failureTitle, whyNoStep } from '@/lib/core/ci/run-words';
+import { failedVerb, failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
 import { failureOf } from '@/lib/core/fleet/attention';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
@@ -17,6 +17,7 @@ export function runHeading(run: Run, overdue: boolean): string {
   const { cluster, status } = run;
   if (status === 'failed') return `${failureTitle(run)}.`;
   if (status === 'running' && run.extent === 'nothing') return `A CI job is getting ready to deploy to ${cluster}.`;
+  if (run.extent === 'unconfirmed') return `CI reports a deploy that ${cluster} has no record of.`;
   const subject = run.kind === 'deploy' ? `A full deploy to ${cluster}` : `A deploy of ${step} to ${cluster}`;
   const at = run.kind === 'deploy' && step !== DEPLOY ? ` at ${step}` : '';
   const endings = {
@@ -38,6 +39,7 @@ function timing(run: Run, history: DeployHistory, moment: FleetMoment): string {
   const steps = stepsOf(run, moment.modules(run.cluster));
   const number = steps.findIndex((step) => step.attempt === (attempt ?? run.attempts.at(-1))) + 1;
   const place = run.kind === 'deploy' && number ? `Step ${number} of ${steps.length}` : 'It';
+  if (run.extent === 'unconfirmed') return `Its job succeeded at ${time(run.lastActivityAt)}.`;
   switch (run.status) {
     case 'failed':
       return `${attempt ? place : 'It'} ${failedVerb(run)} at ${time(failureOf(run, null).at)}${took}.`;
@@ -58,6 +60,7 @@ export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment
   const rest = [
     timing(run, history, moment),
     attempt && isOverdue(attempt, history) && overdueOutlook(attempt, history, moment.asOf),
+    lostEndSentence(run),
     isFailure(run) && stepOf(run) === DEPLOY && whyNoStep(run),
     unreached.length > 0 && `It ${isInFlight(run.status) ? "hasn't" : 'never'} reached ${listed(unreached, 4)}.`,
   ];
@@ -65,6 +68,6 @@ export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment
   return [
     'Commit ',
     { commit },
-    `, ${run.extent === 'nothing' ? 'begun' : 'deployed'} by ${deployerOf(run)}. ${rest.filter(Boolean).join(' ')}`,
+    `, ${run.extent === 'nothing' || run.extent === 'unconfirmed' ? 'begun' : 'deployed'} by ${deployerOf(run)}. ${rest.filter(Boolean).join(' ')}`,
   ];
 }

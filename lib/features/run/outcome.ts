@@ -11,6 +11,8 @@ function aftermathOf(run: Run, followUp: FollowUp | null): RichText {
   const module = attemptInQuestion(run)?.module ?? 'the next step';
   if (run.extent === 'nothing')
     return [`This job ${run.status === 'failed' ? 'touched nothing there' : 'has touched nothing there so far'}.`];
+  if (run.extent === 'unconfirmed')
+    return ["The cluster's word comes first, so this job changes no version there and closes no failure."];
   if (followUp && 'runId' in followUp) {
     const strong = `It ${followUp.kind === 'failed-again' ? '' : 'was '}${followUpWords(followUp)}`;
     const later = { href: runPath(followUp.runId), label: 'a later run' };

@@ -54,7 +54,7 @@ export function waterfallOf({ run, history, moment }: RunScene): Waterfall {
     ? '“Usually” is the median of the last ten that completed there.'
     : run.extent === 'nothing'
       ? 'No step has begun.'
-      : run.extent
+      : run.extent === 'unknown'
         ? "Only the job's log can tell its steps, and we don't have it."
         : "The cluster holds no record of this run's steps.";
   return { title: 'Steps', note, over: `Over ${formatDuration(length)}`, steps };

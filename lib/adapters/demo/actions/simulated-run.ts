@@ -17,6 +17,8 @@ export interface SimulatedJob {
   failedStep?: string;
   skippedSteps?: string[];
   log?: () => string;
+  /** GitHub no longer lists its steps. */
+  lostSteps?: boolean;
 }
 
 export interface SimulatedRun {
@@ -29,6 +31,12 @@ export interface SimulatedRun {
   attempts: { actor: string; at: Seconds }[];
   reviews: { state: 'approved' | 'rejected'; login: string; at: Seconds }[];
   jobs: SimulatedJob[];
+  /** Default: a dispatch, or the merge queue for its branches. */
+  event?: string;
+  /** The repository that its commit came from, if that is another. */
+  fork?: string;
+  /** When it ended, if that was before all its jobs had. */
+  endedAt?: Seconds;
 }
 
 type Reply = Record<string, unknown>;
@@ -81,14 +89,15 @@ export function jobsAsOf(run: SimulatedRun, now: Seconds): Reply[] {
       ...(now < Math.min(job.approvedAt, job.finishedAt) && { status: 'waiting' }),
       // GitHub gives one to a job that hasn't begun, too.
       started_at: isoTime(job.startedAt <= now ? job.startedAt : job.createdAt),
-      steps: job.startedAt <= now ? stepsAsOf(job, now) : [],
+      runner_name: job.startedAt <= now ? 'GitHub Actions 1' : null,
+      steps: job.startedAt <= now && !job.lostSteps ? stepsAsOf(job, now) : [],
     }));
 }
 
 /** Every time at which the API's answer changes, a step's aside. */
-export function changesOf({ attempts, jobs }: SimulatedRun): Seconds[] {
+export function changesOf({ attempts, jobs, endedAt = Infinity }: SimulatedRun): Seconds[] {
   const ofJobs = jobs.flatMap((job) => [job.createdAt, job.approvedAt, job.startedAt, job.workAt, job.finishedAt]);
-  return [...attempts.map(({ at }) => at), ...ofJobs].filter(Number.isFinite);
+  return [...attempts.map(({ at }) => at), ...ofJobs, endedAt].filter(Number.isFinite);
 }
 
 export function runAsOf(
@@ -97,11 +106,16 @@ export function runAsOf(
   attempt = run.attempts.filter(({ at }) => at <= now).length,
 ): Reply {
   const jobs = run.jobs.filter((job) => job.attempt === attempt);
-  const hasEnded = jobs.length > 0 && jobs.every(({ finishedAt }) => finishedAt <= now);
+  const endsAt = run.endedAt ?? (jobs.length > 0 ? Math.max(...jobs.map(({ finishedAt }) => finishedAt)) : Infinity);
+  const hasEnded = endsAt <= now;
+  const repository = new URL(run.url).pathname.split('/').slice(1, 3).join('/');
   const worst = jobs.find(({ conclusion }) => conclusion !== 'success' && conclusion !== 'skipped');
   return {
     id: run.id,
     html_url: run.url,
+    event: run.event ?? (run.branch.startsWith('gh-readonly-queue/') ? 'merge_group' : 'workflow_dispatch'),
+    repository: { full_name: repository },
+    head_repository: { full_name: run.fork ?? repository },
     head_sha: run.commit,
     head_branch: run.branch,
     status: hasEnded ? 'completed' : 'in_progress',
