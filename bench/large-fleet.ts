@@ -16,7 +16,7 @@ export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
   const { document, origin, events, oneEvent } = await buildArchive(data, size);
   const live = await stage.clusters([CAST.baseline]);
   for (const id of Object.keys(document.clusters).filter((id) => id !== CAST.baseline && id !== CAST.foreign)) {
-    writeFileSync(join(dumps, `${id}.json`), '{"apiVersion":"v1","kind":"List","items":[]}');
+    writeFileSync(join(dumps, `${id}.json`), '{"kind":"ConfigMap","metadata":{"name":"kube-root-ca.crt"}}');
   }
   const github = await startGitHub();
   stage.onClose(() => github.close());

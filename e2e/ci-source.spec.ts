@@ -21,7 +21,7 @@ test.beforeEach(async () => {
   github = await startGitHub();
   dir = mkdtempSync(join(tmpdir(), 'deploy-audit-ci-'));
   mkdirSync(join(dir, 'dumps'));
-  writeFileSync(join(dir, 'dumps/staging.json'), '{"kind": "List", "items": []}');
+  writeFileSync(join(dir, 'dumps/staging.json'), '{"kind": "ConfigMap", "metadata": {"name": "kube-root-ca.crt"}}');
   const at = github.now() - 900;
   const error = `curl: (22) refused ${github.token}`;
   github

@@ -50,6 +50,9 @@ test('status --check fails on a failure or an unreadable cluster, and not on one
   const failed = await check();
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining('arc failed on prod') });
   expect(failed.stdout).not.toContain('\u001b');
+  expect(failed.stderr).toMatch(/The check failed:\n {2}arc failed on prod/);
+  saveDump(dumps, 'prod', []);
+  expect(await check()).toMatchObject({ code: 1, stdout: expect.stringContaining('is an empty list') });
   workspace.write('dumps/prod.json', 'NAME   DATA   AGE\n');
   expect(await check()).toMatchObject({ code: 1, stdout: expect.stringContaining("prod can't be read") });
 });

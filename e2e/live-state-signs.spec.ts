@@ -96,7 +96,7 @@ for (const helm of HELMS) {
       await setMaxRunners(SETS[1], 0);
       expect(kindsIn(await later())).toEqual(['drained']);
       const check = (...flags: string[]) => runCli(['status', '--check', ...flags, ...prod.sources]);
-      expect([(await check()).code, (await check('--strict')).code]).toEqual([0, 1]);
+      expect([(await check()).code, (await check('--strict')).code]).toEqual([1, 1]);
 
       await prod.deploy('arc-runners', async () => {
         if (helm === 'helm-3') await prod.upgradeRunnerSets(NEW);

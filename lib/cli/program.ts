@@ -111,8 +111,8 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .command('status')
     .description('read once, and print the matrix with what needs attention')
     .option('--json', 'print the body of /api/v1/fleet')
-    .option('--check', 'exit with 1 on an open failure, a stale deploy or an unreadable cluster')
-    .option('--strict', 'with --check, also on any finding that stands above the matrix')
+    .option('--check', 'exit with 1 on any problem above the matrix, or an unreadable source')
+    .option('--strict', 'with --check, also on a degraded cell')
     .option('--baseline <cluster>', 'the cluster that the others are compared with')
     .action((flags: PrintFlags & { check?: boolean; strict?: boolean; baseline?: string }) =>
       onceWithWorkloads(flags, ({ matrix }) => matrix.status(flags)),

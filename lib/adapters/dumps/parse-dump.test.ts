@@ -54,12 +54,17 @@ it.each([
   ['items that are no ConfigMaps', pretty(list([null, 7, { kind: 'Pod', metadata: { name: 'p' } }, ...items]))],
 ])('reads %s', (_, text) => expect(parseDump(text)).toEqual(clean));
 
-it('reads a single ConfigMap, and an empty list', () => {
+it('reads a single ConfigMap', () => {
   expect(parseDump(pretty(items[0]))).toEqual([clean[0]]);
   expect(parseDump(asYaml(items[0]))).toEqual([clean[0]]);
-  expect(parseDump(pretty(list([])))).toEqual([]);
-  expect(parseDump(asYaml(list([])))).toEqual([]);
 });
+
+it.each([pretty(list([])), asYaml(list([])), '[]', '{"kind": "ConfigMapList", "items": null}'])(
+  'refuses the empty list %j, which a denied kubectl prints too',
+  (text) => {
+    expect(() => parseDump(text)).toThrow(/is an empty list.*the permission/);
+  },
+);
 
 it.each(['1234e56', '0012345', '2026-08-21T23:00:00Z', 'null'])('reads %s without its quotes as text', (text) => {
   expect(parseDump(yaml.replace('abc1234', text))[0].data.commit).toBe(text);

@@ -15,6 +15,9 @@ const NOT_DATA: [RegExp, string][] = [
   [/^\s*$/, 'is empty'],
 ];
 
+const EMPTY_LIST =
+  'is an empty list, which kubectl also prints when it may not list ConfigMaps, so check the login, the permission and the cluster';
+
 type Fields = Record<string, unknown>;
 
 /**
@@ -25,16 +28,17 @@ export function parseDumps(text: string): ConfigMap[][] {
   const { format, values, noise } = findDocuments(text);
   const lists = values.flatMap((value) => itemsOf(value, format) ?? []);
   const objects = lists.flatMap(({ items }) => items).map(fieldsOf);
-  // kubectl prints an empty list beside its error.
   if (!lists.length || (!objects.length && KUBECTL_ERROR.test(noise))) throw refusal(whyNoData(values, noise));
+  // kubectl prints an empty list beside its error, and the error is seldom saved with it.
+  if (!objects.length) throw refusal(EMPTY_LIST);
   if (objects.length > MAX_CONFIG_MAPS) throw refusal(`holds more than ${MAX_CONFIG_MAPS} objects, the limit`);
 
   const configMaps = objects.filter(({ kind, metadata }) => isConfigMapKind(kind) && nameIn(metadata));
-  if (objects.length && !configMaps.length) throw refusal('holds no ConfigMaps');
+  if (!configMaps.length) throw refusal('holds no ConfigMaps');
   const here = configMaps.filter(
     ({ metadata }) => (fieldsOf(metadata).namespace || AUDIT_NAMESPACE) === AUDIT_NAMESPACE,
   );
-  if (configMaps.length && !here.length) throw refusal(`is of another namespace than ${AUDIT_NAMESPACE}`);
+  if (!here.length) throw refusal(`is of another namespace than ${AUDIT_NAMESPACE}`);
   const isOurs = new Set(
     here.filter(({ metadata }) => (fieldsOf(fieldsOf(metadata).labels)[LABEL] ?? WRITER) === WRITER),
   );

@@ -33,11 +33,14 @@ export class ClusterLog {
     this.id = spec.id;
     this.aliases = spec.aliases;
     // By the list of its day too, or an edit of the file would take past deploys apart.
-    const followsBase = (module: string, time: Seconds): boolean =>
-      [spec, moduleLists.findLast(({ since }) => since <= time) ?? moduleLists[0] ?? spec].some(
-        ({ modules }) => !modules || modules[0] === module,
-      );
-    this.history = new ClusterHistory({ cluster: spec.id, followsBase });
+    const isNextStep = (previous: string, module: string, time: Seconds): boolean | null => {
+      const lists = [spec, moduleLists.findLast(({ since }) => since <= time) ?? moduleLists[0] ?? spec];
+      const nextIn = (modules: readonly string[]): string | undefined =>
+        previous === BASE || modules.includes(previous) ? modules[modules.indexOf(previous) + 1] : undefined;
+      if (lists.some(({ modules }) => modules && nextIn(modules) === module)) return true;
+      return lists.every(({ modules }) => modules) ? false : null;
+    };
+    this.history = new ClusterHistory({ cluster: spec.id, isNextStep });
   }
 
   seenAt(observedAt: Seconds | null): void {
@@ -80,7 +83,7 @@ export class FleetLog {
   configure(configured: readonly Described[], retired: readonly Described[]): void {
     this.clusters = [...configured, ...retired];
     this.retired = new Set(retired.map(({ spec }) => spec.id));
-    const routing = this.clusters.map(({ spec, pasted }) => [spec.id, spec.aliases, spec.modules?.slice(0, 1), pasted]);
+    const routing = this.clusters.map(({ spec, pasted }) => [spec.id, spec.aliases, spec.modules, pasted]);
     const signature = JSON.stringify([routing, [...this.retired]]);
     if (signature === this.signature) return;
     this.signature = signature;

@@ -51,7 +51,10 @@ describe('whatever happened', () => {
     const property = fc.property(stories, (events) => {
       const { history } = momentOf(events).cluster('staging').log;
       expect(history.current().runs).toEqual(
-        runsOf(history.events, { cluster: 'staging', followsBase: (module) => module === 'arc' }),
+        runsOf(history.events, {
+          cluster: 'staging',
+          isNextStep: (previous, module) => MODULES[MODULES.indexOf(previous) + 1] === module,
+        }),
       );
     });
     fc.assert(property, SEEDED);

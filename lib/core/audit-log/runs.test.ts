@@ -115,6 +115,25 @@ describe('full deploys', () => {
     expect(outline(events)).toEqual(['deploy stale base:stale', 'module completed logging:completed']);
   });
 
+  it('leaves a killed step unfinished when its user then deploys any but the very next module', () => {
+    const killed = fullDeploy(0, { ends: ['arc', 'killed'] });
+    const then = (module) => [...killed, ...step(module, killed.at(-1).at - T0 + 90)];
+    expect(outline(then('logging'))).toEqual([
+      'deploy stale base:completed arc:stale',
+      'module completed logging:completed',
+    ]);
+    expect(outline(then('arc-runners'))).toEqual(['deploy stale base:completed arc:completed arc-runners:completed']);
+  });
+
+  it('completes a step with no finish in a failed deploy only if the very next step followed', () => {
+    const failed = fullDeploy(0, { ends: ['logging', 'failed'] }).filter(
+      ({ name, status }) => !(name.endsWith('arc') && status === 'completed'),
+    );
+    const arcAfter = (events) => momentOf(events).history('staging').latest('arc').status;
+    expect(arcAfter(failed)).toBe('completed');
+    expect(arcAfter(failed.filter(({ name }) => !name.endsWith('arc-runners')))).toBe('stale');
+  });
+
   it('is abandoned by a later full deploy, or once its unfinished step is', () => {
     const killed = fullDeploy(0, { ends: ['arc', 'killed'] });
     expect(outline(killed)[0]).toBe('deploy stale base:completed arc:stale');

@@ -11,11 +11,11 @@ const FOLLOW_ON = 2 * MINUTE;
 
 export interface Place {
   cluster: string;
-  /** Whether a full deploy at that time would run this module first. With no list, any may be. */
-  followsBase: (module: string, time: Seconds) => boolean;
+  /** Whether a full deploy at that time would run `module` straight after `previous`. Null with no list. */
+  isNextStep: (previous: string, module: string, time: Seconds) => boolean | null;
 }
 
-/** The runs in sorted events, by their start. Whatever has no end yet is `running`; `HistoryView` settles those. */
+/** The runs in sorted events, by their start. Whatever has no end yet is `running`; `DeployHistory` settles those. */
 export function runsOf(events: readonly DeployEvent[], place: Place): Run[] {
   const free = new Set(attemptsOf(events));
   const take = (attempts: Attempt[]): Attempt[] => {
@@ -34,14 +34,15 @@ export function runsOf(events: readonly DeployEvent[], place: Place): Run[] {
   for (const deploy of deploys) {
     if (deploy.finish) continue;
     const { user } = deploy.record;
-    const held = followingOn(free, [], user, deploy.startedAt, nextStartBy(user, deploy.startedAt));
+    const held = followingOn(place, free, [], user, deploy.startedAt, nextStartBy(user, deploy.startedAt));
     runs.push(fullDeploy(place, deploy, take(held)));
   }
   for (const base of free) {
     if (base.module !== BASE || base.status !== 'completed') continue;
-    const held = followingOn(free, [base], base.user, timeOf(base), nextStartBy(base.user, base.startedAt));
+    const held = followingOn(place, free, [base], base.user, timeOf(base), nextStartBy(base.user, base.startedAt));
     const first = held[1]?.module;
-    if (first && place.followsBase(first, base.startedAt)) runs.push(inferredDeploy(place, base, take(held)));
+    if (first && place.isNextStep(BASE, first, base.startedAt) !== false)
+      runs.push(inferredDeploy(place, base, take(held)));
   }
   for (const attempt of free) runs.push(loneRun(place, attempt));
   return named(runs.sort((a, b) => a.startedAt - b.startedAt || compareText(a.user, b.user)));
@@ -70,18 +71,30 @@ function withinSpan(free: Set<Attempt>, { startedAt }: Try, finish: DeployEvent)
   });
 }
 
+/** A step with no finish may have been killed. Only the next step of the list, at the same commit, shows that it wasn't. */
+function goesOnFrom(unfinished: Attempt, { module, commit, startedAt }: Attempt, place: Place): boolean {
+  const isSame = unfinished.commit === commit || isSameCommit(unfinished.commit, commit);
+  return isSame && place.isNextStep(unfinished.module, module, startedAt) === true;
+}
+
 /** `held`, and the attempts that follow on from `since`, one after another, before `until`. */
-function followingOn(free: Set<Attempt>, held: Attempt[], user: string, since: Seconds, until: Seconds): Attempt[] {
+function followingOn(
+  place: Place,
+  free: Set<Attempt>,
+  held: Attempt[],
+  user: string,
+  since: Seconds,
+  until: Seconds,
+): Attempt[] {
   let end = since;
   for (const attempt of free) {
     if (attempt.startedAt > end + FOLLOW_ON || attempt.startedAt >= until) break;
     const last = held.at(-1);
     if (attempt.user !== user || held.includes(attempt)) continue;
     if (last?.finishedAt ? attempt.startedAt < end - START_TOLERANCE : !beganSince(attempt, end)) continue;
-    // A step run again is a new try, and so is another commit straight after a step that never finished.
+    // A step that is run again is a new try.
     if (held.some(({ module }) => module === attempt.module)) break;
-    if (last?.finishedAt === null && last.commit !== attempt.commit && !isSameCommit(last.commit, attempt.commit))
-      break;
+    if (last?.finishedAt === null && !goesOnFrom(last, attempt, place)) break;
     held.push(attempt);
     end = timeOf(attempt);
     if (attempt.status === 'failed') break;
@@ -90,8 +103,11 @@ function followingOn(free: Set<Attempt>, held: Attempt[], user: string, since: S
 }
 
 function deployOf(place: Place, origin: DeployEvent | Attempt, startedAt: Seconds, attempts: Attempt[]): Run {
-  // It went on to a later step, so the step before had completed.
-  for (const attempt of attempts.slice(0, -1)) if (attempt.status === 'running') attempt.status = 'completed';
+  // Where the deploy went on to the very next step, the step before had completed.
+  attempts.forEach((attempt, n) => {
+    const next = attempt.status === 'running' && attempts[n + 1];
+    if (next && place.isNextStep(attempt.module, next.module, next.startedAt) !== false) attempt.status = 'completed';
+  });
   const fatal = attempts.find(({ status }) => status === 'failed');
   return {
     id: '',
@@ -115,8 +131,7 @@ function fullDeploy(place: Place, { record, startedAt, finish }: Try, attempts: 
   if (!finish) return writtenWith(run, attempts.at(-1) ?? record);
   run.status = finish.status === 'failed' ? 'failed' : 'completed';
   run.finishedAt = run.lastActivityAt = finish.at;
-  const last = attempts.at(-1);
-  if (last?.status === 'running' && run.status === 'completed') last.status = 'completed';
+  if (run.status === 'completed') for (const attempt of attempts) attempt.status = 'completed';
   return writtenWith(run, finish);
 }
 

@@ -8,6 +8,10 @@ export class Warnings {
     return [...this.messages.values()];
   }
 
+  get(key: string): string | undefined {
+    return this.messages.get(key);
+  }
+
   /** Null clears it. */
   set(key: string, message: string | null): void {
     if (message === (this.messages.get(key) ?? null)) return;

@@ -7,7 +7,10 @@ import { HOUR } from '@/lib/core/time/time';
 import { changedCells } from './cells';
 import { runsDuring } from './deploys';
 
-const history = new ClusterHistory({ cluster: 'prod', followsBase: (module) => module === 'arc' });
+const history = new ClusterHistory({
+  cluster: 'prod',
+  isNextStep: (previous, module) => previous === 'base' && module === 'arc',
+});
 for (const [hour, name, commit, status] of [
   [1, 'arc', 'aaaaaaa', 'completed'],
   [2, 'keda', 'unknown', 'completed'],

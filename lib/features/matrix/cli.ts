@@ -3,8 +3,9 @@ import { log } from '@/lib/adapters/log/log';
 import { requireBaseline } from '@/lib/core/api/query';
 import { jsonText } from '@/lib/core/api/route';
 import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { terminalText } from '@/lib/core/text/terminal-text';
 import { fleetBody, fleetSchema } from './api';
-import { needsAction } from './headline';
+import { checkFailures } from './check';
 import { statusText } from './status-text';
 import type { MatrixNeeds } from './view';
 
@@ -26,12 +27,18 @@ function checkBaseline({ store, repository }: MatrixNeeds, baseline: string | un
 export async function printStatus(needs: MatrixNeeds, { baseline, json, check, strict }: StatusFlags): Promise<number> {
   const { store, repository, warnings } = needs;
   if (strict && !check) throw new UsageError('--strict widens --check. Give both.');
-  const { fleet, output } = await whenAnswered(repository, () => {
+  const { failures, output } = await whenAnswered(repository, () => {
     checkBaseline(needs, baseline);
     const fleet = store.moment().fleet(baseline);
-    return { fleet, output: json ? jsonText(fleetSchema, fleetBody(fleet, warnings.all)) : statusText(needs, fleet) };
+    const failures = check ? checkFailures(store.moment(), needs, strict) : [];
+    return {
+      failures,
+      output: json ? jsonText(fleetSchema, fleetBody(fleet, warnings.all)) : statusText(needs, fleet),
+    };
   });
   for (const warning of warnings.all) log.warn(warning);
   process.stdout.write(`${output}\n`);
-  return check && needsAction(fleet, strict) ? 1 : 0;
+  if (!failures.length) return 0;
+  process.stderr.write(`${terminalText(['The check failed:', ...failures.map((cause) => `  ${cause}`)])}\n`);
+  return 1;
 }

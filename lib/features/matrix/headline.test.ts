@@ -5,7 +5,8 @@ import { plainText } from '@/lib/core/document/rich-text';
 import { DAY, HOUR } from '@/lib/core/time/time';
 import { fold } from './folding';
 import { gridOf } from './grid';
-import { attentionHeadline, needsAction } from './headline';
+import { checkFailures } from './check';
+import { attentionHeadline } from './headline';
 import { parityHeadline } from './parity';
 
 const calm = [...fullDeploy(0), ...fullDeploy(0, { cluster: 'prod' })];
@@ -14,11 +15,11 @@ const inProd = { cluster: 'prod', commit: 'bbbbbbb' };
 function say(events, setting = {}) {
   const moment = momentOf(events, setting);
   const fleet = moment.fleet(setting.baseline);
-  const repository = { status: { state: 'none' }, drift: () => null, ...setting.repo };
+  const repository = { status: { state: 'none' }, drift: () => null, describe: () => null, ...setting.repo };
   return [
     attentionHeadline(moment, fleet),
     plainText(parityHeadline(moment, { repository, versions: { of: () => [] } })),
-    needsAction(fleet),
+    checkFailures(moment, { repository, warnings: new Map() }).length > 0,
   ];
 }
 

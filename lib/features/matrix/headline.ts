@@ -94,14 +94,3 @@ export function attentionHeadline(moment: FleetMoment, whole = moment.fleet()): 
   const calm = `Nothing ${countAcknowledged(whole.clusters) ? 'new ' : ''}${past ? 'needed' : 'needs'} attention${calmBasis(clusters, moment)}.`;
   return [calm, ...clauses.map(({ sentence }) => sentence)].join(' ');
 }
-
-/** What `status --check` fails on. With `strict`, also on any finding that stands above the matrix. */
-export function needsAction({ clusters }: Fleet, strict = false): boolean {
-  return clusters.some(
-    ({ failures, inFlight, access, findings }) =>
-      failures.length > 0 ||
-      inFlight.some(({ state }) => state === 'stale') ||
-      isLost(access) ||
-      (strict && findings.some(({ urgent }) => urgent)),
-  );
-}

@@ -1,0 +1,44 @@
+import { faultNotice } from '@/lib/core/ci/job-source';
+import { attentionCards } from '@/lib/core/display/attention-cards';
+import type { Problem } from '@/lib/core/fleet/acknowledged';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { MatrixNeeds } from './view';
+
+/** An acknowledgement folds a card away, but its problem still stands. */
+function unacknowledged(cluster: ClusterState): ClusterState {
+  const open = <One extends Problem>(problem: One): One => ({ ...problem, acknowledged: undefined });
+  const { failures, inFlight, findings } = cluster;
+  return { ...cluster, failures: failures.map(open), inFlight: inFlight.map(open), findings: findings.map(open) };
+}
+
+/** The sources that are turned on and can't be read, but for the clusters' audit logs, which have cards. */
+function unreadSources(moment: FleetMoment, { repository, warnings }: CheckNeeds): string[] {
+  const { status } = moment.ci;
+  const liveState = moment.fleet().clusters.flatMap(({ id }) => {
+    const why = moment.reading(id)?.notChecked;
+    return why
+      ? `The live state of ${id} can't be read. ${why} To do without it, set dashboard.liveState to false.`
+      : [];
+  });
+  return [
+    warnings.get('dumps'),
+    repository.status.state === 'broken' && repository.status.note,
+    status.state !== 'off' && status.state !== 'live' && `GitHub can't be read. ${faultNotice(status) ?? ''}`,
+    ...liveState,
+  ].flatMap((sentence) => sentence || []);
+}
+
+type CheckNeeds = Pick<MatrixNeeds, 'repository' | 'warnings'>;
+
+/** Why `status --check` fails, a sentence for each cause. With `strict`, a degraded cell is one too. */
+export function checkFailures(moment: FleetMoment, needs: CheckNeeds, strict = false): string[] {
+  const { clusters } = moment.fleet();
+  const cards = attentionCards(clusters.map(unacknowledged), moment, needs.repository);
+  const degraded = clusters.flatMap(({ cells }) => cells.filter(({ health }) => strict && health === 'degraded'));
+  return [
+    ...cards.filter(({ kind }) => kind !== 'running' && kind !== 'waiting').map(({ title }) => `${title}.`),
+    ...unreadSources(moment, needs),
+    ...degraded.map(({ cluster, module }) => `${module} is degraded on ${cluster}.`),
+  ];
+}
