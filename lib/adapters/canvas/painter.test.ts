@@ -1,17 +1,16 @@
-import { afterEach, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { Painter } from './painter';
 import { pictureOf } from './picture.fixture';
 
 // It answers with the heading. The browser tests use the real worker, which exists only in a build.
-const ECHO = `import { parentPort } from 'node:worker_threads';
-parentPort.on('message', ({ snapshot: { heading } }) => {
+const ECHO = `export default ({ snapshot: { heading } }) => {
   if (heading === 'throw') throw new Error('broken');
   if (heading === 'exit') process.exit(1);
-  parentPort.postMessage(heading);
-});`;
+  return heading;
+};`;
 
 const painter = new Painter(new URL(`data:text/javascript,${encodeURIComponent(ECHO)}`));
-afterEach(() => painter.close());
+afterAll(() => painter.close());
 
 test('a picture that breaks the thread costs no other picture', async () => {
   const outcomes = await Promise.allSettled(
@@ -21,7 +20,7 @@ test('a picture that breaks the thread costs no other picture', async () => {
     'a',
     'broken',
     'b',
-    'The thread that paints pictures ended.',
+    expect.stringContaining('exited'),
     'c',
   ]);
 });

@@ -1,5 +1,5 @@
-import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
+import { Piscina } from 'piscina';
 import { refusal } from '@/lib/adapters/dumps/refusal';
 import type { YamlNode } from '@/lib/adapters/yaml/tree';
 import type { Reading } from '@/lib/core/audit-log/reading';
@@ -20,15 +20,27 @@ const IDLE_MS = 500;
 
 /** Parses one large text at a time on a thread of its own, under a cap on time and memory. */
 export class Parser {
+  /** A text waits here, and not in the pool, so that its wait doesn't count against its time. */
   private readonly queue = pLimit(1);
-  private worker: Worker | null = null;
-  private idle: NodeJS.Timeout | undefined;
+  private readonly pool: Piscina<Job, Outcome> | null;
 
   /** With no script, it parses on this thread. */
   constructor(
-    private readonly script: URL | null,
+    script: URL | null,
     private readonly limits: Limits = LIMITS,
-  ) {}
+  ) {
+    this.pool =
+      script &&
+      new Piscina({
+        filename: script.href,
+        minThreads: 0,
+        maxThreads: 1,
+        idleTimeout: IDLE_MS,
+        resourceLimits: { maxOldGenerationSizeMb: limits.mebibytes, maxYoungGenerationSizeMb: 16 },
+        // The server's own work goes first, though not so far that a parse times out.
+        niceIncrement: 4,
+      });
+  }
 
   /** So many are waiting that a further paste should be refused. */
   get busy(): boolean {
@@ -47,44 +59,27 @@ export class Parser {
   }
 
   private async run(job: Job, refuse: (cause: string) => Error): Promise<Parsed> {
-    const { script } = this;
-    if (!script || job.bytes.length <= SMALL_BYTES) return parse(job);
-    const outcome = await this.queue(() => this.ask(script, job, refuse));
+    const { pool } = this;
+    if (!pool || job.bytes.length <= SMALL_BYTES) return parse(job);
+    const outcome = await this.queue(() => this.ask(pool, job, refuse));
     if ('refusal' in outcome) throw new UsageError(outcome.refusal);
     return outcome.parsed;
   }
 
-  private async ask(script: URL, job: Job, refuse: (cause: string) => Error): Promise<Outcome> {
+  private async ask(pool: Piscina<Job, Outcome>, job: Job, refuse: (cause: string) => Error): Promise<Outcome> {
     const { seconds, mebibytes } = this.limits;
-    clearTimeout(this.idle);
-    const resourceLimits = { maxOldGenerationSizeMb: mebibytes, maxYoungGenerationSizeMb: 16 };
-    const worker = (this.worker ??= new Worker(script, { resourceLimits }));
-    let timer: NodeJS.Timeout | undefined;
+    const deadline = new AbortController();
+    // If this thread was busy for that long, an answer that has arrived meanwhile is heard first.
+    const timer = setTimeout(() => setImmediate(() => deadline.abort()), seconds * 1000);
     try {
-      const outcome = await new Promise<Outcome>((resolve, reject) => {
-        const giveUp = (): void => reject(refuse(`takes longer to read than the limit of ${seconds} s`));
-        // If this thread was busy for that long, an answer that waits is heard first.
-        timer = setTimeout(() => setImmediate(giveUp), seconds * 1000);
-        worker.removeAllListeners('message').removeAllListeners('error');
-        worker.on('message', resolve).on('error', (error: NodeJS.ErrnoException) => {
-          const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-          reject(isFull ? refuse(`takes more memory to read than the limit of ${mebibytes} MiB`) : error);
-        });
-        worker.postMessage(job);
-      });
-      this.idle = setTimeout(() => this.endThread(), IDLE_MS).unref();
-      return outcome;
+      return await pool.run(job, { signal: deadline.signal });
     } catch (error) {
-      this.endThread();
-      throw error;
+      if (deadline.signal.aborted) throw refuse(`takes longer to read than the limit of ${seconds} s`);
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      throw refuse(`takes more memory to read than the limit of ${mebibytes} MiB`);
     } finally {
       clearTimeout(timer);
     }
-  }
-
-  private endThread(): void {
-    void this.worker?.terminate();
-    this.worker = null;
   }
 }
 
