@@ -26,7 +26,7 @@ const featureRooms = readdirSync(new URL('lib/features', import.meta.url)).map((
 const noClock = { message: 'Rules are handed the time.' };
 
 export default defineConfig(
-  { ignores: ['.next', 'dist', 'next-env.d.ts', 'test-results', 'playwright-report'] },
+  { ignores: ['.next', '.dev', 'dist', 'next-env.d.ts', 'test-results', 'playwright-report'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },

@@ -1,25 +1,13 @@
 // Bundles the command line into dist/ and the pages into .next/. With --cli, the command line alone.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { ensureInstalled, fail, filesUnder, recordBuild, root, runTool, sourceHash } from './checkout.mjs';
+import { join } from 'node:path';
+import { bundleOptions } from './bundle.mjs';
+import { ensureInstalled, fail, recordBuild, root, runTool, sourceHash } from './checkout.mjs';
 
 async function buildCommandLine() {
   const { build } = await import('esbuild');
-  const entries = ['lib/cli/main.ts', ...filesUnder('lib').filter((file) => file.endsWith('.worker.ts'))];
   rmSync(join(root, 'dist'), { recursive: true, force: true });
-  // dist/ stays flat, so that code in any chunk finds a worker or the package from `import.meta.url`.
-  await build({
-    absWorkingDir: root,
-    entryPoints: entries.map((file) => ({ in: file, out: basename(file, '.ts') })),
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
-    logLevel: 'warning',
-  }).catch(() => fail('The command line could not be built.'));
+  await build(bundleOptions('dist', { dev: false })).catch(() => fail('The command line could not be built.'));
 }
 
 function buildPages() {

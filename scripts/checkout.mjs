@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
 const BUILD_STAMP = join(root, '.next', 'source-hash');
-const SOURCES = ['app', 'components', 'lib', 'public', 'scripts/build.mjs'];
+const SOURCES = ['app', 'components', 'lib', 'public', 'scripts/build.mjs', 'scripts/bundle.mjs'];
 const SETTINGS = ['package.json', 'package-lock.json', 'next.config.mjs', 'postcss.config.mjs', 'tsconfig.json'];
 
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
@@ -38,6 +38,12 @@ export function runTool(packageName, program, args, env) {
 export function fail(message) {
   console.error(message);
   process.exit(1);
+}
+
+/** npm passes SIGTERM to the shell between it and a script, and some shells then die alone, leaving the script behind. */
+export function stopWithParent() {
+  const shell = process.ppid;
+  setInterval(() => process.ppid === shell || process.kill(process.pid, 'SIGTERM'), 250).unref();
 }
 
 /** Every file at or under `path`, relative to the checkout. */

@@ -1,10 +1,7 @@
 // `npm start -- FLAGS`: installs and builds when needed, then is `deploy-audit serve FLAGS`.
-import { ensureBuilt, ensureInstalled } from './checkout.mjs';
+import { ensureBuilt, ensureInstalled, stopWithParent } from './checkout.mjs';
 
-// npm passes SIGTERM to the shell between us, and some shells then die alone, leaving the server behind.
-const shell = process.ppid;
-setInterval(() => process.ppid === shell || process.kill(process.pid, 'SIGTERM'), 250).unref();
-
+stopWithParent();
 ensureInstalled();
 if (!ensureBuilt()) process.exit(1);
 

@@ -5,17 +5,19 @@ import { fileURLToPath } from 'node:url';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-/** Starts Next on the prebuilt pages and route handlers. It compresses every response but those marked `no-transform`. */
+/** Starts Next on the prebuilt app/, or under `npm run dev` on its sources. It compresses all but the event stream. */
 export async function startNext({ port }: AddressInfo): Promise<Handler> {
-  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  const dev = Boolean(process.env.IS_DEV_BUILD);
+  Object.assign(process.env, { NODE_ENV: dev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const { default: next } = await import('next');
   const app = next({
-    dev: false,
+    dev,
     // This code runs from dist/, which is beside .next/.
     dir: fileURLToPath(new URL('..', import.meta.url)),
     port,
     // Next takes WebSocket upgrades straight from its server, past the gate, so it gets one that never listens.
-    httpServer: createServer(),
+    // Only development has a WebSocket, which tells the browser of edits.
+    httpServer: dev ? undefined : createServer(),
   });
   await app.prepare();
   return app.getRequestHandler();
