@@ -86,6 +86,27 @@ test('what a dead receiver missed arrives after a restart, in order and once', a
   expect(hook.requests[0].body).toBe(hook.requests.find(({ status }) => status === 200).body);
 });
 
+test('a renamed webhook gets what waited for it, and the end of what it was told', async () => {
+  const [hook, other] = [await receiver(), await receiver()];
+  const named = (name: string) => [
+    { name: 'chat', url: other.url },
+    { name, url: hook.url },
+  ];
+  hook.status = 503;
+  const first = await serve(named('ops'));
+  first.write(step('arc', START + 10, true));
+  await until(other.accepted).toHaveLength(1);
+  first.configuration.settings = settingsSchema.parse({ webhooks: named('oncall') });
+  first.dashboard.store.changed();
+  await until(() => first.alerts.waiting().get('oncall')).toBe(1);
+  await first.stop();
+
+  hook.status = 200;
+  await serve(named('pager'), { now: START + 3000, history: step('arc', START + 2000) });
+  for (const each of [hook, other])
+    await until(() => each.accepted().map(({ event }) => event)).toEqual(['failed', 'recovered']);
+});
+
 test('a receiver that hangs holds up no other, and keeps its alert through a shutdown', async () => {
   const [hanging, healthy] = [await receiver(), await receiver()];
   hanging.status = null;

@@ -5,7 +5,6 @@ import { messageOf } from '@/lib/core/errors/usage-error';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { Seconds } from '@/lib/core/time/time';
 import { Outbox } from './outbox';
-import { isWanted } from './rules/alert';
 import { newAlertMemory, review } from './rules/review';
 import type { WebhookSettings } from './settings';
 import { type AlertNeeds, Webhook } from './webhook';
@@ -92,15 +91,17 @@ class Alerter implements Alerts {
     this.cancelTimer();
     this.wasReady = ready;
     if (!this.takeTurn()) return;
+    for (const { webhook, alert } of outbox.follow(webhooks))
+      log.warn({ webhook, alert: alert.id }, `Dropped the alert "${alert.title}": the webhook ${webhook} was removed.`);
     // With no webhook nothing is remembered, so adding one later is a first start.
+    if (!webhooks.length) outbox.forgetClusters();
     const clusters = webhooks.length ? needs.store.moment().fleet().clusters : [];
-    outbox.keepOnly(new Set(clusters.map(({ id }) => id)), new Set(webhooks.map(({ name }) => name)));
     const now = needs.store.now();
     const { state: ci } = needs.store.moment().ci.status;
     for (const cluster of clusters) {
       const history = needs.store.moment().history(cluster.id);
       if (!history) continue;
-      const before = outbox.memoryOf(cluster.id) ?? newAlertMemory(now);
+      const before = outbox.memoryOf(cluster.spec) ?? newAlertMemory(now);
       const { retractions } = revisions;
       const missedSome = retractions > (before.retractions ?? 0);
       const correctedUntil = justRetracted
@@ -108,12 +109,10 @@ class Alerter implements Alerts {
         : missedSome
           ? revisions.seenBeforeStart.get(cluster.id)
           : undefined;
-      const options = { unreadableAfter, ready, correctedUntil };
-      const { alerts, memory } = review({ cluster, history, now, ci }, before, options);
+      const options = { webhooks, unreadableAfter, ready, correctedUntil };
+      const { deliveries, memory } = review({ cluster, history, now, ci }, before, options);
       outbox.remember(cluster.id, { ...memory, ...(retractions > 0 && { retractions }) });
-      for (const alert of alerts) {
-        for (const webhook of webhooks) if (isWanted(webhook, alert)) outbox.add(webhook.name, alert);
-      }
+      for (const { webhook, alert } of deliveries) outbox.add(webhook, alert);
     }
     this.save();
     // It must not keep a server that has webhooks from sending.

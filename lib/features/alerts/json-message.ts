@@ -15,6 +15,7 @@ export function jsonMessage(alert: Alert, url: string, shipment: Shipment | null
     detail,
     url,
     runId: deploy?.runId ?? null,
+    module: alert.module ?? null,
     step: deploy?.step ?? null,
     commit: deploy?.commit ?? null,
     branch: deploy?.branch ?? null,

@@ -1,6 +1,8 @@
 import type { Database } from '@/lib/adapters/archive/database';
+import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Alert } from './rules/alert';
 import type { AlertMemory } from './rules/incident';
+import { type Delivery, isWanted, renamings, type Subscription } from './rules/recipients';
 
 type Statement = [sql: string, ...values: string[]];
 
@@ -36,8 +38,9 @@ export class Outbox {
     return this.unsaved.length > 0;
   }
 
-  memoryOf(cluster: string): AlertMemory | undefined {
-    return this.memories.get(cluster);
+  /** It outlasts a cluster's leaving the configuration, so that putting it back repeats nothing. */
+  memoryOf({ id, aliases }: Pick<ClusterSpec, 'id' | 'aliases'>): AlertMemory | undefined {
+    return [id, ...aliases].map((name) => this.memories.get(name)).find(Boolean);
   }
 
   remember(cluster: string, memory: AlertMemory): void {
@@ -53,6 +56,7 @@ export class Outbox {
   }
 
   add(webhook: string, alert: Alert): void {
+    if (this.queueOf(webhook).some(({ id }) => id === alert.id)) return;
     this.queueOf(webhook).push(alert);
     const sql = 'INSERT OR IGNORE INTO outbox (webhook, id, alert) VALUES (?, ?, ?)';
     this.unsaved.push([sql, webhook, alert.id, JSON.stringify(alert)]);
@@ -64,18 +68,31 @@ export class Outbox {
     this.unsaved.push(['DELETE FROM outbox WHERE webhook = ? AND id = ?', webhook, id]);
   }
 
-  /** Drops all that belongs to other clusters and webhooks. */
-  keepOnly(clusters: ReadonlySet<string>, webhooks: ReadonlySet<string>): void {
-    for (const cluster of this.memories.keys()) {
-      if (clusters.has(cluster)) continue;
-      this.memories.delete(cluster);
-      this.unsaved.push(['DELETE FROM alert_memory WHERE cluster = ?', cluster]);
+  /** Hands what a renamed webhook was told, and what waits for it, to its new name. Returns the alerts that have no taker. */
+  follow(webhooks: readonly Subscription[]): Delivery[] {
+    const reviewed = [...this.memories.values()].flatMap((memory) => memory.webhooks ?? []);
+    const awaited = [...this.queues].flatMap(([name, queue]) => (queue.length ? name : []));
+    const renamed = renamings([...new Set([...reviewed, ...awaited])], webhooks);
+    const names = webhooks.map(({ name }) => name);
+    const namesNow = (name: string): string[] => renamed.get(name)?.map((heir) => heir.name) ?? [name];
+    for (const [cluster, memory] of this.memories) {
+      if (!renamed.size && String(memory.webhooks) === String(names)) continue;
+      const incidents = memory.incidents.map((each) => ({ ...each, toldTo: each.toldTo?.flatMap(namesNow) }));
+      this.remember(cluster, { ...memory, incidents, webhooks: names });
     }
-    for (const [webhook, queue] of this.queues) {
-      if (webhooks.has(webhook)) continue;
-      this.queues.delete(webhook);
-      if (queue.length) this.unsaved.push(['DELETE FROM outbox WHERE webhook = ?', webhook]);
-    }
+    return [...renamed].flatMap(([webhook, heirs]) =>
+      this.waiting(webhook).flatMap((alert) => {
+        const takers = heirs.filter((heir) => isWanted(heir, alert));
+        this.remove(webhook, alert.id);
+        for (const { name } of takers) this.add(name, alert);
+        return takers.length ? [] : { webhook, alert };
+      }),
+    );
+  }
+
+  forgetClusters(): void {
+    if (this.memories.size) this.unsaved.push(['DELETE FROM alert_memory']);
+    this.memories.clear();
   }
 
   /** Stores every change in one transaction, so a crash can't part an alert from its memory. It may throw. */

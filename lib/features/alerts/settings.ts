@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { duration } from '@/lib/core/settings/duration';
 import { MINUTE } from '@/lib/core/time/time';
-import { ALERT_KINDS, DEFAULT_ALERT_KINDS } from './rules/alert';
+import { ALERT_KINDS } from './rules/alert';
 
 // No message here repeats what was written: it may be the URL, which is a secret.
 
@@ -29,7 +29,9 @@ const webhook = z
       url: z.string(URL_FORM).refine(isWebhookUrl, URL_FORM).optional(),
       urlEnv: variable.optional(),
       secretEnv: variable.optional(),
-      events: listOf(z.enum(ALERT_KINDS, `write one of ${ALERT_KINDS.join(', ')}`)).default([...DEFAULT_ALERT_KINDS]),
+      events: listOf(z.enum(ALERT_KINDS, `write one of ${ALERT_KINDS.join(', ')}`))
+        .nullable()
+        .default(null),
       environments: listOf(z.string('write the name of an environment, such as prod')).nullable().default(null),
     },
     'a webhook holds name, and urlEnv or url; see docs/alerts.md',

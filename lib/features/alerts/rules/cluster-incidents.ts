@@ -1,36 +1,54 @@
+import { groupBy } from '@/lib/core/collections/sorted';
 import { isLost, isReadable } from '@/lib/core/fleet/cluster';
 import type { UrgentKind } from '@/lib/core/fleet/finding-kinds';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
+import type { FindingPart } from '@/lib/core/fleet/fleet';
 import { HOUR } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { clusterRecoveredAlert, findingAlert, unreadableAlert } from './compose';
 import type { AlertMemory, Incident, Scene } from './incident';
 
-/** One deploy can renew a finding every few minutes; after this long, it is another one. */
-const SAME_DEPLOY = HOUR / 2;
+/** These are deeds, and a later one is another problem. Any other kind is a state, which is one until it ends. */
+const DEEDS: readonly UrgentKind[] = ['changed-by-hand', 'wrong-cluster', 'checks-failed', 'will-overwrite'];
+/** One deploy or one person can repeat a deed every few minutes; after this long, it is another one. */
+const SAME_DEED = HOUR / 2;
 
-function forget(memory: AlertMemory, incident: Incident): void {
-  memory.incidents = memory.incidents.filter((other) => other !== incident);
+function forget(memory: AlertMemory, incidents: Incident[]): void {
+  memory.incidents = memory.incidents.filter((other) => !incidents.includes(other));
 }
 
-/** It updates `memory`. A finding that can't be looked for just now hasn't ended. */
+/** An incident of the cluster as a whole is about every module whose finding had begun by then. */
+function isAbout({ module, at }: Incident, part: FindingPart): boolean {
+  return module ? module === part.module : part.module === null || (part.at ?? at) <= at;
+}
+
+/** It updates `memory`. Only a finding that is seen to be absent has ended. */
 export function reviewFinding(scene: Scene, memory: AlertMemory, kind: UrgentKind): Alert[] {
-  const finding = scene.cluster.findings.find((one) => one.kind === kind && one.urgent);
-  const known = memory.incidents.find((incident) => incident.kind === kind);
-  if (!finding) {
-    if (!known || presenceOf(scene.cluster, kind) !== 'absent') return [];
-    forget(memory, known);
-    return [clusterRecoveredAlert(scene, known)];
-  }
-  const at = finding.at ?? known?.at ?? scene.now;
-  if (known && at - known.at <= SAME_DEPLOY) {
-    known.at = at;
-    return [];
-  }
-  if (known) forget(memory, known);
-  const alert = findingAlert(scene, { ...finding, kind, at });
-  memory.incidents.push({ id: alert.id, kind, at, run: null, state: 'open' });
-  return [alert];
+  const { cluster, now } = scene;
+  const finding = cluster.findings.find((one) => one.kind === kind && one.urgent);
+  const parts = finding?.parts ?? (finding ? [{ ...finding, module: null }] : []);
+  const incidents = memory.incidents.filter((incident) => incident.kind === kind);
+  const hasEnded = (incident: Incident): boolean =>
+    !parts.some((part) => isAbout(incident, part)) &&
+    (incident.module || !finding
+      ? presenceOf(cluster, kind, incident.module) === 'absent'
+      : cluster.notSeen[kind]?.length === 0);
+  const ended = incidents.filter(hasEnded);
+  forget(memory, ended);
+  const raised = parts.flatMap((part) => {
+    const known = incidents.findLast((incident) => isAbout(incident, part));
+    const at = part.at ?? known?.at ?? now;
+    if (known && !DEEDS.includes(kind)) return [];
+    if (known && at - known.at <= SAME_DEED) {
+      known.at = Math.max(known.at, at);
+      return [];
+    }
+    const alert = findingAlert(scene, kind, part, at);
+    memory.incidents.push({ id: alert.id, kind, module: alert.module, at, run: null, state: 'open', toldTo: [] });
+    return [alert];
+  });
+  const byModule = [...groupBy(ended, ({ module }) => module).values()];
+  return [...byModule.map((group) => clusterRecoveredAlert(scene, group)), ...raised];
 }
 
 /** It updates `memory`. The wait counts from when we found the cluster lost, so our own downtime raises nothing. */
@@ -39,12 +57,12 @@ export function reviewAccess(scene: Scene, memory: AlertMemory, unreadableAfter:
   let known = memory.incidents.find(({ kind }) => kind === 'unreadable');
   if (access === 'connecting') return [];
   if (!isLost(access)) {
-    if (known) forget(memory, known);
-    return known?.state === 'open' && isReadable(access) ? [clusterRecoveredAlert(scene, known)] : [];
+    if (known) forget(memory, [known]);
+    return known?.state === 'open' && isReadable(access) ? [clusterRecoveredAlert(scene, [known])] : [];
   }
   const alert = unreadableAlert(scene, known?.at ?? scene.now);
   if (!known) {
-    known = { id: alert.id, kind: 'unreadable', at: scene.now, run: null, state: 'waiting' };
+    known = { id: alert.id, kind: 'unreadable', at: scene.now, run: null, state: 'waiting', toldTo: [] };
     memory.incidents.push(known);
   }
   if (known.state !== 'waiting' || scene.now - known.at < unreadableAfter) return [];

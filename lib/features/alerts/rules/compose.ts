@@ -5,7 +5,7 @@ import { runId } from '@/lib/core/audit-log/run-id';
 import { causeOf } from '@/lib/core/ci/cause';
 import { failedVerb, failureTitle } from '@/lib/core/ci/run-words';
 import { findingLabel, findingPredicate, isUrgentKind, type UrgentKind } from '@/lib/core/fleet/finding-kinds';
-import type { Failure, Finding, InFlight } from '@/lib/core/fleet/fleet';
+import type { Failure, FindingPart, InFlight } from '@/lib/core/fleet/fleet';
 import { isKnownCommit, shortCommit } from '@/lib/core/git/commit';
 import { listed } from '@/lib/core/text/words';
 import { formatDuration, formatUtc, type Seconds } from '@/lib/core/time/time';
@@ -84,8 +84,12 @@ export function staleAlert(scene: Scene, { run, step }: InFlight): Alert {
   };
 }
 
-export function findingAlert(scene: Scene, { kind, message, at }: Finding & { kind: UrgentKind; at: Seconds }): Alert {
-  return alertOf(scene, kind, 'cluster', at, `${scene.cluster.id} ${findingPredicate(kind)}`, message);
+/** What follows a title that is about one module. */
+const ofModule = (module: string | null | undefined): string => (module ? ` (${module})` : '');
+
+export function findingAlert(scene: Scene, kind: UrgentKind, { module, message }: FindingPart, at: Seconds): Alert {
+  const title = `${scene.cluster.id} ${findingPredicate(kind)}${ofModule(module)}`;
+  return { ...alertOf(scene, kind, module ?? 'cluster', at, title, message), ...(module && { module }) };
 }
 
 export function unreadableAlert(scene: Scene, lostAt: Seconds): Alert {
@@ -115,17 +119,21 @@ export function deployRecoveredAlert(scene: Scene, step: string, good: Attempt |
 /** That warning ends also when it comes true. */
 const OVERWRITE_ENDED = ' The deploy has stopped or passed that step: check what runs there now.';
 
-export function clusterRecoveredAlert(scene: Scene, incident: Incident): Alert {
+/** The incidents are of one kind and one module, oldest first. */
+export function clusterRecoveredAlert(scene: Scene, incidents: [Incident, ...Incident[]]): Alert {
   const { id } = scene.cluster;
+  const incident = incidents.at(-1) ?? incidents[0];
+  const { module } = incident;
   const [title, detail] = isUrgentKind(incident.kind)
     ? [
-        `Resolved on ${id}: ${findingLabel(incident.kind).toLowerCase()}`,
+        `Resolved on ${id}: ${findingLabel(incident.kind).toLowerCase()}${ofModule(module)}`,
         `It ${findingPredicate(incident.kind, 1, true)} at ${formatUtc(incident.at)}.${incident.kind === 'will-overwrite' ? OVERWRITE_ENDED : ''}`,
       ]
     : [`${id} can be read again`, `It had been unreadable since ${formatUtc(incident.at)}.`];
   return {
     ...alertOf(scene, 'recovered', 'cluster', scene.now, title, detail),
     id: `recovered_${incident.id}`,
-    resolves: ending([incident]),
+    ...(module && { module }),
+    resolves: ending(incidents),
   };
 }

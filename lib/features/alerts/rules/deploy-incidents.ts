@@ -48,7 +48,7 @@ function note(scene: Scene, memory: AlertMemory, kind: 'failed' | 'stale', { id,
     Object.assign(known, { run, at });
     return false;
   }
-  memory.incidents.push({ id, kind, at, run, state: 'open' });
+  memory.incidents.push({ id, kind, at, run, state: 'open', toldTo: [] });
   return true;
 }
 
@@ -90,7 +90,9 @@ export function reviewDeploys(scene: Scene, memory: AlertMemory): Alert[] {
   const failed = failuresOf(scene, memory)
     .filter((failure) => !awaitsCause(scene, failure))
     .map((failure) => failedAlert(scene, failure));
-  const stale = scene.cluster.inFlight.filter(({ state }) => state === 'stale').map((run) => staleAlert(scene, run));
+  // Until GitHub has been read, a silent deploy's job may yet turn out to be in progress.
+  const silent = scene.ci === 'connecting' ? [] : scene.cluster.inFlight.filter(({ state }) => state === 'stale');
+  const stale = silent.map((run) => staleAlert(scene, run));
   const alerts = [
     ...failed.filter((alert) => note(scene, memory, 'failed', alert)),
     ...stale.filter((alert) => note(scene, memory, 'stale', alert)),

@@ -11,6 +11,10 @@ export interface Incident {
   kind: ProblemKind;
   /** Its newest record; for `unreadable`, when we first found the cluster so. */
   at: Seconds;
+  /** Set where a finding is one module's alone. */
+  module?: string;
+  /** The webhooks that heard of it, and so hear of its end. 0.2.0 didn't keep them. */
+  toldTo?: string[];
   /** The run as last seen: late records can change its id and its step. */
   run: { id: string; step: string; user: string } | null;
   /** `waiting` has yet to last long enough for an alert. */
@@ -26,6 +30,8 @@ export interface AlertMemory {
   /** When GitHub was turned on. What its jobs did before is history, however late we read it. */
   jobsSince?: Seconds;
   incidents: Incident[];
+  /** The webhooks' names at its last review, by which a renaming is told. */
+  webhooks?: string[];
   /** `Revisions.retractions` at its last review. */
   retractions?: number;
 }

@@ -6,12 +6,16 @@ import { newAlertMemory, review } from './review';
 /** Each look is at staging, at a time in story seconds. GitHub is on from the first. */
 function watching(from: number) {
   let memory = newAlertMemory(T0 + from);
-  const look = (now, events, jobs) => {
+  const look = (now, events, jobs, ci = 'live') => {
     const moment = momentOf(events, { now, ci: ciOf(jobs, now) });
-    const scene = { cluster: moment.state('staging'), history: moment.history('staging'), now: T0 + now, ci: 'live' };
-    const result = review(scene, memory, { unreadableAfter: 900, ready: true });
+    const scene = { cluster: moment.state('staging'), history: moment.history('staging'), now: T0 + now, ci };
+    const result = review(scene, memory, {
+      webhooks: [{ name: 'ops', events: null, environments: null }],
+      unreadableAfter: 900,
+      ready: true,
+    });
     memory = result.memory;
-    return result.alerts;
+    return result.deliveries.map(({ alert }) => alert);
   };
   look(from, [], []);
   return look;
@@ -45,4 +49,40 @@ it('jobs from before GitHub was turned on are history, and one that touched noth
   expect(look(9100, [], [failed])).toEqual([]);
   expect(watching(9000)(9100, [], [failed, deployJob(5000)])).toEqual([]);
   expect(look(9900, [], [failed, deployJob(9500, { ends: ['Lint', 'failure'] })])).toEqual([]);
+});
+
+it('a silent deploy whose job is in progress raises nothing at the first start, nor when it completes', () => {
+  const whole = fullDeploy(1000);
+  const silent = whole.filter(({ at }) => at < T0 + 1100);
+  for (const ci of ['connecting', 'failing']) {
+    let memory = newAlertMemory(T0 + 6000);
+    const looks = [
+      [6000, silent, [], ci],
+      [6010, silent, [running], 'live'],
+      [7000, [...silent, ...fullDeploy(6100)], [], 'live'],
+    ];
+    const seen = looks.map(([now, events, jobs, ci]) => {
+      const moment = momentOf(events, { now, ci: ciOf(jobs, now) });
+      const cluster = moment.state('staging');
+      const webhooks = [{ name: 'ops', events: null, environments: null }];
+      const result = review({ cluster, history: moment.history('staging'), now: T0 + now, ci }, memory, {
+        webhooks,
+        ready: true,
+      });
+      memory = result.memory;
+      return [cluster.inFlight.map(({ state }) => state), result.deliveries];
+    });
+    expect(seen).toEqual([
+      [['stale'], []],
+      [['running'], []],
+      [[], []],
+    ]);
+  }
+});
+
+it('a restart waits for GitHub before it calls a deploy stale', () => {
+  const look = watching(0);
+  const silent = fullDeploy(1000).filter(({ at }) => at < T0 + 1100);
+  expect(look(6000, silent, [], 'connecting')).toEqual([]);
+  expect(look(6010, silent, [])).toMatchObject([{ kind: 'stale' }]);
 });

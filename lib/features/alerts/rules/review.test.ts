@@ -2,10 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '@/lib/core/time/time';
 import { full, START, step, testFleet } from '@/lib/features/alerts/fleet.fixture';
-import { type Alert, DEFAULT_ALERT_KINDS, isWanted } from './alert';
+import type { Alert } from './alert';
 import { newAlertMemory, review } from './review';
 
-function watching(history = []) {
+const hook = (name: string, events = null, environments = null) => ({ name, events, environments });
+
+function watching(history = [], webhooks = [hook('ops')]) {
   const fleet = testFleet();
   const { dashboard } = fleet;
   let memory = newAlertMemory(START);
@@ -15,9 +17,9 @@ function watching(history = []) {
       .fleet()
       .clusters.find(({ id }) => id === 'prod');
     const scene = { cluster, history: dashboard.store.moment().history('prod'), now: dashboard.store.now() };
-    const result = review(scene, memory, { unreadableAfter: 15 * MINUTE, ready: dashboard.store.ready });
+    const result = review(scene, memory, { webhooks, unreadableAfter: 15 * MINUTE, ready: dashboard.store.ready });
     memory = JSON.parse(JSON.stringify(result.memory));
-    return result.alerts;
+    return result.deliveries.map(({ webhook, alert }) => ({ ...alert, webhook }));
   };
   const atStart = look();
   if (history) {
@@ -110,10 +112,10 @@ describe('history', () => {
     ...step('logging', START - HOUR, false, 'staging'),
   ];
 
-  test('raises nothing at the first start, but its recovery is news', () => {
+  test('raises nothing at the first start, and nothing when it recovers', () => {
     const { atStart, idle, feed } = watching(past);
     expect([...atStart, ...idle(HOUR)]).toEqual([]);
-    expect(kinds(feed(step('arc', START + 2 * HOUR)))).toEqual(['recovered']);
+    expect(feed(step('arc', START + 2 * HOUR))).toEqual([]);
   });
 
   test('of a cluster that is read late ends at our start', () => {
@@ -182,24 +184,21 @@ describe('an unreadable cluster', () => {
   });
 });
 
-test('a receiver gets its environments and events, and recoveries of those alone', () => {
-  const { feed } = watching();
-  const [failed, recovered] = feed([...step('arc', START + 10, true), ...step('arc', START + 2000)]);
-  const gets = (events, environments = null) =>
-    [failed, recovered].map((alert) => isWanted({ events, environments }, alert));
-  expect(gets(['failed', 'recovered'], ['prod'])).toEqual([true, true]);
-  expect(gets(['failed', 'recovered'], ['staging'])).toEqual([false, false]);
-  expect(gets(['stale', 'recovered'])).toEqual([false, false]);
-  expect(gets(['recovered'])).toEqual([false, true]);
-});
-
-test('a finding reaches only the webhooks that list its kind, and so does its end', () => {
-  const alerts = ['failed', 'drained'].flatMap((kind) => [
-    { kind },
-    { kind: 'recovered', resolves: [{ kind }] },
-  ]) as Alert[];
-  const sentTo = (events) => alerts.filter((alert) => isWanted({ events, environments: null }, alert));
-  expect(sentTo(DEFAULT_ALERT_KINDS)).toEqual(alerts.slice(0, 2));
-  expect(sentTo(['recovered'])).toEqual([alerts[1]]);
-  expect(sentTo(['drained', 'recovered'])).toEqual(alerts.slice(2));
+test('a webhook gets its environments and events, and the end only of what it was told', () => {
+  const webhooks = [
+    hook('prod', ['failed', 'recovered'], ['prod']),
+    hook('staging', ['failed', 'recovered'], ['staging']),
+    hook('stale', ['stale', 'recovered']),
+    hook('ends', ['recovered']),
+  ];
+  const { feed } = watching([], webhooks);
+  const alerts = feed(step('arc', START + 10, true));
+  webhooks[2].events.push('failed');
+  webhooks.push(hook('late'));
+  alerts.push(...feed(step('arc', START + 2000)));
+  expect(alerts.map(({ webhook, kind }) => `${webhook} ${kind}`)).toEqual([
+    'prod failed',
+    'prod recovered',
+    'ends recovered',
+  ]);
 });

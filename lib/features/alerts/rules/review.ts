@@ -4,11 +4,13 @@ import { type Alert, ALERTED_FINDINGS } from './alert';
 import { reviewAccess, reviewFinding } from './cluster-incidents';
 import { reviewDeploys } from './deploy-incidents';
 import type { AlertMemory, Scene } from './incident';
+import { type Delivery, deliveriesOf, type Subscription } from './recipients';
 
 /** How late a record may arrive and still raise an alert for a failure that has already been fixed. */
 const RECALL = 7 * DAY;
 
 export interface ReviewOptions {
+  webhooks: readonly Subscription[];
   unreadableAfter: number;
   /** Every cluster has been tried. Until then, one may yet yield old records that count for another. */
   ready: boolean;
@@ -24,26 +26,34 @@ export function newAlertMemory(now: Seconds): AlertMemory {
 export function review(
   scene: Scene,
   before: AlertMemory,
-  { unreadableAfter, ready, correctedUntil }: ReviewOptions,
-): { alerts: Alert[]; memory: AlertMemory } {
-  const memory = { ...before, incidents: before.incidents.map((incident) => ({ ...incident })) };
+  { webhooks, unreadableAfter, ready, correctedUntil }: ReviewOptions,
+): { deliveries: Delivery[]; memory: AlertMemory } {
+  const memory = {
+    ...before,
+    webhooks: webhooks.map(({ name }) => name),
+    incidents: before.incidents.map((incident) => ({ ...incident })),
+  };
   if (scene.ci && scene.ci !== 'off') memory.jobsSince ??= scene.now;
-  const isOldJob = ({ at, kind, job }: Alert): boolean =>
-    (job !== undefined || kind === 'checks-failed' || kind === 'drained') && at <= (memory.jobsSince ?? 0);
+  const isFromCi = ({ kind, job }: Alert): boolean =>
+    job !== undefined || scene.cluster.findings.some((finding) => finding.kind === kind && finding.witness === 'ci');
+  const isOldJob = (alert: Alert): boolean => isFromCi(alert) && alert.at <= (memory.jobsSince ?? 0);
   const isCorrection = ({ at, resolves }: Alert): boolean =>
     correctedUntil !== undefined && (at <= correctedUntil || resolves.some(({ kind }) => kind === 'wrong-cluster'));
   const isNews = (alert: Alert): boolean =>
     !isOldJob(alert) && !isCorrection(alert) && (before.acquainted || alert.at > before.since);
+  // What ends in this review leaves the memory, and is still needed to say who had heard of it.
+  const incidents = [...memory.incidents];
   const alerts = [
     ...reviewAccess(scene, memory, unreadableAfter),
     ...reviewDeploys(scene, memory).filter(isNews),
     ...ALERTED_FINDINGS.flatMap((kind) => reviewFinding(scene, memory, kind)).filter(isNews),
-  ];
+  ].sort((a, b) => a.at - b.at);
+  const deliveries = deliveriesOf(alerts, [...incidents, ...memory.incidents], webhooks);
   const { access, observedAt } = scene.cluster;
   if (ready && observedAt !== null && (isReadable(access) || observedAt > memory.since)) {
     memory.acquainted = true;
     // In whole days, so that the memory seldom changes.
     memory.since = Math.max(memory.since, Math.floor((observedAt - RECALL) / DAY) * DAY);
   }
-  return { alerts: alerts.sort((a, b) => a.at - b.at), memory };
+  return { deliveries, memory };
 }
