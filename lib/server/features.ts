@@ -9,7 +9,7 @@ import { acknowledgeFeature } from '@/lib/features/acknowledge/feature';
 import { acknowledgedSection } from '@/lib/features/acknowledge/run-section';
 import { alertsFeature } from '@/lib/features/alerts/feature';
 import { changesFeature } from '@/lib/features/changes/feature';
-import { checksFailedRule, drainedByCiRule } from '@/lib/features/ci/findings';
+import { CI_RULES } from '@/lib/features/ci/findings';
 import { jobSection } from '@/lib/features/ci/job-section';
 import { whySection } from '@/lib/features/ci/why-section';
 import { clusterPage } from '@/lib/features/cluster/page';
@@ -144,9 +144,8 @@ export function findingRules(sources: Sources): FindingRule[] {
   return [
     willOverwriteRule(sources.repository),
     versionSkewRule(versionsOf(sources)),
-    checksFailedRule,
     ...liveStateRules(sources.journal),
-    drainedByCiRule,
+    ...CI_RULES,
   ];
 }
 

@@ -24,6 +24,10 @@ const KINDS = {
     label: "Another cluster's records",
     says: ["holds another cluster's deploy", "hold another cluster's deploy"],
   },
+  'unconfirmed-deploy': {
+    label: 'Deploys that left no record',
+    says: ['has no record of a CI deploy', 'have no record of a CI deploy'],
+  },
   'not-reached': { label: 'Modules not reached', says: ['is half deployed', 'are half deployed'] },
   'checks-failed': { label: 'Failed tests', says: ['has failed its tests', 'have failed their tests'] },
   'changed-by-hand': { label: 'Changes by hand', says: ['has been changed by hand', 'have been changed by hand'] },
