@@ -1,3 +1,7 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { Painter } from './painter';
 import { pictureOf } from './picture.fixture';
@@ -9,8 +13,16 @@ const ECHO = `export default ({ snapshot: { heading } }) => {
   return heading;
 };`;
 
-const painter = new Painter(new URL(`data:text/javascript,${encodeURIComponent(ECHO)}`));
-afterAll(() => painter.close());
+const dir = mkdtempSync(join(tmpdir(), 'painter-'));
+writeFileSync(join(dir, 'echo.mjs'), ECHO);
+const painter = new Painter(pathToFileURL(join(dir, 'echo.mjs')));
+afterAll(() => painter.close().then(() => rmSync(dir, { recursive: true })));
+
+test("a worker that can't be loaded fails the picture, and not the server", async () => {
+  const broken = new Painter(pathToFileURL(join(dir, 'missing.mjs')));
+  await expect(broken.paint(pictureOf('a'))).rejects.toThrow('missing.mjs');
+  await broken.close();
+});
 
 test('a picture that breaks the thread costs no other picture', async () => {
   const outcomes = await Promise.allSettled(

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
 import type { Picture } from '@/lib/core/report/picture';
 
@@ -11,19 +12,21 @@ const IDLE_MS = 60_000;
 
 /** Paints one picture at a time on a thread of its own, which lives only while there is work. */
 export class Painter {
-  private readonly pool: Piscina<Picture, Png>;
+  /** Pictures wait here, since the pool starts no new thread for those that wait in it when its only one dies. */
+  private readonly queue = pLimit(1);
+  private readonly pool = new Piscina<Picture, Png>({ minThreads: 0, maxThreads: 1, idleTimeout: IDLE_MS });
 
-  constructor(script: URL = WORKER) {
-    this.pool = new Piscina({ filename: script.href, minThreads: 0, maxThreads: 1, idleTimeout: IDLE_MS });
-  }
+  constructor(private readonly script: URL = WORKER) {}
 
   /** So many are waiting that a further one should be refused. */
   get busy(): boolean {
-    return this.pool.queueSize >= MOST_WAITING;
+    return this.queue.pendingCount >= MOST_WAITING;
   }
 
   paint(picture: Picture): Promise<Png> {
-    return this.pool.run(picture, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    // A script that is named with the task, and can't be loaded, fails that task and not the process.
+    const filename = this.script.href;
+    return this.queue(() => this.pool.run(picture, { filename, signal: AbortSignal.timeout(PATIENCE_MS) }));
   }
 
   close(): Promise<void> {
