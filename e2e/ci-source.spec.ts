@@ -81,7 +81,7 @@ test('with GitHub out of reach after a restart, the page keeps what was read, da
     const [{ runId }] = await failures(second);
     const page = async () => (await fetch(`${second.url}/runs/${runId}`)).text();
     await expect.poll(page).toMatch(/reach 127\.0\.0\.1.*connection was refused.*What is shown from CI is as of \d/);
-    expect(await page()).toContain('curl: (22) refused [hidden]');
+    expect(await page()).toContain('curl: (22) refused …');
     const archive = readdirSync(join(dir, 'data')).map((file) => readFileSync(join(dir, 'data', file), 'latin1'));
     expect([await page(), first.output(), second.output(), ...archive].join()).not.toContain(github.token);
   } finally {

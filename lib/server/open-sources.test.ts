@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { archiveFileIn } from '@/lib/adapters/archive/archive-file';
-import { firstReleaseArchive } from '@/lib/adapters/archive/first-release.fixture';
+import { releasedArchive } from '@/lib/adapters/archive/released.fixture';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { openDashboard } from './dashboard';
 
@@ -16,7 +16,7 @@ function openWith(data: string, clustersText: string) {
 const NO_CLUSTERS_FILE = '- a list';
 
 test('a bad clusters file neither creates an archive nor migrates one', async () => {
-  const [empty, old] = [scratchFolder(), firstReleaseArchive()];
+  const [empty, old] = [scratchFolder(), releasedArchive('0.1.0')];
   const before = readFileSync(archiveFileIn(old));
   for (const data of [empty, old])
     await expect(openWith(data, NO_CLUSTERS_FILE)).rejects.toThrow('not a clusters file');
@@ -25,7 +25,7 @@ test('a bad clusters file neither creates an archive nor migrates one', async ()
 });
 
 test('an archive that was loaded beside a bad clusters file opens whole with a good one', async () => {
-  const data = firstReleaseArchive();
+  const data = releasedArchive('0.1.0');
   const archive = openArchive(data);
   const counts = [...archive.clusters().keys()].map((id) => [id, archive.eventsOf(id).length] as const);
   archive.close();

@@ -4,7 +4,6 @@ import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import type { Batch, Provenance } from '@/lib/core/audit-log/provenance';
 import { RequestError } from '@/lib/core/errors/request-error';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
-import type { Seconds } from '@/lib/core/time/time';
 import { archiveFileIn, inspect, openForWriting, openStandIn, requireWritable } from './archive-file';
 import { Backlog } from './backlog';
 import { ClusterTable } from './cluster-table';
@@ -14,6 +13,7 @@ import { OpenFile } from './displaced-file';
 import { EventCodec } from './event-codec';
 import { EventTable } from './event-table';
 import { EvidenceTable, type Statement } from './evidence-table';
+import { SignOuts } from './sign-outs';
 import { whyUnwritable } from './why-unwritable';
 
 /** Between writes of what was remembered, tries after a write has failed, and looks at whether the file is there. */
@@ -32,6 +32,7 @@ export class Archive {
   /** For other tables. Its writes do throw while the disk refuses them. */
   readonly database: Database;
   readonly corrections: Corrections;
+  readonly signOuts: SignOuts;
 
   private readonly codec: EventCodec;
   private readonly events: EventTable;
@@ -61,6 +62,7 @@ export class Archive {
     this.events = new EventTable(this.database, this.codec);
     this.memories = new ClusterTable(this.database);
     this.corrections = new Corrections(this.database, this.codec, (write) => this.writeNow(write));
+    this.signOuts = new SignOuts(this.database, (key, statement) => this.writeRow(key, statement));
   }
 
   /** While it can't be written, and for a while after its file had to be saved. */
@@ -114,10 +116,6 @@ export class Archive {
     return [...this.events.batchesOf(cluster), ...this.backlog.batchesOf(cluster)];
   }
 
-  lastReadAt(cluster: string): Seconds | null {
-    return this.events.lastReadAt(cluster);
-  }
-
   /** The one log of that kind. What is put there is stored when it returns, unless `warning` is set. */
   evidence<Fact>(kind: string): EvidenceLog<Fact> {
     let log = this.evidenceLogs.get(kind);
@@ -126,6 +124,11 @@ export class Archive {
       this.evidenceLogs.set(kind, log);
     }
     return log as EvidenceLog<Fact>;
+  }
+
+  /** For evidence that a person gives. What is put there is stored when it returns, or else it throws why not. */
+  strictEvidence<Fact>(kind: string): EvidenceTable<Fact> {
+    return new EvidenceTable(this.database, kind, (_, row) => this.writeNow(() => this.database.run(...row)));
   }
 
   /** Returns the function that stops listening. */
@@ -157,7 +160,16 @@ export class Archive {
   private writeNow<Result>(write: () => Result): Result {
     this.flush();
     let result: Result | undefined;
-    if (this.fault === null && this.tryTo(() => (result = write()))) return result as Result;
+    const writeToDisk = (): void => {
+      // No source would bring this again after a power cut, so it can't wait in the system's cache.
+      this.database.exec('PRAGMA synchronous = FULL');
+      try {
+        result = write();
+      } finally {
+        this.database.exec('PRAGMA synchronous = NORMAL');
+      }
+    };
+    if (this.fault === null && this.tryTo(writeToDisk)) return result as Result;
     throw new RequestError(507, 'not-stored', `${this.fault} Nothing was changed.`);
   }
 

@@ -3,7 +3,9 @@ import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from '
 import { dirname, resolve } from 'node:path';
 import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
 import { archiveFileIn, inspect, openForReading } from './archive-file';
-import type { Database } from './database';
+import { Database } from './database';
+import { FORMAT_VERSION, formatOf } from './schema';
+import { removeStoredSecrets } from './stored-secrets';
 
 /** Copies one moment of the archive in `dir`, while others write to it. Returns the archive's own path. */
 export function backUpArchive(dir: string, file: string): string {
@@ -34,6 +36,7 @@ export function writeBackup(database: Database, file: string): void {
     const descriptor = openSync(partial, 'wx', 0o600);
     try {
       database.run(`VACUUM ${database.schema} INTO ?`, partial);
+      if (formatOf(database) < FORMAT_VERSION) clean(partial);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
@@ -42,5 +45,17 @@ export function writeBackup(database: Database, file: string): void {
   } catch (error) {
     rmSync(partial, { force: true });
     throw new UsageError(`${file} can't be written (${messageOf(error)}). Choose a writable folder with enough space.`);
+  }
+}
+
+/** The copy keeps its format, so that the release that wrote it can still open it. */
+function clean(file: string): void {
+  const copy = new Database(file);
+  try {
+    copy.exec('PRAGMA journal_mode = OFF');
+    copy.transaction(() => removeStoredSecrets(copy));
+    copy.exec('VACUUM');
+  } finally {
+    copy.close();
   }
 }

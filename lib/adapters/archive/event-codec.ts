@@ -1,6 +1,5 @@
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { intern } from '@/lib/core/text/intern';
-import { wellFormed } from '@/lib/core/text/well-formed';
 import type { Database, SqlValue } from './database';
 
 type Step = [DeployEvent['scope'], string, DeployEvent['status']];
@@ -107,12 +106,11 @@ export class EventCodec {
     );
     for (const [id, json] of JSON.parse(row?.terms ?? '[]') as [number, string][]) {
       this.ids.set(json, id);
-      this.terms[id] = JSON.parse(json, revived);
+      this.terms[id] = JSON.parse(json, interned);
     }
   }
 }
 
-/** The first release stored half a surrogate pair as it came. */
-function revived(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? intern(wellFormed(value)) : value;
+function interned(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? intern(value) : value;
 }

@@ -58,9 +58,4 @@ export class EventTable {
       }));
     });
   }
-
-  lastReadAt(cluster: string): Seconds | null {
-    const sql = `SELECT max(read_at) AS time ${OF_CLUSTER}`;
-    return this.database.get<{ time: Seconds | null }>(sql, JSON.stringify(cluster))?.time ?? null;
-  }
 }

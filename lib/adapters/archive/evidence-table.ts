@@ -4,13 +4,19 @@ import type { Database, SqlValue } from './database';
 
 export type Statement = [sql: string, ...values: SqlValue[]];
 
-/** One kind's rows. `write` takes a statement and the key of its row, and never throws. */
+/** One kind's rows. `write` takes a statement and the key of its row. */
 export class EvidenceTable<Fact> implements EvidenceStore<Fact> {
   constructor(
     private readonly database: Database,
     private readonly kind: string,
     private readonly write: (key: string, statement: Statement) => void,
   ) {}
+
+  /** It changes with each row that any process saves. */
+  get version(): number | null {
+    const sql = 'SELECT max(rowid) AS last FROM evidence WHERE kind = ?';
+    return this.database.get<{ last: number | null }>(sql, this.kind)?.last ?? null;
+  }
 
   clusters(): string[] {
     const sql = 'SELECT DISTINCT cluster FROM evidence WHERE kind = ?';

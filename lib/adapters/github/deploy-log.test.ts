@@ -75,8 +75,10 @@ test.each([
   'EnvVar{Name:"DB", Value:"SECRET"}',
   '-----BEGIN PRIVATE KEY-----\nSECRET\n-----END PRIVATE KEY-----',
   `cannot patch: {"env":[${'{"name":"A","value":"SECRET"},'.repeat(4000)}]}: field is immutable`,
-])('what looks like a secret is hidden, case %#', (printed) => {
-  const text = read(logWith(`${printed.replaceAll('SECRET', 'hunter')}\nwith our-own-token`)).error.lines.join('\n');
+])('no value reaches the excerpt, case %#', (printed) => {
+  const text = read(logWith(`${printed.replaceAll('SECRET', 'hunter')}\nError: with our-own-token`)).error.lines.join(
+    '\n',
+  );
   expect(text).not.toMatch(/hunter|our-own-token/);
-  expect(text).toMatch(/^[^]{1,400}\nwith \[hidden]$/);
+  expect(text).toMatch(/^(… field is immutable\n)?Error: with …$/);
 });

@@ -2,11 +2,11 @@ import type { CiError, CiErrorKind, DeployJob } from '@/lib/core/ci/job';
 import { excerptOf } from './excerpt';
 
 type Ending = Pick<DeployJob, 'conclusion' | 'failedStep' | 'deployStep'>;
-type Found = Omit<CiError, 'lines'> & { lines: string[] };
 
 export const RUNNERS_FAILED = /^ERROR: \d+ runner\(s\) failed to deploy/;
 
-const LAST_LINES = 8;
+/** An error's heading stands at most this far above its details. */
+const ERROR_HEIGHT = 8;
 const AFTERMATH = /^error: [Rr]ecipe .* (failed|was terminated)|^##\[error\]Process completed with exit code|^[╷╵│]$/;
 const HELM_ERROR = /\b(UPGRADE|INSTALLATION) FAILED:/;
 const HELM_RELEASE = /(?:upgrading|Release) ['"]([\w.-]+)['"]/;
@@ -16,7 +16,7 @@ const HELM_KINDS: [CiErrorKind, RegExp][] = [
   ['helm-timeout', /context deadline exceeded|timed out waiting for the condition/],
 ];
 
-function stateLock(lines: string[]): Found | null {
+function stateLock(lines: string[]): CiError | null {
   const start = lines.findIndex((line) => line.includes('Error acquiring the state lock'));
   if (start < 0) return null;
   const block = lines.slice(start);
@@ -28,14 +28,14 @@ function stateLock(lines: string[]): Found | null {
   return { kind: 'state-lock', lines: details.length > 0 ? [...block.slice(0, 2), ...details] : block, lock };
 }
 
-function expiredSession(lines: string[]): Found | null {
+function expiredSession(lines: string[]): CiError | null {
   const at = lines.findLastIndex((line) => line.includes('ExpiredToken'));
   if (at < 0) return null;
   const heading = lines.slice(0, at + 1).findLastIndex((line) => /^(│ )?Error: /.test(line));
-  return { kind: 'credentials', lines: lines.slice(heading >= 0 && at - heading < LAST_LINES ? heading : at) };
+  return { kind: 'credentials', lines: lines.slice(heading >= 0 && at - heading < ERROR_HEIGHT ? heading : at) };
 }
 
-function tofu(lines: string[]): Found | null {
+function tofu(lines: string[]): CiError | null {
   const planFailed = lines.some((line) => line.trim() === 'Tofu plan failed.');
   // Without colours tofu draws no box, and only the place in the source tells its error from helm's.
   const hasPlace = (index: number): boolean =>
@@ -44,10 +44,10 @@ function tofu(lines: string[]): Found | null {
     (line, index) => line.startsWith('│ Error: ') || (line.startsWith('Error: ') && (planFailed || hasPlace(index))),
   );
   if (start < 0 && !planFailed) return null;
-  return { kind: 'tofu', lines: lines.slice(start < 0 ? -LAST_LINES : start) };
+  return { kind: 'tofu', lines: lines.slice(Math.max(0, start)) };
 }
 
-function helm(lines: string[]): Found | null {
+function helm(lines: string[]): CiError | null {
   // A first install's error has no "FAILED", and is helm's only because a release was under way.
   const hasRelease = lines.some((line) => HELM_RELEASE.test(line));
   const starts = lines.flatMap((line, index) =>
@@ -65,30 +65,22 @@ function helm(lines: string[]): Found | null {
     .slice(0, start)
     .map((line) => HELM_RELEASE.exec(line)?.[1])
     .findLast(Boolean);
-  return { kind, lines: isRunners ? ofRunners(lines) : lines.slice(start), ...(release && { release }) };
+  return { kind, lines: isRunners ? lines : lines.slice(start), ...(release && { release }) };
 }
 
-/** Each runner's name and error, without the rest of its output. */
-function ofRunners(lines: string[]): string[] {
-  const telling = /^ *(✗ |Error: |context deadline exceeded)/;
-  const kept = lines.filter((line, index) => index === 0 || telling.test(line));
-  return kept.some((line) => line.includes('Error: ')) ? kept : lines;
-}
-
-function harbor(lines: string[]): Found | null {
+function harbor(lines: string[]): CiError | null {
   const at = lines.findLastIndex((line) => line.includes('Harbor port-forward not ready'));
-  return at < 0 ? null : { kind: 'harbor', lines: lines.slice(Math.max(0, at - 2)) };
+  return at < 0 ? null : { kind: 'harbor', lines: lines.slice(at) };
 }
 
-function classify({ conclusion, failedStep, deployStep }: Ending, lines: string[]): Found {
-  const last = lines.slice(-LAST_LINES);
-  if (conclusion === 'cancelled' || conclusion === 'timed_out') return { kind: 'cancelled', lines: last };
-  if (failedStep === 'Configure AWS credentials') return { kind: 'credentials', lines: last };
+function classify({ conclusion, failedStep, deployStep }: Ending, lines: string[]): CiError {
+  if (conclusion === 'cancelled' || conclusion === 'timed_out') return { kind: 'cancelled', lines };
+  if (failedStep === 'Configure AWS credentials') return { kind: 'credentials', lines };
   // What `just test` prints about helm or tofu is no error of theirs.
-  if (!deployStep) return { kind: 'other', lines: last };
+  if (!deployStep) return { kind: 'other', lines };
   if (deployStep.conclusion === 'success') return { kind: 'other', lines: [] };
   const known = stateLock(lines) ?? expiredSession(lines) ?? tofu(lines) ?? helm(lines) ?? harbor(lines);
-  return known ?? { kind: 'other', lines: RUNNERS_FAILED.test(lines[0] ?? '') ? ofRunners(lines) : last };
+  return known ?? { kind: 'other', lines };
 }
 
 /** Why a job failed, from the last lines of the step that did; null if it didn't, or if nothing tells. */
@@ -96,12 +88,9 @@ export function errorOf(job: Ending, stepLines: string[], secrets: string[] = []
   if (!['failure', 'cancelled', 'timed_out'].includes(job.conclusion ?? '')) return null;
   const end = stepLines.findLastIndex((line) => line.startsWith('##[error]'));
   const lines = stepLines.slice(0, end < 0 ? undefined : end + 1).filter((line) => !AFTERMATH.test(line));
-  const found = classify(job, withoutKeys(lines));
+  const found = classify(job, lines);
   if (found.kind === 'other' && found.lines.length === 0) return null;
-  return { ...found, lines: excerptOf(found.lines, secrets) };
-}
-
-function withoutKeys(lines: string[]): string[] {
-  const text = lines.join('\n').replace(/-----BEGIN[^]*?-----END[^\n]*?-----/g, '[hidden]');
-  return text ? text.split('\n') : [];
+  // Where nothing tells where the cause begins, it is more likely among the last errors than the first.
+  const isLocated = !['other', 'cancelled'].includes(found.kind) || RUNNERS_FAILED.test(lines[0] ?? '');
+  return { ...found, lines: excerptOf(found.lines, secrets, isLocated ? 'first' : 'last') };
 }

@@ -1,20 +1,13 @@
+import { HIDDEN, hideCredentials, hideKnown } from '@/lib/adapters/login/redact';
 import { NOT_MEANT_FOR_IT } from '@/lib/core/workloads/karpenter';
 
 const LONGEST = 1500;
-const HIDDEN = '[hidden]';
-
-/** Shorter values, such as `true` or `info`, are in every message and are nobody's secret. */
-const SHORTEST_SECRET = 6;
 
 /** A cluster's message without the environment values and credentials that runtimes and registries quote. */
 export function scrub(message: string, values: readonly string[] = []): string {
-  const clean = values
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, value) => rest.replaceAll(value, HIDDEN), message)
-    .slice(0, 4 * LONGEST)
+  if (!message) return message;
+  const clean = hideCredentials(hideKnown(message, values).slice(0, 4 * LONGEST))
     .replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ')
-    .replace(/\/\/[^\s/@"]+@/g, `//${HIDDEN}@`)
     .replace(/(https?:\/\/[^\s?"]+)\?[^\s"]+/g, `$1?${HIDDEN}`)
     .replace(/\b([A-Z][A-Z\d_]{2,})=[^\s"]+/g, `$1=${HIDDEN}`)
     .replace(/(\.env\[\d+\]\.value: [A-Za-z ]+: )"(?:[^"\\]|\\.)*"/g, `$1${HIDDEN}`);

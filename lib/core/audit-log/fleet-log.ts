@@ -11,10 +11,7 @@ export interface Stray {
   event: DeployEvent;
 }
 
-export type Described = Pick<ClusterMemory, 'spec' | 'moduleLists'> & {
-  /** All that we hold of it was pasted, and a paste speaks for its own cluster alone. */
-  pasted?: boolean;
-};
+export type Described = Pick<ClusterMemory, 'spec' | 'moduleLists'>;
 
 /** What counts for one cluster, and the strays that were read there. */
 export class ClusterLog {
@@ -83,7 +80,7 @@ export class FleetLog {
   configure(configured: readonly Described[], retired: readonly Described[]): void {
     this.clusters = [...configured, ...retired];
     this.retired = new Set(retired.map(({ spec }) => spec.id));
-    const routing = this.clusters.map(({ spec, pasted }) => [spec.id, spec.aliases, spec.modules, pasted]);
+    const routing = this.clusters.map(({ spec }) => [spec.id, spec.aliases, spec.modules]);
     const signature = JSON.stringify([routing, [...this.retired]]);
     if (signature === this.signature) return;
     this.signature = signature;
@@ -153,8 +150,8 @@ export class FleetLog {
     const log = new ClusterLog(this.clusters.find(({ spec }) => spec.id === old.id) ?? old.described);
     for (const [name, held] of this.logs) if (held === old) this.logs.set(name, log);
     for (const [source, { events }] of this.sources) if (this.logs.get(source) === log) this.sortOut(source, events);
-    for (const { strays, described } of new Set(this.logs.values())) {
-      for (const { kind, event } of described.pasted ? [] : strays) {
+    for (const { strays } of new Set(this.logs.values())) {
+      for (const { kind, event } of strays) {
         if (kind === 'misfiled' && this.logs.get(event.cluster) === log) log.takeMisfiled(event);
       }
     }
@@ -176,7 +173,7 @@ export class FleetLog {
         here.noteStray('other-name', event);
       } else if (isFullDeploy(event) || moduleOf(event) === BASE) {
         here.noteStray('misfiled', event);
-        if (!here.described.pasted) named.takeMisfiled(event);
+        named.takeMisfiled(event);
       } else if (moduleOf(event)) {
         here.noteStray('wrong-cluster', event);
       }

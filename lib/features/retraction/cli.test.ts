@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { firstReleaseArchive } from '@/lib/adapters/archive/first-release.fixture';
+import { releasedArchive } from '@/lib/adapters/archive/released.fixture';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { fullDeploy, step, T0 } from '@/lib/core/audit-log/story.fixture';
 import { DAY, HOUR } from '@/lib/core/time/time';
@@ -98,7 +98,7 @@ it('undoes an import by its source, and restores it with its date', async () => 
 });
 
 it("reaches the first release's records, and says why a read time doesn't", () => {
-  const dir = firstReleaseArchive();
+  const dir = releasedArchive('0.1.0');
   expect(() => retractIn(dir, 'ext-prod-aws-an1', { readTo: T0 * 2 })).toThrow(/their source is unknown/);
   expect(retractIn(dir, 'ext-prod-aws-an1', { source: 'unknown', apply: true })).toMatch(/^4 records/);
   expect(retractIn(dir, 'ext-prod-aws-an1', {})).toContain('No record of ext-prod-aws-an1 counts.');

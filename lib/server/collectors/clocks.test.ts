@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { memory } from '@/lib/adapters/archive/archive.fixture';
-import { firstReleaseHolding } from '@/lib/adapters/archive/first-release.fixture';
+import { firstReleaseHolding } from '@/lib/adapters/archive/released.fixture';
 import { lengthOf } from '@/lib/core/audit-log/progress';
 import { fullDeploy, MODULES, step, T0 } from '@/lib/core/audit-log/story.fixture';
 import { clusterNamed } from '@/lib/core/fleet/cluster';

@@ -42,8 +42,8 @@ export class Collector {
     this.wallClock = options.wallClock ?? options.now;
     this.accessHistory = new AccessHistory(archive);
     this.revisions = new Revisions(archive?.corrections ?? null, (id) => {
-      for (const { records, memory } of this.tracked.values()) {
-        if (records.names.includes(id)) records.load(memory.observedAt);
+      for (const { records } of this.tracked.values()) {
+        if (records.names.includes(id)) records.load();
       }
       onChange();
     });
@@ -97,7 +97,7 @@ export class Collector {
     const aliases = new Set([...configured, ...everRead].flatMap(({ memory }) => memory.spec.aliases));
     const retired = everRead.filter(({ memory }) => !aliases.has(memory.spec.id));
     this.order = [...configured, ...retired];
-    const described = (cluster: TrackedCluster): Described => ({ ...cluster.memory, pasted: cluster.wasOnlyPasted });
+    const described = (cluster: TrackedCluster): Described => ({ ...cluster.memory });
     this.log.configure(configured.map(described), retired.map(described));
     this.options.onChange();
   }
@@ -160,17 +160,17 @@ export class Collector {
 
   private track(memory: ClusterMemory): TrackedCluster {
     const records = new RecordKeeper(memory.spec.id, this.log, this.options.archive, this.wallClock);
-    records.load(memory.observedAt);
+    records.load();
     const cluster = new TrackedCluster(memory, records);
     this.tracked.set(memory.spec.id, cluster);
     return cluster;
   }
 
   private shareCorrections(names: string[]): void {
-    for (const { records, memory } of names.flatMap((name) => this.tracked.get(name) ?? [])) {
+    for (const { records } of names.flatMap((name) => this.tracked.get(name) ?? [])) {
       if (names.every((name) => records.names.includes(name))) continue;
       records.names = [...new Set([...records.names, ...names])];
-      if (this.revisions.any) records.load(memory.observedAt);
+      if (this.revisions.any) records.load();
     }
   }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { memory } from '@/lib/adapters/archive/archive.fixture';
-import { firstReleaseHolding } from '@/lib/adapters/archive/first-release.fixture';
+import { firstReleaseHolding } from '@/lib/adapters/archive/released.fixture';
 import { fullDeploy, MODULES, step, T0 } from '@/lib/core/audit-log/story.fixture';
 import { clusterNamed } from '@/lib/core/fleet/cluster';
 import { HOUR } from '@/lib/core/time/time';
@@ -54,13 +54,17 @@ it('a real deploy to the wrong cluster stays on record after the history has dro
 
 it("what was pasted into the first release's archive speaks for its own cluster alone", () => {
   const pasted = memory({ spec: clusterNamed('partner'), observedAt: T0 + 2 * HOUR, importedAt: T0 + 2 * HOUR });
-  const server = startOn(firstReleaseHolding(step('base', HOUR, 'completed', ofProd), pasted));
+  const server = startOn(firstReleaseHolding(step('base', HOUR, 'completed', ofProd), pasted, memory()));
   server.sink('prod').listed(written(step('base', 0, 'failed', ofProd)));
   expect(server.state('prod').failures).toMatchObject([{ step: 'base' }]);
 });
 
 it('an archive that holds half a character serves, and says so', () => {
-  const events = [...step('arc\ud83d', 0), ...step('arc', 0, 'failed', { user: 'dev\ud83d' })];
+  const events = [
+    ...step('arc\ud83d', 0),
+    ...step('arc', 0, 'failed', { user: 'dev\ud83d' }),
+    ...step('base', 0, 'completed', { user: 'dev\ud83e' }),
+  ];
   const server = startOn(firstReleaseHolding(events, memory({ spec, observedAt: T0 + HOUR })));
   const state = server.state();
   expect(state.cells.map(({ module }) => module)).toEqual(['base', ...MODULES]);

@@ -1,10 +1,9 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
-import { checkClocks, checkStoredClocks, type SourceLook } from '@/lib/core/audit-log/clock-check';
-import { type DeployEvent, isUsableName } from '@/lib/core/audit-log/event';
+import { checkClocks, type SourceLook } from '@/lib/core/audit-log/clock-check';
+import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { type EventSet, eventSetOf } from '@/lib/core/audit-log/event-set';
 import type { FleetLog } from '@/lib/core/audit-log/fleet-log';
 import type { Import } from '@/lib/core/audit-log/imports';
-import { UNKNOWN_SOURCE } from '@/lib/core/audit-log/provenance';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import { replacedRecords } from '@/lib/core/audit-log/replaced-records';
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
@@ -16,8 +15,6 @@ export class RecordKeeper {
   imports: Import[] = [];
   /** Null when there are none, as nearly always. */
   retracted: EventSet | null = null;
-  /** Records that an earlier release stored, and that we wouldn't take today. */
-  unusable = 0;
   /** All that the cluster has been called: what is retracted under one name is so under each. */
   names: string[];
 
@@ -35,7 +32,7 @@ export class RecordKeeper {
   }
 
   /** Takes what counts from the archive: at the start, and after an import or a retraction. */
-  load(observedAt: Seconds | null): void {
+  load(): void {
     const { archive, id } = this;
     if (!archive) return;
     const { corrections } = archive;
@@ -47,13 +44,10 @@ export class RecordKeeper {
     const retracted = standing.flatMap((retraction) => corrections.retractedEvents(retraction.id));
     this.retracted = retracted.length ? eventSetOf(retracted) : null;
 
-    const own = this.storedEvents(archive, observedAt);
+    const own = archive.eventsOf(id);
     const imported = this.imports.toReversed().flatMap((one) => corrections.importedEvents(one.id));
     const all = imported.length ? misdatedFirst([...own, ...imported]) : own;
-    const unusable = new Set([...new Set(all.map(({ name }) => name))].filter((name) => !isUsableName(name)));
-    const usable = unusable.size ? all.filter(({ name }) => !unusable.has(name)) : all;
-    this.unusable = all.length - usable.length;
-    this.log.replace(id, this.counting(usable));
+    this.log.replace(id, this.counting(all));
   }
 
   /** The events in what was read, with their order of writing. It changes nothing. */
@@ -112,18 +106,6 @@ export class RecordKeeper {
   private counting(events: readonly DeployEvent[]): DeployEvent[] {
     const { retracted } = this;
     return retracted ? events.filter((event) => !retracted.find(event)) : (events as DeployEvent[]);
-  }
-
-  /** The first release checked no clocks, and kept only when it last saw the cluster. */
-  private storedEvents(archive: Archive, observedAt: Seconds | null): DeployEvent[] {
-    const events = archive.eventsOf(this.id);
-    const seenAt = Math.min(observedAt ?? Infinity, this.wallClock());
-    if ((events.at(-1)?.at ?? 0) <= seenAt + CLOCK_TOLERANCE) return events;
-    const readAt = Math.max(seenAt, archive.lastReadAt(this.id) ?? 0);
-    const checked = checkStoredClocks(events, readAt);
-    const moved = checked.filter((event, place) => event !== events[place]);
-    archive.addEvents(this.id, moved, { source: UNKNOWN_SOURCE, readAt: null });
-    return checked;
   }
 }
 

@@ -16,7 +16,6 @@ import type { RecordKeeper } from './record-keeper';
 
 /** Older stretches only ever excuse a gap, so losing them errs on the careful side. */
 const MOST_WATCHED_SPANS = 200;
-const UNUSABLE = ['the archive holds a record whose name is broken'];
 
 type Shown = Omit<KnownCluster, 'log'>;
 
@@ -44,11 +43,6 @@ export class TrackedCluster {
     return this.trouble ?? { access: this.source, reason: null };
   }
 
-  /** The first release wrote imports into the memory itself, and left their foreign records in. */
-  get wasOnlyPasted(): boolean {
-    return this.memory.importedAt !== null && !this.memory.watched.length;
-  }
-
   get outage(): Outage | null {
     const { trouble, memory, records } = this;
     if (this.retired || !trouble || !isLost(trouble.access)) return null;
@@ -64,7 +58,6 @@ export class TrackedCluster {
     const own = withoutFutureLooks(this.memory, records.events, now);
     let memory = withImports(own, records.imports, this.trouble === null && this.source !== 'connecting');
     if (records.retracted) memory = { ...memory, coverage: coverageLeft(memory.coverage, records.events) };
-    if (records.unusable && !memory.problems.length) memory = { ...memory, problems: UNUSABLE };
     const isImported = !retired && freshness.access === 'no-access' && memory.importedAt !== null;
     const { access, reason } = isImported ? { access: 'dump' as const, reason: null } : freshness;
     return { memory, retired, access, reason };

@@ -6,12 +6,11 @@ import { archiveFileIn } from './archive-file';
 import { Database } from './database';
 import { EventCodec } from './event-codec';
 
-const RELEASED = new URL('../../../e2e/release/0.1.0/archive.sqlite.gz', import.meta.url);
-
-/** A folder with the archive that the first release wrote. `change` edits it in that format. */
-export function firstReleaseArchive(change?: (database: Database) => void): string {
+/** A folder with the archive that a release wrote. `change` edits it in that format. */
+export function releasedArchive(version: string, change?: (database: Database) => void): string {
   const dir = scratchFolder();
-  writeFileSync(archiveFileIn(dir), gunzipSync(readFileSync(RELEASED)));
+  const kept = new URL(`../../../e2e/release/${version}/archive.sqlite.gz`, import.meta.url);
+  writeFileSync(archiveFileIn(dir), gunzipSync(readFileSync(kept)));
   if (!change) return dir;
   const database = new Database(archiveFileIn(dir));
   change(database);
@@ -20,12 +19,13 @@ export function firstReleaseArchive(change?: (database: Database) => void): stri
   return dir;
 }
 
-/** The same format, holding only these events and this memory of one cluster. */
-export function firstReleaseHolding(events: DeployEvent[], memory): string {
-  return firstReleaseArchive((database) => {
+/** An archive of 0.1.0 that holds only these events and this memory of one cluster, and remembers the `others`. */
+export function firstReleaseHolding(events: DeployEvent[], memory, ...others): string {
+  return releasedArchive('0.1.0', (database) => {
     const codec = new EventCodec(database);
     database.exec('DELETE FROM events; DELETE FROM clusters; DELETE FROM outbox; DELETE FROM alert_memory');
-    database.run('INSERT INTO clusters VALUES (?, ?)', memory.spec.id, JSON.stringify(memory));
+    for (const one of [memory, ...others])
+      database.run('INSERT INTO clusters VALUES (?, ?)', one.spec.id, JSON.stringify(one));
     database.run(
       'INSERT INTO events SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)',
       ...[codec.idOf(memory.spec.id), codec.encode(events)],
