@@ -82,10 +82,10 @@ class LiveRepository implements Repository, Background {
     return listedModules(config.value, facts.namesOf(cluster))?.includes(module) ?? null;
   }
 
-  isOnMain(commit: string): boolean | null {
+  isOnMain(commit: string, at?: Seconds | null): boolean | null {
     const { facts } = this;
     const answer = facts?.commit(commit);
-    return facts && answer?.state === 'known' ? facts.isOnMain(answer.value) : null;
+    return facts && answer?.state === 'known' ? facts.isOnMain(answer.value, at) : null;
   }
 
   main(at: Seconds | null): CommitInfo | null {

@@ -88,7 +88,7 @@ export class DeployHistory {
   }
 
   settle(run: Run): Run {
-    if (run.status !== 'running' && run.attempts.at(-1)?.status !== 'running') return run;
+    if (run.status !== 'running' && !run.attempts.some(({ status }) => status === 'running')) return run;
     const attempts = run.attempts.map((attempt) => this.settleAttempt(attempt));
     return { ...run, attempts, status: run.status === 'running' ? this.openStatus(run, attempts.at(-1)) : run.status };
   }

@@ -129,9 +129,8 @@ describe('full deploys', () => {
     const failed = fullDeploy(0, { ends: ['logging', 'failed'] }).filter(
       ({ name, status }) => !(name.endsWith('arc') && status === 'completed'),
     );
-    const arcAfter = (events) => momentOf(events).history('staging').latest('arc').status;
-    expect(arcAfter(failed)).toBe('completed');
-    expect(arcAfter(failed.filter(({ name }) => !name.endsWith('arc-runners')))).toBe('stale');
+    expect(outline(failed)[0]).toContain(' arc:completed ');
+    expect(outline(failed.filter(({ name }) => !name.endsWith('arc-runners')))[0]).toContain(' arc:stale ');
   });
 
   it('is abandoned by a later full deploy, or once its unfinished step is', () => {

@@ -48,7 +48,8 @@ function offMain(run: Run, repository: AuditSources): RunAudit {
   const { facts } = repository;
   const isPending = ({ commit }: { commit: string }): boolean => facts?.commit(commit).state === 'pending';
   if (versions.some(isPending)) return unchecked('off-main', STILL_READING);
-  if (versions.some((version) => originOf(version, repository) === 'off-main')) return found('off-main');
+  if (versions.some((version) => originOf(version, repository, version.startedAt) === 'off-main'))
+    return found('off-main');
   if (!onMain.includes(null)) return CLEAR;
   const why = facts ? "the repository can't place the commit" : 'there is no repository';
   return unchecked('off-main', `${why}, so only the branch's name was looked at`);

@@ -7,6 +7,7 @@ import { whyUncertain } from '@/lib/core/ci/uncertain-cells';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { originOf } from '@/lib/core/git/side-branch';
+import type { Seconds } from '@/lib/core/time/time';
 import type { Freshness } from './cluster';
 import { againstMain } from './drift';
 import type { Cell, CellFlag, CellState } from './fleet';
@@ -31,6 +32,8 @@ export interface ClusterFacts {
   modulesCertain: boolean;
   /** The hash of main's tip. */
   main: string | null;
+  /** Null in the present. */
+  pastAt: Seconds | null;
 }
 
 export function isConfigured({ modules, modulesCertain }: ClusterFacts, module: string): boolean {
@@ -73,7 +76,7 @@ export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
       state,
       good,
       latest,
-      flags: good ? flagsOf(good, history, repo) : NO_FLAGS,
+      flags: good ? flagsOf(good, facts, repo) : NO_FLAGS,
       overdue: isOverdue(latest, history),
       health: 'unknown',
       drift: null,
@@ -88,8 +91,13 @@ export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
 }
 
 /** For a past moment whose own list we don't have: today's lacks the module, and so did main's at that time. */
-function hadBeenDropped({ id, modules, main }: ClusterFacts, latest: Attempt | null, repo: RepoFacts | null): boolean {
-  if (!modules || !main || latest?.status !== 'completed' || originOf(latest, repo) === 'off-main') return false;
+function hadBeenDropped(
+  { id, modules, main, pastAt }: ClusterFacts,
+  latest: Attempt | null,
+  repo: RepoFacts | null,
+): boolean {
+  if (!modules || !main || latest?.status !== 'completed' || originOf(latest, repo, pastAt) === 'off-main')
+    return false;
   return repo?.isListed(id, latest.module, main) === false;
 }
 
@@ -108,26 +116,33 @@ function stateOf(latest: Attempt | null): CellState {
 }
 
 /** Flags describe the last good version. */
-function flagsOf(good: Attempt, history: DeployHistory, repo: RepoFacts | null): CellFlag[] {
+function flagsOf(good: Attempt, { history, pastAt }: ClusterFacts, repo: RepoFacts | null): CellFlag[] {
   const known = isKnownCommit(good.commit);
   const flags: CellFlag[] = [];
   if (known && isRollback(good, history, repo)) flags.push('rollback');
-  if (originOf(good, repo) === 'off-main') flags.push('off-main');
+  if (originOf(good, repo, pastAt) === 'off-main') flags.push('off-main');
   if (!known) flags.push('unknown-commit');
   return flags.length ? flags : NO_FLAGS;
 }
 
 /** The newest good version with another, known commit. */
 export function replacedBy(good: Attempt, history: DeployHistory): Attempt | undefined {
-  return history
-    .recorded(good.module)
-    .findLast(
-      ({ status, commit }) => status === 'completed' && !isSameCommit(commit, good.commit) && isKnownCommit(commit),
-    );
+  return history.recorded(good.module).findLast((attempt) => isOtherVersion(attempt, good));
+}
+
+function isOtherVersion({ status, commit }: Attempt, good: Attempt): boolean {
+  return status === 'completed' && !isSameCommit(commit, good.commit) && isKnownCommit(commit);
+}
+
+/** A release that replaces a hotfix is held against the release before that hotfix. */
+function versionBefore(good: Attempt, history: DeployHistory, repo: RepoFacts | null): Attempt | undefined {
+  const isHotfix = (attempt: Attempt): boolean => originOf(attempt, repo, good.startedAt) === 'off-main';
+  if (isHotfix(good)) return replacedBy(good, history);
+  return history.recorded(good.module).findLast((attempt) => isOtherVersion(attempt, good) && !isHotfix(attempt));
 }
 
 function isRollback(good: Attempt, history: DeployHistory, repo: RepoFacts | null): boolean {
-  const replaced = replacedBy(good, history);
+  const replaced = versionBefore(good, history, repo);
   if (!replaced) return false;
   const byAncestry = repo?.isAncestor(good.commit, replaced.commit) ?? null;
   if (byAncestry !== null) return byAncestry;

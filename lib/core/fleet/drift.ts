@@ -3,7 +3,7 @@ import { remember } from '@/lib/core/collections/remember';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { Drift, RepoFacts } from '@/lib/core/git/repo-facts';
-import { originOf } from '@/lib/core/git/side-branch';
+import { isSideBranch, originOf } from '@/lib/core/git/side-branch';
 import { isBeforeProd } from './cluster';
 import type { Cell, ClusterState, MainDrift } from './fleet';
 
@@ -43,6 +43,8 @@ export function againstMain(cluster: string, good: Attempt, tip: string, repo: R
 /** What the cells of one module are measured against. */
 interface Yardstick {
   baseline: Cell | typeof MAIN | undefined;
+  /** The environment of a baseline that runs a side branch, whose other clusters may take its place. */
+  yieldsTo?: string;
   staged: boolean;
 }
 
@@ -71,6 +73,10 @@ function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFact
   return measured;
 }
 
+function runsSideBranch({ flags, good }: Cell): boolean {
+  return flags.includes('off-main') && isSideBranch(good?.branch ?? '');
+}
+
 /** A cluster's cells as last measured. Most of 20,000 come out the same after a change, and aren't made anew. */
 const lastMeasured = new WeakMap<Cell[], Cell[]>();
 
@@ -84,13 +90,17 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
   const yardsticks = new Map<string, Yardstick>();
   const newYardstick = (): Yardstick => ({ baseline: toMain ? MAIN : undefined, staged: false });
   const yardstickOf = ({ module }: Cell): Yardstick => remember(yardsticks, module, newYardstick);
-  for (const { cells, environment } of [...chosen, ...clusters]) {
+  for (const { id, cells, environment } of [...chosen, ...clusters]) {
     const beforeProd = isBeforeProd(environment);
     for (const cell of cells) {
       const yardstick = yardstickOf(cell);
-      if (yardstick.baseline && (yardstick.staged || !beforeProd)) continue;
+      const yields = yardstick.yieldsTo === environment;
+      if (yardstick.baseline && !yields && (yardstick.staged || !beforeProd)) continue;
       if (!isKnownCommit(versionOf(cell) ?? '')) continue;
-      yardstick.baseline ??= cell;
+      if (!yardstick.baseline || (yields && !runsSideBranch(cell))) {
+        yardstick.baseline = cell;
+        yardstick.yieldsTo = id !== first && runsSideBranch(cell) ? environment : undefined;
+      }
       yardstick.staged ||= beforeProd;
     }
   }

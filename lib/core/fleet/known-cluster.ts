@@ -67,5 +67,6 @@ export function factsOf(
     modules: (listThen ?? memory.spec).modules,
     modulesCertain: listThen !== undefined,
     main: main?.sha ?? null,
+    pastAt: past ? asOf : null,
   };
 }

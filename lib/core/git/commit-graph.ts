@@ -1,3 +1,4 @@
+import type { Seconds } from '@/lib/core/time/time';
 import { pullRequestOf } from './forge';
 import type { Commit } from './git-source';
 
@@ -6,6 +7,8 @@ export interface CommitNode extends Commit {
   /** Greater than that of each parent, so that a walk knows when to stop without trusting clocks. */
   generation: number;
   onMain: boolean;
+  /** When a merge brought it to main; null if it was made there, or isn't there. */
+  mergedAt: Seconds | null;
   /** A shallow clone doesn't hold its parents. */
   cutOff: boolean;
 }
@@ -41,7 +44,19 @@ export class CommitGraph {
       const parentNodes = parents.flatMap((parent) => this.nodes.get(parent) ?? []);
       const generation = 1 + Math.max(0, ...parentNodes.map((parent) => parent.generation));
       const cutOff = this.cutOff.has(sha) || parentNodes.length < parents.length;
-      const node = { sha, parents, time, subject, author, risk, parentNodes, generation, onMain: false, cutOff };
+      const node = {
+        sha,
+        parents,
+        time,
+        subject,
+        author,
+        risk,
+        parentNodes,
+        generation,
+        onMain: false,
+        mergedAt: null,
+        cutOff,
+      };
       this.nodes.set(sha, node);
       const number = pullRequestOf(subject);
       if (number !== null) this.byPullRequest.set(number, [...this.ofPullRequest(number), node]);
@@ -50,12 +65,22 @@ export class CommitGraph {
   }
 
   markMain(tips: readonly string[]): void {
-    for (const node of this.nodes.values()) node.onMain = false;
-    const queue = tips.flatMap((tip) => this.nodes.get(tip) ?? []);
-    for (let node = queue.pop(); node; node = queue.pop()) {
-      if (node.onMain) continue;
-      node.onMain = true;
-      queue.push(...node.parentNodes);
+    for (const node of this.nodes.values()) [node.onMain, node.mergedAt] = [false, null];
+    const trunk: CommitNode[] = [];
+    for (const tip of tips) {
+      for (let node = this.nodes.get(tip); node && !node.onMain; node = node.parentNodes[0]) {
+        node.onMain = true;
+        trunk.push(node);
+      }
+    }
+    // The oldest merge goes first, so that each commit is dated by the first that reached it.
+    for (const merge of trunk.sort((a, b) => a.generation - b.generation)) {
+      const queue = merge.parentNodes.slice(1);
+      for (let node = queue.pop(); node; node = queue.pop()) {
+        if (node.onMain) continue;
+        [node.onMain, node.mergedAt] = [true, merge.time];
+        queue.push(...node.parentNodes);
+      }
     }
   }
 

@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import { type CommitGraph, type CommitNode, descendsFrom } from './commit-graph';
 import { withoutPullRequest } from './forge';
 
@@ -6,6 +7,9 @@ import { withoutPullRequest } from './forge';
  * `not-needed`: an older version that has those contents already, as when the commit reverts a later change.
  */
 export type FixPresence = 'holds' | 'same-change' | 'not-needed' | 'reverted' | 'lacks';
+
+/** `edited`: the change arrived, and a later commit changed its lines or keys, so it may no longer hold. */
+export type FixVerdict = FixPresence | 'edited';
 
 export interface Evidence {
   /** The module's inputs that the fix changed. */
@@ -41,6 +45,35 @@ export function fixPresenceOf(evidence: Evidence): FixPresence {
   if (isUntouched(touched, evidence.sinceFix)) return !descends && evidence.precedes() ? 'not-needed' : held;
   if (!descends && !evidence.descendsFromTwin) return 'lacks';
   return evidence.revertedBySubject || isUntouched(touched, evidence.sinceParent) ? 'reverted' : held;
+}
+
+/** A longer diff would hold up the pages, so such a file counts as edited. */
+const MOST_EDITS = 1000;
+
+/** Where `other` departs from `lines`: the places of the lines that it lacks, and `place line` for each that it adds. */
+function departures(lines: string[], other: string[]): { lacks: Set<number>; adds: Set<string> } | null {
+  const parts = diffArrays(lines, other, { maxEditLength: MOST_EDITS });
+  if (!parts) return null;
+  const [lacks, adds] = [new Set<number>(), new Set<string>()];
+  let place = 0;
+  for (const { value, added, removed } of parts) {
+    for (const line of value) {
+      if (added) adds.add(`${place} ${line}`);
+      else if (removed) lacks.add(place++);
+      else place++;
+    }
+  }
+  return { lacks, adds };
+}
+
+/** Whether `later` still has each line that a fix wrote, and has none that it removed back in its place. */
+export function keepsChange(before: string, fixed: string, later: string): boolean {
+  const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
+  const [made, since] = [departures(linesOf(fixed), linesOf(before)), departures(linesOf(fixed), linesOf(later))];
+  if (!made || !since) return false;
+  return (
+    ![...made.lacks].some((place) => since.lacks.has(place)) && ![...made.adds].some((line) => since.adds.has(line))
+  );
 }
 
 /** How many `Revert "…"` stand around `subject`, with a `Reapply "…"` as two; null if it is about another commit. */

@@ -4,7 +4,14 @@ import { type CommitNode, descendsFrom, isAncestor } from './commit-graph';
 import { pullRequestOf } from './forge';
 import type { GitFacts } from './git-facts';
 import type { Difference } from './module-inputs';
-import { type FixPresence, fixPresenceOf, isHeld, isUntouched, revertedBySubject } from './fix-presence';
+import {
+  type FixPresence,
+  fixPresenceOf,
+  type FixVerdict,
+  isHeld,
+  isUntouched,
+  revertedBySubject,
+} from './fix-presence';
 
 const CUT_OFF = 'The shallow clone lacks the history between the two commits. Run `git fetch --unshallow` in it.';
 
@@ -35,6 +42,7 @@ export class FixTracer {
     return this.names(this.change, cluster, module).length > 0;
   }
 
+  /** Whether the change came with that version. Later edits don't count here; `verdict` looks at those. */
   presence(cluster: string, module: string, hash: string): Answer<FixPresence> {
     const found = this.facts.commit(hash);
     if (found.state !== 'known') return found;
@@ -67,6 +75,20 @@ export class FixTracer {
     return presence === 'lacks' && isShallow && this.ancestry(fix, version) === null
       ? unknown(CUT_OFF)
       : known(presence);
+  }
+
+  verdict(cluster: string, module: string, hash: string): Answer<FixVerdict> {
+    const { facts, fix } = this;
+    const [presence, version] = [this.presence(cluster, module, hash), facts.commit(hash)];
+    if (presence.state !== 'known' || !isHeld(presence.value) || version.state !== 'known') return presence;
+    const since = facts.difference(fix.sha, version.value.sha);
+    if (since.state !== 'known') return since;
+    const touched = this.names(this.change, cluster, module);
+    if (isUntouched(touched, this.names(since.value, cluster, module))) return presence;
+    const files = facts.editedFiles(fix.sha, version.value.sha);
+    if (files.state !== 'known') return files;
+    const edited = this.names({ files: files.value, config: since.value.config }, cluster, module);
+    return isUntouched(touched, edited) ? presence : known('edited');
   }
 
   /** For earlier versions. An old fix has thousands of them, so ancestry settles those that it can. Null: not known. */

@@ -34,6 +34,7 @@ export class GitFacts {
   private readonly ranges: Questions<CommitRange>;
   private readonly changes: Questions<CommitChange>;
   private readonly differences: Questions<Difference>;
+  private readonly edits: Questions<string[]>;
   private readonly texts: Questions<string>;
   private readonly configs: Questions<unknown>;
   private readonly folderCommits: Questions<CommitNode>;
@@ -50,6 +51,7 @@ export class GitFacts {
     this.ranges = new Questions(background, (from, to) => reader.range(from, to));
     this.changes = new Questions(background, async (hash) => reader.change(await reader.commit(hash)));
     this.differences = new Questions(background, (from, to) => reader.difference(from, to));
+    this.edits = new Questions(background, async (fix, version) => reader.editedFiles(...(await both(fix, version))));
     this.texts = new Questions(background, (hash, path) => reader.text(hash, path));
     this.configs = new Questions(background, (hash) => reader.config(hash));
     this.folderCommits = new Questions(background, (hash) => reader.lastInFolder(hash));
@@ -70,6 +72,7 @@ export class GitFacts {
       this.ranges,
       this.changes,
       this.differences,
+      this.edits,
       this.texts,
       this.configs,
       this.folderCommits,
@@ -98,10 +101,10 @@ export class GitFacts {
     return this.ancestries.ask(older, newer);
   }
 
-  /** Null with no main branch, and in a shallow clone for what may lie on main beyond the cut. */
-  isOnMain(commit: CommitNode): boolean | null {
+  /** With a time, whether it was by then. Null with no main branch, and in a shallow clone for what may lie on main beyond the cut. */
+  isOnMain(commit: CommitNode, at: Seconds | null = null): boolean | null {
     const { main, cutOff } = this.reader.refs;
-    if (commit.onMain) return true;
+    if (commit.onMain) return at === null || commit.mergedAt === null || commit.mergedAt <= at;
     const mayLieBeyond = cutOff.some((sha) => {
       const end = this.graph.get(sha);
       return end?.onMain && isAncestor(end, commit) !== true;
@@ -124,6 +127,11 @@ export class GitFacts {
   /** Takes whole hashes. */
   difference(from: string, to: string): Answer<Difference> {
     return this.differences.ask(from, to);
+  }
+
+  /** The files in which `version` no longer has the lines as `fix` left them. */
+  editedFiles(fix: string, version: string): Answer<string[]> {
+    return this.edits.ask(fix, version);
   }
 
   /** A file at a commit; `path` is relative to the OSDC folder. */

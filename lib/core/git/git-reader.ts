@@ -3,11 +3,12 @@ import { remember } from '@/lib/core/collections/remember';
 import { isKnownCommit, shortCommit } from './commit';
 import { CommitGraph, type CommitNode, divergence } from './commit-graph';
 import type { CommitChange, CommitRange } from './commit-range';
+import { keepsChange } from './fix-presence';
 import type { CommitPair, FileAt, GitSource, Refs } from './git-source';
 import type { Difference } from './module-inputs';
 
 const SLICE = 2000;
-const PARTIAL = 'This partial clone lacks old versions of the clusters file. Clone it again without --filter.';
+const PARTIAL = 'This partial clone lacks old versions of its files. Clone it again without --filter.';
 
 /** Reads what the rules need from a source: questions of one moment go in one batch, and no commit is read twice. */
 export class GitReader {
@@ -90,6 +91,23 @@ export class GitReader {
     const parents = commit.parents.length > 0 ? commit.parents : [null];
     const differences = await Promise.all(parents.map((parent) => this.difference(parent, commit.sha)));
     return remember(this.changes, commit.sha, () => ({ commit, differences }));
+  }
+
+  async editedFiles(fix: CommitNode, version: CommitNode): Promise<string[]> {
+    const [made, since] = await Promise.all([
+      this.diffs.load([fix.parents[0] ?? null, fix.sha]),
+      this.diffs.load([fix.sha, version.sha]),
+    ]);
+    const later = new Map(since.map(({ path, after }) => [path, after]));
+    // The clusters file is compared key by key.
+    const files = made.filter(({ path }) => later.has(path) && path !== this.source.configFile);
+    const textOf = async (name?: string | null): Promise<string> => (name ? this.texts(name) : '');
+    const kept = await Promise.all(
+      files.map(async ({ path, before, after }) =>
+        keepsChange(...(await Promise.all([textOf(before), textOf(after), textOf(later.get(path))]))),
+      ),
+    );
+    return files.filter((_, n) => !kept[n]).map(({ path }) => path);
   }
 
   /** The newest commit at or before this one that touches the OSDC folder, as `git log -1 -- .` there would say. */

@@ -33,7 +33,8 @@ export interface RepoFacts {
   isAncestor(older: string, newer: string): boolean | null;
   /** Whether the clusters file at that commit lists the module for the cluster. */
   isListed(cluster: string, module: string, commit: string): boolean | null;
-  isOnMain(commit: string): boolean | null;
+  /** With a time, whether main had reached it by then. */
+  isOnMain(commit: string, at?: Seconds | null): boolean | null;
   /** Main's tip in the clone; with a time, its newest commit by then. */
   main(at: Seconds | null): CommitInfo | null;
   describe(commit: string): CommitInfo | null;

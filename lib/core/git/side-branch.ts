@@ -1,3 +1,4 @@
+import type { Seconds } from '@/lib/core/time/time';
 import { isKnownCommit } from './commit';
 import type { RepoFacts } from './repo-facts';
 
@@ -17,14 +18,15 @@ export function isSideBranch(branch: string): boolean {
 export const UNMERGED_WORDS = 'from the merge queue, not on main';
 
 /**
- * Where a deploy came from. The repository's word goes before the branch's name.
+ * Where a deploy came from, by main as it was `at` that time, else today. The repository's word goes before the branch's name.
  * `unmerged`: from the merge queue, at a commit that main lacks. That is routine.
  */
 export function originOf(
   { branch, commit }: { branch: string; commit: string },
   repo: Pick<RepoFacts, 'isOnMain'> | null,
+  at: Seconds | null = null,
 ): 'main' | 'unmerged' | 'off-main' {
-  const onMain = repo && isKnownCommit(commit) ? repo.isOnMain(commit) : null;
+  const onMain = repo && isKnownCommit(commit) ? repo.isOnMain(commit, at) : null;
   if (isMergeQueue(branch)) return onMain === false ? 'unmerged' : 'main';
   return (onMain ?? !isSideBranch(branch)) ? 'main' : 'off-main';
 }

@@ -33,7 +33,7 @@ export const commitSchema = z.object({
     z.object({
       cluster: z.string(),
       module: z.string(),
-      verdict: z.enum(['holds', 'same-change', 'not-needed', 'reverted', 'lacks', 'unknown']),
+      verdict: z.enum(['holds', 'same-change', 'not-needed', 'edited', 'reverted', 'lacks', 'unknown']),
       why: z.string().nullable(),
       commit: z.string().nullable().describe('The last good version.'),
       since: timeSchema.nullable(),

@@ -2,7 +2,7 @@ import type { Attempt, Run } from '@/lib/core/audit-log/run';
 import { groupBy } from '@/lib/core/collections/sorted';
 import type { Answer } from '@/lib/core/git/answer';
 import { shortCommit } from '@/lib/core/git/commit';
-import { type FixPresence, isHeld, isMissing } from '@/lib/core/git/fix-presence';
+import { type FixVerdict, isHeld, isMissing } from '@/lib/core/git/fix-presence';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
@@ -18,7 +18,7 @@ export interface Presence {
 export interface ReachCell {
   module: string;
   /** Of the last good version. */
-  verdict: FixPresence | 'unknown' | 'pending';
+  verdict: FixVerdict | 'unknown' | 'pending';
   /** The module needs a deploy there to get the change. */
   missing: boolean;
   why: string | null;
@@ -118,13 +118,15 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
     clusters.filter((one) => one.cells.some(({ verdict }) => test(verdict))).map(({ cluster }) => cluster);
   const missing = having(isMissing);
   const doubted = having((verdict) => verdict === 'unknown').filter((cluster) => !missing.includes(cluster));
+  const edited = having((verdict) => verdict === 'edited');
   const spared = clusters.filter((one) => one.cells.every(({ verdict }) => verdict === 'not-needed')).length;
-  const whole = clusters.length - missing.length - doubted.length - spared;
+  const whole = clusters.length - new Set([...missing, ...doubted, ...edited]).size - spared;
   const detail = [
     turns && `It ${turns}.`,
     `It changes ${listed(modules, 5)}.`,
     spared > 0 && `${capitalized(spelled(spared, "cluster doesn't", "clusters don't"))} need it.`,
     missing.length > 0 && missing.length < clusters.length && `It is missing from ${listed(missing, 3)}.`,
+    edited.length > 0 && `On ${listed(edited, 3)}, a later commit changed the same lines, so it may no longer hold.`,
     doubted.length > 0 && `We can't tell for ${listed(doubted, 3)}.`,
   ]
     .filter(Boolean)
@@ -132,6 +134,13 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
   const say = (verdict: string): { headline: string; detail: string } => ({ headline: `${name} ${verdict}.`, detail });
   const nowhere = having(isHeld).length === 0;
   if (doubted.length === clusters.length) return say("can't be traced to any cluster");
+  if (edited.length > 0 && (missing.length === 0 || whole === 0)) {
+    const isEverywhere = missing.length + doubted.length + spared === 0;
+    const arrived = clusters.length - missing.length - doubted.length - spared;
+    if (arrived > 0)
+      return say(`reached ${isEverywhere ? 'every cluster' : spelled(arrived, 'cluster')}, and was edited since`);
+    return say('is only partly deployed');
+  }
   if (missing.length === 0 && spared > 0)
     return say(`is missing from no cluster${doubted.length > 0 ? ' that we can check' : ''}`);
   if (missing.length === 0) return say(doubted.length > 0 ? 'is on every cluster that we can check' : 'is everywhere');

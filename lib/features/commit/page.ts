@@ -29,10 +29,11 @@ import { traceCommit } from './trace-commit';
 const MOST_CLUSTERS = 25;
 
 const VERDICTS: Record<ReachCell['verdict'], LegendEntry> = {
-  holds: { mark: 'ok', word: 'has it', meaning: 'its last good version descends from the commit' },
+  holds: { mark: 'ok', word: 'has it', meaning: 'its last good version has the commit, with its lines unchanged' },
   'same-change': { mark: 'ok', word: 'has the same change', meaning: 'through another commit' },
   'not-needed': { mark: 'ok', word: 'does not need it', meaning: 'an older version with the same contents' },
   lacks: { mark: 'differs', word: 'lacks it', meaning: 'the module needs a deploy there' },
+  edited: { mark: 'differs', word: 'edited since', meaning: 'it arrived, and a later commit changed the same lines' },
   reverted: { mark: 'abandoned', word: 'reverted', meaning: 'a later commit undid it' },
   unknown: { mark: 'unknown', word: 'unknown', meaning: "the cluster or its commit can't be read" },
   pending: { mark: 'never', word: 'asking git…', meaning: 'the answer fills in by itself' },

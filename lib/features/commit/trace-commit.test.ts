@@ -13,7 +13,7 @@ const verdicts = ({ reach }) => Object.fromEntries(reach.map(({ cluster, verdict
 test('a fix that was never deployed itself is held by later commits, since the first of them', async () => {
   const { git, first } = startedRepository();
   const fix = git.commit('Fix keda (#812)', { [KEDA]: 'two' });
-  const [later, latest] = [git.commit('More', { [KEDA]: 'three' }), git.commit('Other')];
+  const [later, latest] = [git.commit('More', { [KEDA]: 'two\nthree' }), git.commit('Other')];
   const fleet = await fleetOf(git.clustersFile);
   fleet.deploy('staging', 'keda', later);
   const rolledBack = fleet.deploy('staging', 'keda', first);
@@ -68,7 +68,7 @@ test('a reverted fix is not held, until it is applied again', async () => {
   git.git('branch', 'undone', undone);
   git.commit('Revert "Fix keda" (#6)', { [KEDA]: 'one' });
   const reverted = git.commit('More', { [KEDA]: 'one, more' });
-  const again = git.commit('Revert "Revert "Fix keda" (#6)" (#7)', { [KEDA]: 'two, more' });
+  const again = git.commit('Revert "Revert "Fix keda" (#6)" (#7)', { [KEDA]: 'two\nmore' });
   const fleet = await fleetOf(git.clustersFile);
   fleet.deploy('staging', 'keda', reverted);
   const back = fleet.deploy('staging', 'keda', again);
@@ -105,7 +105,7 @@ test("a merge queue's commit and a cherry-pick hold the same change; an earlier 
     git.commit(`Begin ${name}`);
     return commits.map(([subject, text]) => git.commit(subject, { [KEDA]: text })).at(-1);
   };
-  const queued = onBranch('queue', ['Fix keda (#5)', 'two'], ['More (#6)', 'three']);
+  const queued = onBranch('queue', ['Fix keda (#5)', 'two'], ['More (#6)', 'two\nthree']);
   const picked = onBranch('hotfix', ['Pick the fix', 'two']);
   const draft = onBranch('draft', ['Fix keda (#5)', 'wrong']);
   git.git('checkout', '-q', 'main');
@@ -199,4 +199,37 @@ test('"since" is exact only where the deploy before is known to have lacked the 
   const { reach, running } = await fleet.commit('1');
   expect(reach.map(({ orEarlier }) => orEarlier)).toEqual([false, true, true]);
   expect(running.map(({ orEarlier }) => orEarlier)).toEqual([false, false, true]);
+});
+
+test.each([
+  ['its line is changed', 'a\nlimit: 1\nb\n', 'a\nlimit: 2\nb\n', 'a\nlimit: 1\nb\nc\n', 'edited'],
+  ['a line that it removed is back', 'a\nbad\nb\nc\n', 'a\nb\nc\n', 'a\nbad\nb\nd\n', 'edited'],
+  ['its line is only elsewhere', 'a\nb\nc\nd\n', 'a\non\nb\nc\nd\n', 'a\nb\nc\nd\non\n', 'edited'],
+  ['its file is deleted', 'a\n', 'a\nb\n', null, 'edited'],
+  ['other lines are changed', 'a\nlimit: 1\nb\n', 'a\nlimit: 2\nb\n', 'c\nlimit: 2\nd\nlimit: 1\n', 'holds'],
+])('a fix is judged by its lines when %s', async (_, before, fixed, later, verdict) => {
+  const { git } = startedRepository();
+  git.commit('Before', { [KEDA]: before });
+  const fix = git.commit('Fix keda (#5)', { [KEDA]: fixed });
+  const tip = git.commit('Tidy', { [KEDA]: later });
+  const fleet = await fleetOf(git.clustersFile);
+  fleet.deploy('staging', 'keda', tip);
+  for (const cluster of ['prod-a', 'prod-b']) fleet.deploy(cluster, 'keda', fix);
+  const body = await fleet.commit(fix);
+  expect(verdicts(body)).toEqual({ staging: verdict, 'prod-a': 'holds', 'prod-b': 'holds' });
+  expect(body.summary).toBe(
+    verdict === 'holds' ? '#5 is everywhere.' : '#5 reached every cluster, and was edited since.',
+  );
+});
+
+test('a key that was set again since is not said to hold', async () => {
+  const { git } = startedRepository();
+  const fix = git.commit('Quieten', { 'clusters.yaml': clustersYaml({ prodLog: 'error' }) });
+  const other = git.commit('Other key', { 'clusters.yaml': clustersYaml({ prodLog: 'error', chart: '1' }) });
+  const again = git.commit('Again', { 'clusters.yaml': clustersYaml({ prodLog: 'debug' }) });
+  const fleet = await fleetOf(git.clustersFile);
+  fleet.deploy('prod-a', 'arc', other);
+  expect(verdicts(await fleet.commit(fix))).toEqual({ 'prod-a': 'holds' });
+  fleet.deploy('prod-a', 'arc', again);
+  expect(verdicts(await fleet.commit(fix))).toEqual({ 'prod-a': 'edited' });
 });

@@ -35,7 +35,7 @@ export function traceCommit(repository: Repository, moment: FleetMoment, asked: 
   const node = found.state === 'known' ? found.value : null;
   const hash = node?.sha ?? (ref?.kind === 'hash' ? ref.hash : null);
   const { runs, next } = hash ? moment.runs({ commit: hash, limit: RUNS_SHOWN }) : { runs: [], next: null };
-  const onMain = facts && node && facts.isOnMain(node);
+  const onMain = facts && node && facts.isOnMain(node, moment.past ? moment.asOf : null);
   return {
     commit: hash ?? (ref ? refName(ref) : asked.slice(0, 80)),
     info: facts && node && facts.info(node),
@@ -109,8 +109,7 @@ function readBeforeFix(cell: ReachCell, observedAt: Seconds): ReachCell {
 
 function reachCell(facts: GitFacts, moment: FleetMoment, tracer: FixTracer, cell: Cell): ReachCell {
   const { cluster, module, good, latest } = cell;
-  const presenceAt = ({ commit }: Attempt): ReturnType<FixTracer['presence']> =>
-    tracer.presence(cluster, module, commit);
+  const presenceAt = ({ commit }: Attempt): ReturnType<FixTracer['verdict']> => tracer.verdict(cluster, module, commit);
   const answer = cell.state === 'unknown' ? unknown(cell.why ?? '') : good ? presenceAt(good) : known('lacks' as const);
   const verdict = answer.state === 'known' ? answer.value : answer.state;
   // Asked in one go: the walk back would otherwise wait for git at every step.

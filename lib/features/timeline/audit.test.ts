@@ -134,3 +134,33 @@ it.each([
   const ofCi = (items) => items.map(({ kind }) => kind).filter((kind) => kind !== 'skipped-staging');
   expect([ofCi(audit.exceptions), ofCi(audit.unchecked)]).toEqual([exceptions, unchecked]);
 });
+
+it('judges a hotfix by main as it was then, though its branch was merged later', async () => {
+  const { repository, commit, open } = await setUp();
+  const release = repository.head();
+  repository.git('switch', '-qc', 'fix');
+  const fix = commit('Scale faster', { [KEDA]: 'a' });
+  repository.git('switch', '-q', 'main');
+  const fleet = await open();
+  const hotfixed = fleet.deploy('prod-a', 'keda', fix, { branch: 'fix' });
+  const replaced = fleet.deploy('prod-a', 'keda', release);
+  repository.clock = replaced + 60;
+  repository.git('merge', '--no-ff', '-m', 'Merge pull request #9 from fix', 'fix');
+  await fleet.dashboard.repository.refresh();
+  fleet.deploy('prod-a', 'keda', fix);
+  const rolledBack = fleet.deploy('prod-a', 'keda', release);
+  fleet.wait(60);
+
+  const { runs } = await fleet.ask({ exception: 'off-main' });
+  expect(runs.map(({ finishedAt }) => finishedAt)).toEqual([hotfixed]);
+  const flagsAt = (at) =>
+    whenAnswered(fleet.dashboard.repository, () => {
+      const { cells } = fleet.dashboard.store.moment(at).state('prod-a');
+      return cells.find(({ module }) => module === 'keda').flags;
+    });
+  expect([await flagsAt(hotfixed), await flagsAt(replaced), await flagsAt(rolledBack)]).toEqual([
+    ['off-main'],
+    [],
+    ['rollback'],
+  ]);
+});
