@@ -1,4 +1,5 @@
-import { MatrixPage } from '@/components/matrix/matrix-page';
-import { livePage } from './live-page';
+import { Matrix } from '@/components/matrix/matrix';
+import { ViewSwitch } from '@/components/matrix/view-switch';
+import { documentPage } from './live-page';
 
-export default livePage('matrix', (live) => <MatrixPage live={live} />, { clusterByPart: true });
+export default documentPage('matrix', { parts: { matrix: Matrix }, Switch: ViewSwitch }, { clusterByPart: true });

@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { InsightsPage } from '@/components/insights/insights-page';
+import { documentPage } from '@/app/live-page';
+import { InsightsChart } from '@/components/insights/chart';
 
-export default livePage('insights', (live) => <InsightsPage live={live} />, { everyEnvironment: true });
+export default documentPage('insights', { parts: { chart: InsightsChart } }, { everyEnvironment: true });

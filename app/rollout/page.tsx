@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { RolloutPage } from '@/components/rollout/rollout-page';
+import { documentPage } from '@/app/live-page';
+import { CommitFinder } from '@/components/ui/commit-finder';
 
-export default livePage('rollout', (live) => <RolloutPage live={live} />);
+export default documentPage('rollout', { Tools: CommitFinder });

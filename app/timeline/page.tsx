@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { TimelinePage } from '@/components/timeline/timeline-page';
+import { documentPage } from '@/app/live-page';
+import { TimelineFigure } from '@/components/timeline/timeline-figure';
 
-export default livePage('timeline', (live) => <TimelinePage live={live} />);
+export default documentPage('timeline', { parts: { chart: TimelineFigure } });

@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { VersionsPage } from '@/components/versions/versions-page';
+import { documentPage } from '@/app/live-page';
+import { ViewSwitch } from '@/components/matrix/view-switch';
 
-export default livePage('versions', (live) => <VersionsPage live={live} />, { clusterByPart: true });
+export default documentPage('versions', { Switch: ViewSwitch }, { clusterByPart: true });

@@ -6,15 +6,19 @@ import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { useView } from '@/lib/client/use-view';
+import type { Cards } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { withCommands } from '@/lib/core/document/rich-text';
 import type { Live } from '@/lib/core/pages/live';
+import { BannerCards } from './banner-cards';
 import { Blocks, type Parts } from './blocks';
 import { PageFilters } from './filter-bar';
 import { RichTextView } from './rich-text';
 
 export interface OwnReact {
   parts?: Parts;
+  /** It stands before the filters. */
+  Switch?: ComponentType;
   /** It stands beside the Share menu. */
   Tools?: ComponentType<{ page: ShownPage }>;
 }
@@ -38,9 +42,10 @@ function Pager({ next }: { next: ShownPage['next'] }): ReactNode {
   );
 }
 
-export function DocumentPage({ live, parts = {}, Tools }: OwnReact & { live: Live<ShownPage> }): ReactNode {
+export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { live: Live<ShownPage> }): ReactNode {
   const page = useView(live);
   const { title, mark, lead = [], asOf: now, filterWords, unseen = [], notes } = page;
+  const banner = page.blocks.find((block): block is Cards => block.kind === 'cards' && block.banner === true);
   const heading = (
     <>
       {mark && <Glyph name={mark} className="mr-2 size-5! -translate-y-0.5" />}
@@ -49,11 +54,21 @@ export function DocumentPage({ live, parts = {}, Tools }: OwnReact & { live: Liv
   );
   return (
     <>
-      <PageHeader title={[title, ...(filterWords ?? [])].join(', ')} heading={heading} asOf={now} note={page.aside}>
+      <PageHeader
+        title={page.tab ?? [title, ...(filterWords ?? [])].join(', ')}
+        heading={heading}
+        asOf={now}
+        note={page.aside}
+      >
         {lead.some(Boolean) && <RichTextView text={lead} now={now} />}
       </PageHeader>
-      <PageFilters page={page} tools={Tools && <Tools page={page} />} />
-      <Blocks blocks={page.blocks} title={title} context={{ now, path: page.path, parts }} />
+      {banner && <BannerCards block={banner} />}
+      <PageFilters page={page} start={Switch && <Switch />} tools={Tools && <Tools page={page} />} />
+      <Blocks
+        blocks={page.blocks.filter((block) => block !== banner)}
+        title={title}
+        context={{ now, path: page.path, parts }}
+      />
       <Pager next={page.next} />
       <ul aria-label="Notes" className="-mt-1 flex flex-col gap-0.5 text-xs wrap-anywhere text-muted empty:hidden">
         {[...new Set([...unseen, ...notes])].map((note) => (

@@ -4,6 +4,7 @@ import { SharePage } from '@/components/export/share';
 import { ClearFilters, FilterBar, SelectFilter, TextFilter, ToggleFilter } from '@/components/ui/filters';
 import { Link } from '@/components/ui/link';
 import { TimeFilter } from '@/components/ui/time-filter';
+import { useUrlState } from '@/lib/client/use-url-state';
 import type { ShownPage } from '@/lib/core/document/page';
 
 /** More than these would fill a phone's screen, so there only those in force show until the rest are asked for. */
@@ -20,8 +21,15 @@ function Control({
   return <ToggleFilter name={name} label={label} />;
 }
 
-/** `tools` are the page's own, beside the Share menu. */
-export function PageFilters({ page, tools }: { page: ShownPage; tools: ReactNode }): ReactNode {
+interface Props {
+  page: ShownPage;
+  /** The page's own controls, before the filters and beside the Share menu. */
+  start: ReactNode;
+  tools: ReactNode;
+}
+
+export function PageFilters({ page, start, tools }: Props): ReactNode {
+  const url = useUrlState();
   const controls = page.filters.filter(({ control }) => control !== 'hidden');
   const [isOpen, setOpen] = useState(false);
   const folds = controls.length > MOST_ON_A_PHONE;
@@ -37,6 +45,7 @@ export function PageFilters({ page, tools }: { page: ShownPage; tools: ReactNode
           </>
         }
       >
+        {start}
         {folds && (
           <button
             type="button"
@@ -49,6 +58,11 @@ export function PageFilters({ page, tools }: { page: ShownPage; tools: ReactNode
         )}
         {controls.map((filter) => (
           <Control key={filter.name} filter={filter} />
+        ))}
+        {page.shortcuts?.map(({ label, change }) => (
+          <button key={label} type="button" className="control print:hidden" onClick={() => url.set(change)}>
+            {label}
+          </button>
         ))}
         {page.links?.map(({ href, label }) => (
           <Link key={label} href={href} className="control print:hidden">

@@ -1,7 +1,8 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Glyph } from '@/components/ui/glyph';
-import { Empty, Table as Scroller } from '@/components/ui/section';
+import { AnyLink } from '@/components/ui/links';
+import { Empty } from '@/components/ui/section';
 import { ShowAll } from '@/components/ui/show-all';
 import type { Field, Mark, Row, Table } from '@/lib/core/document/document';
 import { plainText } from '@/lib/core/document/rich-text';
@@ -30,7 +31,7 @@ interface FieldProps extends Omit<RowProps, 'row'> {
   children?: ReactNode;
 }
 
-function FieldView({ field: { lines, mark }, column, table, now, children }: FieldProps): ReactNode {
+function FieldView({ field: { lines, mark, aside, dated }, column, table, now, children }: FieldProps): ReactNode {
   const Cell = column ? 'td' : 'th';
   if (!lines.length) return <td />;
   const [isWide, isCompact] = [column === table.wide, table.wide !== undefined];
@@ -43,10 +44,12 @@ function FieldView({ field: { lines, mark }, column, table, now, children }: Fie
       title={isWide ? plainText(lines[0] ?? []) : undefined}
       className={clsx(
         fill,
+        dated && 'hatched',
         isWide ? 'w-full max-w-0 min-w-32' : isCompact && 'sm:whitespace-nowrap',
         isStacked && 'align-top font-normal max-sm:w-full!',
         !table.grid && fill && 'max-sm:rounded max-sm:px-1.5! max-sm:py-0.5!',
-        table.grid && (column ? 'max-sm:min-w-36' : 'sticky left-0 w-px bg-card whitespace-nowrap sm:pr-8!'),
+        table.grid &&
+          (column ? 'min-w-28 border-l px-2! align-top' : 'sticky left-0 z-10 min-w-32 bg-card align-top sm:min-w-44'),
       )}
     >
       <div className="flex gap-1.5">
@@ -68,6 +71,11 @@ function FieldView({ field: { lines, mark }, column, table, now, children }: Fie
           ))}
           {children}
         </div>
+        {aside && (
+          <span className="ml-auto text-xs/5 whitespace-nowrap">
+            <RichTextView text={aside} now={now} />
+          </span>
+        )}
       </div>
     </Cell>
   );
@@ -109,16 +117,44 @@ function RowView({ row: { fields, mark, folded }, table, now }: RowProps): React
   );
 }
 
+function HeadView({ table: { columns, heads = [], grid } }: { table: Table }): ReactNode {
+  return columns.map((name, n) => {
+    const { group, note, warns, href } = heads[n] ?? {};
+    const place = n ? 'border-l px-2!' : 'sticky left-0 z-10';
+    return (
+      <th key={n} scope="col" className={clsx(grid && `align-top whitespace-normal! ${place}`)}>
+        {group && (
+          <span className={clsx('block tracking-wide uppercase', group === heads[n - 1]?.group && 'invisible')}>
+            {group}
+          </span>
+        )}
+        {href ? <AnyLink link={{ href, label: name }} className="name text-ink" /> : name}
+        {note && <span className={clsx('block font-normal', warns && 'text-warn')}>{note}</span>}
+      </th>
+    );
+  });
+}
+
 export function TableView({ table, title, now }: { table: Table; title: string; now: Seconds }): ReactNode {
-  const { label = title, columns, rows, grid, leftOut = 0, legend = [], empty } = table;
+  const { label = title, rows, grid, leftOut = 0, legend = [], empty } = table;
   if (!rows.length) return <Empty>{empty}</Empty>;
   return (
     <div>
-      <Scroller label={label} columns={columns} flowing={!grid}>
-        {rows.map((row, n) => (
-          <RowView key={row.folded?.key ?? n} row={row} table={table} now={now} />
-        ))}
-      </Scroller>
+      {/* The table scrolls sideways on a narrow screen, by keyboard too. */}
+      <div role="group" aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+        <table className={clsx('data-table', !grid && 'flowing')}>
+          <thead>
+            <tr>
+              <HeadView table={table} />
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, n) => (
+              <RowView key={row.folded?.key ?? n} row={row} table={table} now={now} />
+            ))}
+          </tbody>
+        </table>
+      </div>
       <ShowAll shown={rows.length} more={leftOut} />
       {legend.length > 0 && (
         <ul aria-label="Legend" className="flex flex-wrap gap-x-5 gap-y-1 border-t px-4 py-2 text-xs text-muted">
@@ -126,7 +162,8 @@ export function TableView({ table, title, now }: { table: Table; title: string; 
             <li key={word} className="flex gap-1.5">
               <Glyph name={mark} className="mt-px" />
               <span>
-                <span className="text-ink">{word}</span>: {meaning}
+                <span className="text-ink">{word}</span>
+                {meaning && `: ${meaning}`}
               </span>
             </li>
           ))}

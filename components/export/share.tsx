@@ -3,10 +3,10 @@
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { createPortal } from 'react-dom';
+import { frozenLink } from '@/lib/core/document/paper';
+import type { Shared } from './addresses';
 import { ShareButton } from './share-button';
 import type { ShareMenu } from './share-menu';
-import type { Shared } from './addresses';
-import { frozenLink } from '@/lib/core/document/paper';
 import { sharedOf, type Subject } from './subject';
 import { Wall } from './wall';
 import './wall.css';
@@ -52,7 +52,7 @@ export function Share({
   return <SharePage page={sharedOf(subject, asOf, params)} />;
 }
 
-export function SharePage({ page }: { page: Shared }): ReactNode {
+export function SharePage({ page }: { page: Shared & { filterWords?: string[] | null } }): ReactNode {
   const params = useSearchParams();
   const inBrowser = useSyncExternalStore(
     never,
@@ -64,7 +64,7 @@ export function SharePage({ page }: { page: Shared }): ReactNode {
     <>
       <LazyMenu page={page} />
       {onWall && <span hidden data-wall />}
-      {inBrowser && onWall && createPortal(<Wall />, document.body)}
+      {inBrowser && onWall && createPortal(<Wall words={page.filterWords ?? []} />, document.body)}
       {inBrowser &&
         createPortal(
           <p className="printed-link">{frozenLink({ ...page, baseUrl: location.origin })}</p>,

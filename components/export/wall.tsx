@@ -1,8 +1,7 @@
-import { useRouter, useSearchParams } from 'next/navigation';
+import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { Link } from '@/components/ui/link';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { filtersOf } from '@/lib/core/report/filters';
 import { filtersLine } from '@/lib/core/document/paper';
 
 /** The page is never laid out narrower than this, however large that lets it be drawn. */
@@ -47,13 +46,9 @@ function keepFitted(last: HTMLElement): () => void {
 }
 
 /** The last line of a wall screen, which also fits the page to the display. */
-export function Wall(): ReactNode {
+export function Wall({ words }: { words: string[] }): ReactNode {
   const line = useRef<HTMLElement>(null);
-  const [router, way, { words }] = [
-    useRouter(),
-    useUrlState().hrefWith({ wall: null }),
-    filtersOf('matrix', useSearchParams()),
-  ];
+  const [router, way] = [useRouter(), useUrlState().hrefWith({ wall: null })];
   useLayoutEffect(() => (line.current ? keepFitted(line.current) : undefined), []);
   useEffect(() => {
     const leave = ({ key, defaultPrevented }: KeyboardEvent): void => {

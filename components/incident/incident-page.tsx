@@ -2,37 +2,24 @@
 
 import type { ReactNode } from 'react';
 import { Share } from '@/components/export/share';
-import { Legend } from '@/components/matrix/legend';
-import { MatrixTable } from '@/components/matrix/matrix-table';
+import { Matrix } from '@/components/matrix/matrix';
 import { ClearFilters, FilterBar, SelectFilter } from '@/components/ui/filters';
-import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { Message, PhraseText } from '@/components/ui/phrase-text';
 import { Section } from '@/components/ui/section';
 import { StoryTableCard } from '@/components/ui/story-table';
 import { TimeFilter } from '@/components/ui/time-filter';
 import { useView } from '@/lib/client/use-view';
-import { withQuery } from '@/lib/core/pages/links';
+import type { Block } from '@/lib/core/document/document';
 import type { Live } from '@/lib/core/pages/live';
-import { isoTime } from '@/lib/core/time/time';
 import type { IncidentView } from '@/lib/features/incident/view';
 import type { MatrixView } from '@/lib/features/matrix/view';
 
-function MatrixThen({ title, matrix }: { title: string; matrix: MatrixView }): ReactNode {
-  const at = matrix.past ? isoTime(matrix.asOf) : '';
-  const open = (
-    <Link href={withQuery('/', { at })} className="link print:hidden">
-      Open this matrix
-    </Link>
-  );
-  return (
-    <Section title={title} aside={open} flush>
-      <MatrixTable view={matrix} at={at} />
-    </Section>
-  );
+function MatrixThen({ title, matrix }: { title: string; matrix: Block }): ReactNode {
+  return <Section title={title}>{matrix.kind === 'custom' && <Matrix data={matrix.data as MatrixView} />}</Section>;
 }
 
-export function IncidentPage({ live }: { live: Live<IncidentView<MatrixView>> }): ReactNode {
+export function IncidentPage({ live }: { live: Live<IncidentView<Block>> }): ReactNode {
   const { asOf, heading, lead, window, tables, matrices, notes, options } = useView(live);
   return (
     <>
@@ -67,7 +54,6 @@ export function IncidentPage({ live }: { live: Live<IncidentView<MatrixView>> })
       {matrices.map((each, n) => (
         <MatrixThen key={n} {...each} />
       ))}
-      <Legend legend={matrices.at(-1)?.matrix.legend ?? []} />
     </>
   );
 }

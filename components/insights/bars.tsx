@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from 'recharts';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { formatValue } from '@/lib/core/text/quantity';
-import type { BarPoint, Chart } from '@/lib/features/insights/charts';
+import type { BarPoint, DrawnChart } from '@/lib/features/insights/charts';
 import { axisTicks } from './axis';
 
 const TICK = { fill: 'var(--color-muted)', fontSize: 12 };
@@ -24,7 +24,7 @@ function Hint({ point }: { point: BarPoint | undefined }): ReactNode {
 }
 
 /** The picture alone: the table beside it has the same figures and links for keyboards and screen readers. */
-export default function Bars({ chart: { points, series, unit, sideways } }: { chart: Chart }): ReactNode {
+export default function Bars({ chart: { points, series, unit, sideways } }: { chart: DrawnChart }): ReactNode {
   const url = useUrlState();
   const totalOf = ({ values }: BarPoint): number => values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
   const ticks = axisTicks(Math.max(0, ...points.map(totalOf)), unit);

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
 import { type CellNote, COUNT_WORDS } from '@/lib/core/display/cell-display';
 import { glyphOf, statusWord } from '@/lib/core/display/status-words';
-import { keepingTime, modulePath, withQuery } from '@/lib/core/pages/links';
 import { plainText } from '@/lib/core/document/rich-text';
+import { keepingTime, modulePath, withQuery } from '@/lib/core/pages/links';
 import type { MatrixCell } from '@/lib/features/matrix/view';
 
 // These are plain anchors: a page holds a thousand, and the table routes their clicks.

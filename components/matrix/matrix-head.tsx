@@ -36,12 +36,12 @@ function ColumnTitle({ column }: { column: MatrixColumn }): ReactNode {
   );
 }
 
-export function MatrixHead({ columns, corner = 'Module' }: { columns: MatrixColumn[]; corner?: string }): ReactNode {
+export function MatrixHead({ columns }: { columns: MatrixColumn[] }): ReactNode {
   return (
     <thead>
       <tr>
         <th scope="col" rowSpan={2} className="matrix-corner">
-          {corner}
+          Module
         </th>
         {[...groupBy(columns, ({ environment }) => environment)].map(([environment, { length }]) => (
           <th key={environment} scope="colgroup" colSpan={length} className="matrix-group opens-group">

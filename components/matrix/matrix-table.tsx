@@ -68,9 +68,8 @@ const Row = memo(function Row({ row: { module, cells }, opensRest, columns, deta
   );
 });
 
-/** `at` is for a matrix of another moment than its page. */
-export function MatrixTable({ view, at }: { view: MatrixView; at?: string }): ReactNode {
-  const { columns, needingLook } = view;
+export function MatrixTable({ view }: { view: MatrixView }): ReactNode {
+  const { columns, needingLook, at } = view;
   const { rows, handlers: steadying } = useSteadyRows(view.rows);
   const body = useSlidingRows();
   const isInOrder = rows.every((row, n) => row === view.rows[n]);

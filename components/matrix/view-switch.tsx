@@ -1,3 +1,6 @@
+'use client';
+
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
 import { useUrlState } from '@/lib/client/use-url-state';
@@ -9,8 +12,8 @@ const VIEWS = [
 ] as const;
 
 /** Between the matrix's two views, with the filters that hold in both. */
-export function ViewSwitch({ current }: { current: (typeof VIEWS)[number][0] }): ReactNode {
-  const url = useUrlState();
+export function ViewSwitch(): ReactNode {
+  const [url, current] = [useUrlState(), usePathname()];
   const query = Object.fromEntries(['environment', 'cluster', 'at'].map((name) => [name, url.get(name)]));
   return (
     <nav aria-label="View" className="flex print:hidden">

@@ -1,4 +1,7 @@
+import { panelsOf } from '@/lib/adapters/canvas/layout';
 import type { Route } from '@/lib/core/api/route';
+import { type Block, blocksOf } from '@/lib/core/document/document';
+import { blocksOutline } from '@/lib/core/document/outline';
 import type { Feature, Site } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
@@ -22,13 +25,12 @@ import { exportFeature } from '@/lib/features/export/feature';
 import { failuresPage } from '@/lib/features/failures/page';
 import { importFeature, importSection } from '@/lib/features/import/feature';
 import { incidentFeature } from '@/lib/features/incident/feature';
-import { insightsFeature } from '@/lib/features/insights/feature';
+import { insightsFeature } from '@/lib/features/insights/api';
+import { insightsPage } from '@/lib/features/insights/page';
 import { liveStateFeature } from '@/lib/features/live-state/feature';
 import { liveStateRules } from '@/lib/features/live-state/findings';
-import { matrixExcerpt } from '@/lib/features/matrix/excerpt';
 import { matrixFeature } from '@/lib/features/matrix/feature';
-import { matrixPanels } from '@/lib/features/matrix/picture';
-import { matrixBlocks } from '@/lib/features/matrix/report';
+import { matrixExcerpt, matrixPage } from '@/lib/features/matrix/page';
 import { metricsFeature } from '@/lib/features/metrics/feature';
 import { modulePage } from '@/lib/features/module/page';
 import { openApiFeature } from '@/lib/features/openapi/feature';
@@ -36,13 +38,16 @@ import { willOverwriteRule } from '@/lib/features/overwrite/will-overwrite';
 import { pagesFeature } from '@/lib/features/pages/feature';
 import { promotionFeature } from '@/lib/features/promotion/feature';
 import { retractionFeature } from '@/lib/features/retraction/feature';
-import { rolloutFeature } from '@/lib/features/rollout/feature';
+import { rolloutFeature } from '@/lib/features/rollout/api';
+import { rolloutPage } from '@/lib/features/rollout/page';
 import { runFeature } from '@/lib/features/run/feature';
 import { searchFeature } from '@/lib/features/search/feature';
 import { shellFeature } from '@/lib/features/shell/feature';
+import { timelineFeature } from '@/lib/features/timeline/api';
 import { exceptionsSection } from '@/lib/features/timeline/exceptions-section';
-import { timelineFeature } from '@/lib/features/timeline/feature';
-import { versionsFeature } from '@/lib/features/versions/feature';
+import { timelinePage } from '@/lib/features/timeline/page';
+import { versionsFeature } from '@/lib/features/versions/api';
+import { versionsPage } from '@/lib/features/versions/page';
 import { versionSkewRule } from '@/lib/features/versions/skew';
 import type { Configuration } from './config/configuration';
 import type { Settings } from './config/settings';
@@ -87,7 +92,12 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const matrix = { ...fleet, versions, warnings, site, settings };
   const importing = { store, access, collector, corrections, settings, refusal: sources.importRefusal };
 
-  const pages = [
+  const pages = pagesFeature({ ...fleet, site }, [
+    matrixPage(matrix),
+    versionsPage(matrix),
+    timelinePage(repository),
+    rolloutPage(repository, settings),
+    insightsPage(store),
     failuresPage(repository),
     clusterPage({
       ...fleet,
@@ -96,13 +106,13 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     }),
     modulePage(fleet),
     commitPage(repository),
-  ];
+  ]);
 
   const features = {
-    pages: pagesFeature({ ...fleet, site }, pages),
-    matrix: matrixFeature(matrix),
-    versions: versionsFeature({ ...fleet, versions, warnings, site }),
-    timeline: timelineFeature({ ...fleet, site }),
+    pages,
+    matrix: matrixFeature(matrix, pages.text),
+    versions: versionsFeature(matrix, pages.text),
+    timeline: timelineFeature(fleet),
     run: runFeature({
       ...fleet,
       site,
@@ -114,13 +124,20 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
       site,
       keptDiagnosis: diagnosis.keptFor,
       matrixAt: (at, scope) => matrixExcerpt(matrix, at, scope),
-      matrixOnPaper: { picture: matrixPanels, blocks: matrixBlocks },
+      matrixOnPaper: {
+        picture: (block, title) => ({
+          panels: panelsOf(blocksOf(...(block.kind === 'custom' ? (block.onPaper?.() as Block[]) : [])), title),
+          legend: [],
+          notes: [],
+        }),
+        blocks: (block) => blocksOutline(block.kind === 'custom' ? (block.onPaper?.() as Block[]) : []),
+      },
     }),
     compare: compareFeature({ ...fleet, versions, warnings, site, settings }),
     commit: commitFeature(fleet),
     promotion: promotionFeature({ ...fleet, warnings, site, settings }),
-    rollout: rolloutFeature({ ...fleet, site, settings }),
-    insights: insightsFeature({ store, site }),
+    rollout: rolloutFeature(fleet),
+    insights: insightsFeature(store),
     changes: changesFeature({ ...fleet, site }),
     search: searchFeature({ ...fleet, versions }),
     diagnosis,

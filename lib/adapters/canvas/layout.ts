@@ -1,5 +1,7 @@
-import { type Block, type Field, needsLook, type Row, type Table } from '@/lib/core/document/document';
+import { RUN_STATUSES } from '@/lib/core/audit-log/run';
 import { noteSentence } from '@/lib/core/display/acknowledged-notes';
+import { glyphOf } from '@/lib/core/display/status-words';
+import { type Block, type Field, needsLook, type Row, type Table } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { frozenLink, itemText, shortened } from '@/lib/core/document/paper';
 import { plainText, type RichText, spanText, withCommands } from '@/lib/core/document/rich-text';
@@ -20,13 +22,19 @@ function piecesOf(text: RichText): TextPiece[] {
   });
 }
 
-function cellOf({ lines: [first = [], ...others], mark }: Field, row: Row): TableCell {
+function cellOf({ lines: [first = [], ...others], mark, aside, dated, bar }: Field, row: Row): TableCell {
   const ground = needsLook(mark) ? mark : (row.mark ?? mark);
   return {
-    line: [...(mark ? [{ glyph: mark }] : []), ...piecesOf(first)],
+    // A check mark that is out of date must not be green.
+    line: [
+      ...(mark ? [{ glyph: mark, ink: mark === 'ok' && dated ? ('muted' as const) : undefined }] : []),
+      ...piecesOf(first),
+    ],
+    aside: aside && piecesOf(aside),
+    bar: bar ? { from: 0, to: bar, ink: 'done' } : undefined,
     notes: others.map(piecesOf),
     fill: ground && EMPHASIS[ground]?.fill,
-    hatched: ground === 'unknown',
+    hatched: ground === 'unknown' || dated,
   };
 }
 
@@ -41,12 +49,15 @@ function rowsOf(row: Row, { columns }: Table): TableRow[] {
 }
 
 function tablePanel(table: Table, title: string | undefined): Panel {
-  const { columns, rows, leftOut, wide } = table;
+  const { columns, heads = [], rows, leftOut, wide } = table;
   return {
     kind: 'table',
     columns: columns.map((text, n) => ({
-      head: { line: [{ text, strong: true }] },
-      group: title,
+      head: {
+        line: [{ text, strong: true }],
+        notes: heads[n]?.note ? [[{ text: heads[n].note, ink: heads[n].warns ? 'warn' : 'muted' }]] : [],
+      },
+      group: title ?? heads[n]?.group,
       grow: n === wide ? 30 : 1,
     })),
     rows: [
@@ -55,6 +66,28 @@ function tablePanel(table: Table, title: string | undefined): Panel {
     ],
   };
 }
+
+function lanesPanel({ lanes, ticks }: Extract<Block, { kind: 'lanes' }>): Panel {
+  return {
+    kind: 'lanes',
+    ticks,
+    lanes: lanes.map(({ bars, ...lane }) => ({
+      ...lane,
+      bars: bars.map(({ status, ...bar }) => ({
+        ...bar,
+        ink: (bar.runsOn ? undefined : EMPHASIS[status]?.ink) ?? 'done',
+        glyph: status === 'completed' || bar.runsOn ? null : glyphOf(status),
+      })),
+    })),
+  };
+}
+
+const LANES_LEGEND: TextPiece[][] = [
+  [{ text: 'a plain bar: completed' }],
+  ...RUN_STATUSES.flatMap((text) => (text === 'completed' ? [] : [[{ glyph: glyphOf(text) }, { text }]])),
+  [{ glyph: 'hatched' }, { text: 'history incomplete' }],
+  [{ text: 'a pointed bar: the run went on past the chart' }],
+];
 
 function linesOf(block: Block): TextPiece[][] {
   switch (block.kind) {
@@ -78,6 +111,8 @@ function linesOf(block: Block): TextPiece[][] {
       ]);
     case 'table':
       return block.rows.length ? [] : [[{ text: block.empty ?? '' }]];
+    case 'lanes':
+      return block.leftOut ? [[{ text: `The chart leaves out ${counted(block.leftOut, 'cluster')}.` }]] : [];
     case 'cards':
       return [
         ...(block.leftOut ? [[{ text: `Left out for room: ${counted(block.leftOut, 'more problem')}.` }]] : []),
@@ -89,11 +124,11 @@ function linesOf(block: Block): TextPiece[][] {
 }
 
 /** Running text that stands together shares a panel. The first panel carries the title. */
-function panelsOf(blocks: Block[], title?: string): Panel[] {
+export function panelsOf(blocks: Block[], title?: string): Panel[] {
   const panels: Panel[] = [];
   for (const block of blocks) {
     if (block.kind === 'section') panels.push(...panelsOf(block.blocks, block.title));
-    if (block.kind === 'lanes') panels.push(block);
+    if (block.kind === 'lanes') panels.push(lanesPanel(block));
     if (block.kind === 'cards' && block.cards.length) panels.push({ kind: 'cards', cards: block.cards });
     if (block.kind === 'table' && block.rows.length) panels.push(tablePanel(block, panels.length ? undefined : title));
     const [lines, last] = [linesOf(block), panels.at(-1)];
@@ -107,8 +142,12 @@ function panelsOf(blocks: Block[], title?: string): Panel[] {
 function legendOf(blocks: Block[]): TextPiece[][] {
   return blocks.flatMap((block) => {
     if (block.kind === 'section') return legendOf(block.blocks);
+    if (block.kind === 'lanes') return LANES_LEGEND;
     const entries = block.kind === 'table' ? (block.legend ?? []) : [];
-    return entries.map(({ mark, word, meaning }) => [{ glyph: mark }, { text: `${word}: ${meaning}` }]);
+    return entries.map(({ mark, word, meaning }) => [
+      { glyph: mark },
+      { text: meaning ? `${word}: ${meaning}` : word },
+    ]);
   });
 }
 

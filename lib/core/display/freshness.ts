@@ -1,6 +1,8 @@
 import { groupBy } from '@/lib/core/collections/sorted';
+import type { Head } from '@/lib/core/document/document';
 import { type Freshness, isDated, isFollowed, isLost } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
+import { clusterPath } from '@/lib/core/pages/links';
 import { counted } from '@/lib/core/text/words';
 import { formatShortUtc } from '@/lib/core/time/time';
 
@@ -49,4 +51,14 @@ export function freshnessSummary(fleet: Fleet): string {
   return [...groupBy(fleet.clusters, (cluster) => wordOf(cluster, fleet))]
     .map(([word, { length }], n) => `${n ? length : counted(length, 'cluster')} ${GROUP_WORDS.get(word) ?? word}`)
     .join(' · ');
+}
+
+/** What a grid says of a cluster above its column. */
+export function clusterHead(
+  { id, environment }: { id: string; environment: string },
+  { word, note, tone }: FreshnessDisplay,
+  isBaseline: boolean,
+): Head {
+  const words = [word, note, isBaseline && 'baseline'].filter(Boolean).join(' · ');
+  return { group: environment, href: clusterPath(id), note: words, warns: tone === 'lost' || tone === 'dated' };
 }

@@ -10,9 +10,11 @@ import { type NoSuchName, noSuchName } from '@/lib/core/text/alike';
 export const NAME_KINDS = ['environment', 'cluster', 'module', 'user', 'branch'] as const;
 export type NameKind = (typeof NAME_KINDS)[number];
 
-interface NameOptions {
+export interface NameOptions {
   /** Part of an id will do for `cluster`. */
   clusterByPart?: boolean;
+  /** `all` will do for `environment`. */
+  everyEnvironment?: boolean;
 }
 
 /** Every name of a kind that is configured or on record, former names of clusters included. */
@@ -35,8 +37,9 @@ export function unknownName(
   store: FleetStore,
   kind: NameKind,
   value: string,
-  { clusterByPart }: NameOptions = {},
+  { clusterByPart, everyEnvironment }: NameOptions = {},
 ): NoSuchName | null {
+  if (everyEnvironment && kind === 'environment' && value === 'all') return null;
   // Until every cluster has been tried, only the configuration's names are all known.
   if (!store.ready && kind !== 'cluster' && kind !== 'environment') return null;
   const names = knownNames(store.moment(), kind);

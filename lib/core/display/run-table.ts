@@ -3,7 +3,7 @@ import type { RichText, Span } from '@/lib/core/document/rich-text';
 import { type FollowUp, followUpWords } from '@/lib/core/fleet/follow-up';
 import { isSideBranch } from '@/lib/core/git/side-branch';
 import { clusterPath, modulePath, runPath, withQuery } from '@/lib/core/pages/links';
-import { formatDuration } from '@/lib/core/time/time';
+import { formatDuration, type Seconds } from '@/lib/core/time/time';
 import { aboutRun, type RunFold, type RunRow } from './run-row';
 
 export const clusterLink = (id: string): Span => ({ href: clusterPath(id), label: id });
@@ -49,14 +49,17 @@ interface RunTableOptions {
   folds?: RunFold[];
   showCluster?: boolean;
   empty?: string;
+  /** Each stands among the runs, at its time. */
+  remarks?: { at: Seconds; row: Row }[];
 }
 
 /** The one list of runs, for every page that has one. */
-export function runTable(runs: ListedRun[], { folds = [], showCluster = true, empty }: RunTableOptions = {}): Table {
+export function runTable(runs: ListedRun[], options: RunTableOptions = {}): Table {
+  const { folds = [], showCluster = true, empty, remarks = [] } = options;
   const hidden = new Set(folds.flatMap(({ earlier }) => earlier));
-  const rows = runs
+  const timed = runs
     .filter(({ id }) => !hidden.has(id))
-    .map((run): Row => {
+    .map((run) => {
       const fold = folds.find(({ id }) => id === run.id);
       const earlier = fold ? runs.filter(({ id }) => fold.earlier.includes(id)) : [];
       const folded = fold && {
@@ -64,8 +67,9 @@ export function runTable(runs: ListedRun[], { folds = [], showCluster = true, em
         label: fold.words,
         rows: earlier.map((one) => runTableRow(one, showCluster)),
       };
-      return { ...runTableRow(run, showCluster), folded };
+      return { at: run.startedAt, row: { ...runTableRow(run, showCluster), folded } };
     });
+  const rows = [...timed, ...remarks].sort((a, b) => b.at - a.at).map(({ row }) => row);
   const columns = [
     'Run',
     'Status',

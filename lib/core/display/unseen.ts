@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/core/collections/sorted';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
 import { isDated } from '@/lib/core/fleet/cluster';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
+import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 
@@ -22,4 +23,13 @@ export function unseenOf(clusters: readonly ClusterState[], moment: Pick<Fleet, 
       const count = group.length > MOST_NAMED ? `, ${counted(group.length, 'cluster')}` : '';
       return `${cause}${count}: ${listed(group.map(nameOf), MOST_NAMED)}.`;
     });
+}
+
+/** The same for the clusters that a filter leaves. */
+export function unseenAmong(moment: FleetMoment, filter: { environment?: string; cluster?: string }): string[] {
+  const ids = new Set(moment.matching(filter).map(({ memory }) => memory.spec.id));
+  return unseenOf(
+    moment.fleet().clusters.filter(({ id }) => ids.has(id)),
+    moment,
+  );
 }

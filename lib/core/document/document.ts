@@ -1,7 +1,7 @@
+import type { RunStatus } from '@/lib/core/audit-log/run';
 import type { AcknowledgedNote } from '@/lib/core/display/acknowledged-notes';
 import type { AttentionCard } from '@/lib/core/display/attention-cards';
 import type { Tone } from '@/lib/core/display/cell-display';
-import type { Lane } from '@/lib/core/report/picture';
 import type { Filter } from './filters';
 import type { LinkSpan, RichText } from './rich-text';
 
@@ -14,6 +14,22 @@ export interface Field {
   /** The first line is the field's message, and any others stand smaller below it. */
   lines: RichText[];
   mark?: Mark;
+  /** It stands at the right edge of the first line. */
+  aside?: RichText;
+  /** It may no longer be so, and is hatched. */
+  dated?: boolean;
+  /** A picture draws a bar of this share of the field's width. */
+  bar?: number;
+}
+
+/** What a grid says of a column besides its name. */
+export interface Head {
+  /** Neighbours that share it stand under one heading. */
+  group?: string;
+  note?: string;
+  /** The note warns that the column isn't current. */
+  warns?: boolean;
+  href?: string;
 }
 
 export interface Row {
@@ -30,7 +46,7 @@ export interface Row {
 export interface LegendEntry {
   mark: Mark;
   word: string;
-  meaning: string;
+  meaning?: string;
 }
 
 export interface Table {
@@ -43,6 +59,8 @@ export interface Table {
   wide?: number;
   /** The columns are alike, as clusters are, so on a phone the table scrolls under a fixed first column. */
   grid?: boolean;
+  /** One for each column of a grid. */
+  heads?: Head[];
   /** How many rows a page shows until all are asked for. A file has every row. */
   most?: number;
   /** How many rows were cut. Only `shortened` sets it. */
@@ -85,6 +103,24 @@ export interface Commands {
   steps: { purpose?: string; line: string | null }[];
 }
 
+/** Places run from 0 at the chart's left to 1 at its right. */
+export interface Lane {
+  label: string;
+  /** Later ones are drawn on top. One that `runsOn` goes off the right edge. */
+  bars: { from: number; to: number; status: RunStatus; runsOn: boolean }[];
+  gaps: { from: number; to: number }[];
+}
+
+export interface Cards {
+  kind: 'cards';
+  cards: AttentionCard[];
+  acknowledged: AcknowledgedNote[];
+  most?: number;
+  leftOut?: number;
+  /** They speak for the whole fleet, so they stand above the filters, with all but the first few folded. */
+  banner?: boolean;
+}
+
 export type Block =
   | Section
   | Table
@@ -94,15 +130,17 @@ export type Block =
   | { kind: 'list'; items: Item[] }
   /** A log's or a cluster's own words. */
   | { kind: 'quote'; text: string }
-  | { kind: 'cards'; cards: AttentionCard[]; acknowledged: AcknowledgedNote[]; most?: number; leftOut?: number }
+  | Cards
   /** The timeline's chart, which only a picture draws. */
-  | { kind: 'lanes'; lanes: Lane[]; ticks: { at: number; label: string }[] }
+  | { kind: 'lanes'; lanes: Lane[]; ticks: { at: number; label: string }[]; leftOut: number }
   /** A part with React of its own, such as a chart or a form. Every other form shows `onPaper` in its place. */
   | { kind: 'custom'; name: string; data: unknown; onPaper?: () => Block[] | Promise<Block[]> };
 
 export interface Document {
   /** It names the tab, the bookmark and the export. */
   title: string;
+  /** The tab's words, where they say more than the title. */
+  tab?: string;
   /** One plain sentence that answers the page's question. */
   heading: string;
   mark?: Mark;
@@ -111,6 +149,8 @@ export interface Document {
   aside?: string | null;
   /** Buttons beside the filters, which a file lists as links. */
   links?: LinkSpan[];
+  /** Buttons that change the filters. */
+  shortcuts?: { label: string; change: Record<string, string | null> }[];
   blocks: Block[];
   /** What can't be seen, a sentence for each cause. */
   unseen?: string[];

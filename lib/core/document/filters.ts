@@ -8,6 +8,8 @@ export interface Filter {
   control: 'select' | 'text' | 'time' | 'toggle' | 'hidden';
   /** A select's choices. Those of environments, clusters and modules are filled in from the fleet. */
   options?: readonly (string | { value: string; label: string })[];
+  /** `all` names every environment, on a page where no value means prod. */
+  takesAll?: boolean;
   /** What no value means. */
   none?: string;
   /** How an export names it, where its name and value won't do. `{}` stands for the value, and null says nothing. */

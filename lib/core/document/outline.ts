@@ -4,8 +4,10 @@ import type { Block, Table } from './document';
 import type { ShownPage } from './page';
 import {
   cardsTable,
+  columnNames,
   DEMO_NOTE,
   everyRow,
+  fieldText,
   filtersLine,
   frozenLink,
   frozenUrl,
@@ -22,7 +24,7 @@ export type OutlineBlock =
   | { heading: string; level: 2 | 3 }
   | { paragraph: RichText }
   | { list: RichText[] }
-  | { columns: string[]; rows: RichText[][] }
+  | { columns: string[]; rows: RichText[][]; table: Table }
   | { code: string };
 
 const heading = (text: string): OutlineBlock => ({ heading: text, level: 3 });
@@ -31,10 +33,10 @@ const titledList = (title: string, list: RichText[]): OutlineBlock[] => (list.le
 
 function tableOutline(table: Table, restHint: string): OutlineBlock[] {
   const { columns, empty, leftOut } = table;
-  const rows = everyRow(table).map(({ fields }) => columns.map((_, n) => joined(fields[n]?.lines ?? [])));
+  const rows = everyRow(table).map(({ fields }) => columns.map((_, n) => fieldText(fields[n] ?? { lines: [] })));
   if (!rows.length) return sentence(empty);
   const rest = leftOut && `Left out: ${counted(leftOut, 'more row')}. ${restHint}`;
-  return [{ columns, rows }, ...sentence(rest), ...sentence(legendLine(table))];
+  return [{ columns: columnNames(table), rows, table }, ...sentence(rest), ...sentence(legendLine(table))];
 }
 
 /** `restHint` says how to get the rows that were cut. */

@@ -55,3 +55,6 @@ export interface ShownPage extends Omit<Document, 'filters' | 'pinned' | 'notes'
   /** What addresses begin with. */
   baseUrl: string;
 }
+
+/** A page as a terminal shows it. */
+export type PageText = (name: string, params: URLSearchParams) => Promise<string>;

@@ -1,8 +1,19 @@
-import { noteSentence } from '@/lib/core/display/acknowledged-notes';
 import { topByRank } from '@/lib/core/collections/top-by-rank';
+import { noteSentence } from '@/lib/core/display/acknowledged-notes';
 import { keepingTime, withQuery } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
-import { type Block, blocksOf, CARD_MARKS, field, type Item, needsLook, type Row, type Table } from './document';
+import {
+  type Block,
+  blocksOf,
+  CARD_MARKS,
+  type Cards,
+  field,
+  type Field,
+  type Item,
+  needsLook,
+  type Row,
+  type Table,
+} from './document';
 import type { ShownPage } from './page';
 import { type RichText, withCommands } from './rich-text';
 
@@ -62,17 +73,27 @@ export function joined(lines: RichText[]): RichText {
   return lines.flatMap((line, n) => (n ? [' · ', ...line] : line));
 }
 
+export function fieldText({ lines: [first = [], ...others], aside = [] }: Field): RichText {
+  const line = aside.length ? [...first, ' ', ...aside] : first;
+  return joined(line.length ? [line, ...others] : others);
+}
+
+/** Each column's name with its note, for the forms that have one line for both. */
+export function columnNames({ columns, heads }: Table): string[] {
+  return columns.map((name, n) => (heads?.[n]?.note ? `${name} (${heads[n].note})` : name));
+}
+
 export function itemText({ name, text, note }: Item): RichText {
   const label: RichText = name ? [typeof name === 'string' ? { strong: `${name}:` } : name, ' '] : [];
   return [...label, ...text, ...(note ? [{ muted: ` · ${note}` }] : [])];
 }
 
 export function legendLine({ legend = [] }: Table): string {
-  return legend.map(({ word, meaning }) => `${word}: ${meaning}`).join(' · ');
+  return legend.flatMap(({ word, meaning }) => (meaning ? `${word}: ${meaning}` : [])).join(' · ');
 }
 
 /** Cards as a table, for the forms that have no cards. */
-export function cardsTable({ cards, acknowledged, leftOut }: Extract<Block, { kind: 'cards' }>): Table {
+export function cardsTable({ cards, acknowledged, leftOut }: Cards): Table {
   const rows = cards.map(({ kind, title, lines, link, recipes = [] }): Row => {
     const details = lines.map(({ text }) =>
       text.flatMap((span) => (typeof span === 'string' ? withCommands(span) : span)),

@@ -1,7 +1,7 @@
 import { isoTime, type Seconds } from '@/lib/core/time/time';
 import type { Block, Table } from './document';
 import type { ShownPage } from './page';
-import { cardsTable, everyRow, joined } from './paper';
+import { cardsTable, everyRow, fieldText } from './paper';
 import { plainText } from './rich-text';
 
 export type Value = string | number | null | undefined;
@@ -48,7 +48,7 @@ export function tablesSheet({ title, heading, blocks, notes, unseen = [], next, 
   const remarks = [heading, ...notes, ...unseen, ...(next ? ['There are older runs.'] : [])];
   const lines = tables.flatMap(({ title, table }) =>
     everyRow(table).map(({ fields }): Line => {
-      const texts = fields.map(({ lines }) => plainText(joined(lines)));
+      const texts = fields.map((one) => plainText(fieldText(one)));
       if (fields.length < table.columns.length) return { table: title, note: texts[0] };
       return { table: title, values: new Map(texts.map((text, n) => [table.columns[n], text])) };
     }),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { atParam } from '@/lib/core/api/query';
+import { jsonRoute } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
+import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { findInsights } from './find-insights';
 import { DEFAULT_WEEKS } from './insights';
@@ -11,11 +13,10 @@ const PERIOD_RULE = 'is no period. Use a number of weeks from 1w to 520w';
 /** The page needs a word for it, since there no environment means prod. */
 export const EVERY_ENVIRONMENT = 'all';
 
+export const environmentOf = (name?: string): string | undefined => (name === EVERY_ENVIRONMENT ? undefined : name);
+
 export const insightsQuery = z.object({
-  environment: z
-    .string()
-    .transform((name) => (name === EVERY_ENVIRONMENT ? undefined : name))
-    .optional(),
+  environment: z.string().optional(),
   period: z
     .string()
     .regex(/^\d+w$/, PERIOD_RULE)
@@ -41,7 +42,7 @@ const tally = z.object({
 
 const waits = spread.extend({ weeks: z.array(spread.extend(week)) });
 
-export const insightsSchema = z.object({
+const insightsSchema = z.object({
   from: timeSchema,
   to: timeSchema,
   deploys: tally.extend({ weeks: z.array(tally.extend(week)) }),
@@ -50,7 +51,22 @@ export const insightsSchema = z.object({
   durations: z.array(spread.extend({ module: z.string() })).describe('Slowest first.'),
 });
 
-export function insightsAnswer(store: FleetStore, params: URLSearchParams): z.output<typeof insightsSchema> {
-  const query = readFilters(store, insightsQuery, params);
-  return findInsights(store, store.moment(query.at), query);
+function insightsAnswer(store: FleetStore, params: URLSearchParams): z.output<typeof insightsSchema> {
+  const query = readFilters(store, insightsQuery, params, { everyEnvironment: true });
+  return findInsights(store, store.moment(query.at), { ...query, environment: environmentOf(query.environment) });
+}
+
+export function insightsFeature(store: FleetStore): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'getInsights',
+        path: '/api/v1/insights',
+        summary: 'Trends by week',
+        parameters: insightsQuery,
+        body: { name: 'Insights', schema: insightsSchema },
+        answer: (params) => insightsAnswer(store, params),
+      }),
+    ],
+  };
 }

@@ -17,6 +17,9 @@ export interface BarPoint {
   cells: string[];
 }
 
+/** What is drawn of a chart. */
+export type DrawnChart = Pick<Chart, 'unit' | 'sideways' | 'series' | 'points'>;
+
 export interface Chart {
   title: string;
   definition: string;

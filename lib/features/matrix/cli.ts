@@ -2,11 +2,11 @@ import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { log } from '@/lib/adapters/log/log';
 import { requireBaseline } from '@/lib/core/api/query';
 import { jsonText } from '@/lib/core/api/route';
+import type { PageText } from '@/lib/core/document/page';
 import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
 import { terminalText } from '@/lib/core/text/terminal-text';
 import { fleetBody, fleetSchema } from './api';
 import { checkFailures } from './check';
-import { statusText } from './status-text';
 import type { MatrixNeeds } from './view';
 
 export interface StatusFlags {
@@ -24,18 +24,20 @@ function checkBaseline({ store, repository }: MatrixNeeds, baseline: string | un
   }
 }
 
-export async function printStatus(needs: MatrixNeeds, { baseline, json, check, strict }: StatusFlags): Promise<number> {
+export async function printStatus(needs: MatrixNeeds, textOf: PageText, flags: StatusFlags): Promise<number> {
+  const { baseline, json, check, strict } = flags;
   const { store, repository, warnings } = needs;
   if (strict && !check) throw new UsageError('--strict widens --check. Give both.');
-  const { failures, output } = await whenAnswered(repository, () => {
+  const { failures, body } = await whenAnswered(repository, () => {
     checkBaseline(needs, baseline);
     const fleet = store.moment().fleet(baseline);
     const failures = check ? checkFailures(store.moment(), needs, strict) : [];
     return {
       failures,
-      output: json ? jsonText(fleetSchema, fleetBody(fleet, warnings.all)) : statusText(needs, fleet),
+      body: json && jsonText(fleetSchema, fleetBody(fleet, warnings.all)),
     };
   });
+  const output = body || (await textOf('matrix', new URLSearchParams({ baseline: baseline ?? '', removed: '1' })));
   for (const warning of warnings.all) log.warn(warning);
   process.stdout.write(`${output}\n`);
   if (!failures.length) return 0;

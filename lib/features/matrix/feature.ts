@@ -1,19 +1,19 @@
 import { fleetQuery } from '@/lib/core/api/query';
 import { jsonRoute } from '@/lib/core/api/route';
+import type { PageText } from '@/lib/core/document/page';
 import type { Feature } from '@/lib/core/feature/feature';
 import { fleetAnswer, fleetSchema } from './api';
 import { type CellDetailsView, cellDetailsView } from './cell-details-view';
 import { printStatus, type StatusFlags } from './cli';
-import { matrixExport } from './export';
-import { type MatrixNeeds, type MatrixView, matrixView } from './view';
+import type { MatrixNeeds } from './view';
 
-interface MatrixFeature extends Feature<{ matrix: MatrixView; cell: CellDetailsView }> {
+interface MatrixFeature extends Feature<{ cell: CellDetailsView }> {
   status(flags: StatusFlags): Promise<number>;
 }
 
-export function matrixFeature(needs: MatrixNeeds): MatrixFeature {
+export function matrixFeature(needs: MatrixNeeds, textOf: PageText): MatrixFeature {
   return {
-    views: { matrix: (params) => matrixView(needs, params), cell: (params) => cellDetailsView(needs, params) },
+    views: { cell: (params) => cellDetailsView(needs, params) },
     routes: [
       jsonRoute({
         id: 'getFleet',
@@ -24,7 +24,6 @@ export function matrixFeature(needs: MatrixNeeds): MatrixFeature {
         answer: (params) => fleetAnswer(needs, params),
       }),
     ],
-    exports: [matrixExport(needs)],
-    status: (flags) => printStatus(needs, flags),
+    status: (flags) => printStatus(needs, textOf, flags),
   };
 }

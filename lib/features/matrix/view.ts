@@ -1,23 +1,14 @@
 import { z } from 'zod';
-import { fleetQuery, requireBaseline, switchParam } from '@/lib/core/api/query';
-import { type AcknowledgedNote, acknowledgedNotes } from '@/lib/core/display/acknowledged-notes';
-import { type AttentionCard, attentionCards } from '@/lib/core/display/attention-cards';
+import { fleetQuery, switchParam } from '@/lib/core/api/query';
 import { type CellDisplay, displayOf, legendOf, type Tone, toneOf, TONES } from '@/lib/core/display/cell-display';
-import { ciNote } from '@/lib/core/display/ci-note';
-import { type FreshnessDisplay, freshnessDisplayOf, freshnessSummary, isSeen } from '@/lib/core/display/freshness';
-import { readFilters } from '@/lib/core/display/known-names';
-import { liveNote } from '@/lib/core/display/live-note';
+import { type FreshnessDisplay, freshnessDisplayOf, isSeen } from '@/lib/core/display/freshness';
 import type { Site } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
-import { MAIN } from '@/lib/core/git/git-ref';
-import type { RichText } from '@/lib/core/document/rich-text';
-import type { Seconds } from '@/lib/core/time/time';
 import { fold, type Folding, type Slot } from './folding';
-import { type Grid, gridOf, moduleOrder } from './grid';
-import { attentionHeadline } from './headline';
-import { parityHeadline, type ParityNeeds } from './parity';
+import type { Grid } from './grid';
+import type { ParityNeeds } from './parity';
 import { orderRows } from './row-order';
 
 export interface MatrixNeeds extends FleetNeeds, ParityNeeds {
@@ -26,16 +17,17 @@ export interface MatrixNeeds extends FleetNeeds, ParityNeeds {
   settings: () => { staleAfter: number };
 }
 
-const MOST_CARDS = 24;
-
-export const matrixQuery = fleetQuery.extend({
+export const matrixQuery = z.object({
   environment: z.string().optional(),
   cluster: z.string().optional().describe("Part of a cluster's id."),
   module: z.string().optional(),
+  ...fleetQuery.shape,
   differences: switchParam.describe('1 for only the modules that differ or need a look.'),
   removed: switchParam.describe('1 to include the modules that are no longer configured anywhere.'),
   page: z.coerce.number('is no page number').int('is no page number').min(1, 'is no page number').default(1),
 });
+
+export type MatrixQuery = z.output<typeof matrixQuery>;
 
 export type MatrixColumn =
   | {
@@ -52,19 +44,12 @@ export type MatrixCell =
   | ({ kind: 'cell'; runId: string | null; baseline: string | null; isBaseline: boolean } & CellDisplay)
   | { kind: 'summary'; counts: { tone: Tone; count: number }[] };
 
+export type CellOf<Kind> = Extract<MatrixCell, { kind: Kind }>;
+
+/** The table itself. */
 export interface MatrixView extends Pick<Folding, 'paging' | 'problemsFirst'> {
-  asOf: Seconds;
-  past: boolean;
-  headline: string;
-  parity: RichText;
-  freshness: string;
-  /** Why drift can't say more than `differs`. */
-  repositoryNote: string | null;
-  ciNote: string | null;
-  liveNote: string | null;
-  cards: AttentionCard[];
-  moreCards: number;
-  acknowledged: AcknowledgedNote[];
+  /** The moment that its links keep. Null for that of its page. */
+  at: string | null;
   /** What the cells are compared with, where it has their module: a cluster, or main. */
   baseline: string | null;
   columns: MatrixColumn[];
@@ -75,7 +60,6 @@ export interface MatrixView extends Pick<Folding, 'paging' | 'problemsFirst'> {
   clusterCount: number;
   removed: number;
   legend: ReturnType<typeof legendOf>;
-  options: { environments: string[]; modules: string[]; clusters: string[]; defaultBaseline: string | null };
 }
 
 function columnOf(slot: Slot, grid: Grid, fleet: Fleet, first: string | null): MatrixColumn {
@@ -116,35 +100,19 @@ function cellOf(slot: Slot, cells: (Cell | null)[], grid: Grid, fleet: Fleet): M
   return present.length ? { kind: 'summary', counts: present } : null;
 }
 
-export function matrixView(needs: MatrixNeeds, params: URLSearchParams): MatrixView {
-  const { store, repository, settings } = needs;
-  const query = readFilters(store, matrixQuery, params, { clusterByPart: true });
-  const moment = store.moment(query.at);
-  const chosen = query.baseline && requireBaseline(moment, repository, query.baseline);
-  const fleet = moment.fleet(chosen);
-  const grid = gridOf(fleet.clusters, query);
-  const { slots, ...folding } = fold(grid.columns, { ...query, unfolded: Boolean(query.environment ?? query.cluster) });
+/** The first cluster that has any good version. */
+export function defaultBaselineOf({ clusters }: Fleet): string | null {
+  return clusters.find(({ cells }) => cells.some(({ good }) => good))?.id ?? null;
+}
+
+export function matrixView(fleet: Fleet, grid: Grid, query: Partial<MatrixQuery>, staleAfter: number): MatrixView {
+  const unfolded = Boolean(query.environment ?? query.cluster);
+  const { slots, ...folding } = fold(grid.columns, { page: 1, ...query, unfolded });
   const { rows, needingLook } = orderRows(grid, folding.problemsFirst);
-  const defaultBaseline = fleet.clusters.find(({ cells }) => cells.some(({ good }) => good))?.id ?? null;
-  const first = chosen || defaultBaseline;
+  const first = query.baseline ?? defaultBaselineOf(fleet);
   const firstIsShown = slots.some((slot) => 'cluster' in slot && grid.columns[slot.cluster]?.id === first);
-  const narrowed = query.environment ?? query.cluster ?? query.module;
-  const cards = attentionCards(fleet.clusters, moment, repository);
-  const unexplained = fleet.clusters.some(({ cells }) =>
-    cells.some(({ drift, flags }) => drift === 'different' || (drift === 'unknown' && !flags.length)),
-  );
   return {
-    asOf: fleet.asOf,
-    past: fleet.past,
-    headline: attentionHeadline(moment, fleet),
-    parity: parityHeadline(moment, needs),
-    freshness: `${narrowed ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
-    liveNote: liveNote(grid.columns, moment),
-    ciNote: ciNote(moment, 'fleet'),
-    repositoryNote: unexplained ? repository.status.note : null,
-    cards: cards.slice(0, MOST_CARDS),
-    acknowledged: acknowledgedNotes(fleet.clusters, moment),
-    moreCards: Math.max(0, cards.length - MOST_CARDS),
+    at: null,
     baseline: first,
     columns: slots.map((slot) => columnOf(slot, grid, fleet, first)),
     needingLook,
@@ -152,15 +120,6 @@ export function matrixView(needs: MatrixNeeds, params: URLSearchParams): MatrixV
     ...folding,
     clusterCount: grid.columns.length,
     removed: grid.removed,
-    legend: legendOf(grid.columns, settings().staleAfter, firstIsShown ? null : first),
-    options: {
-      environments: [...new Set(fleet.clusters.map(({ environment }) => environment))],
-      modules: grid.columns.length === fleet.clusters.length ? grid.modules : moduleOrder(fleet.clusters),
-      clusters: [
-        ...(fleet.main && !moment.cluster(MAIN) ? [MAIN] : []),
-        ...fleet.clusters.filter(({ observedAt }) => observedAt !== null).map(({ id }) => id),
-      ],
-      defaultBaseline,
-    },
+    legend: legendOf(grid.columns, staleAfter, firstIsShown ? null : first),
   };
 }

@@ -1,11 +1,12 @@
 import { pictureOf } from '@/lib/adapters/canvas/layout';
 import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS } from '@/lib/adapters/git/when-answered';
 import { outlineOf } from '@/lib/core/document/outline';
-import type { Page, ShownPage } from '@/lib/core/document/page';
+import type { Page, PageText, ShownPage } from '@/lib/core/document/page';
+import { terminalOf } from '@/lib/core/document/terminal';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { Feature } from '@/lib/core/feature/feature';
-import type { Live } from '@/lib/core/pages/live';
 import { withQuery } from '@/lib/core/pages/links';
+import type { Live } from '@/lib/core/pages/live';
 import type { Exportable } from '@/lib/core/report/export-types';
 import { showAsSheet, type ShowNeeds, showOnPaper, showOnScreen } from './show';
 
@@ -15,6 +16,7 @@ export interface PagesFeature extends Feature<{ page: Promise<Live<ShownPage>> }
   live(name: string, params: URLSearchParams): Promise<Live<ShownPage>>;
   /** The whole page, once git has answered. */
   onPaper(name: string, params: URLSearchParams): Promise<ShownPage>;
+  text: PageText;
 }
 
 function exportable(needs: ShowNeeds, page: Page): Exportable {
@@ -47,6 +49,8 @@ export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
     views: { page: (params) => live(params.get('of') ?? '', new URLSearchParams(params.get('query') ?? '')) },
     live,
     onPaper: (name, params) => showOnPaper(needs, named(name), params, Infinity),
+    text: async (name, params) =>
+      terminalOf(await showOnPaper(needs, named(name), params, Infinity), process.stdout.columns),
     routes: all.map(({ name }) => ({
       path: `/api/view/${name}`,
       keptUntilChange: true,

@@ -1,7 +1,7 @@
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { filterOptions } from '@/lib/core/display/filter-options';
-import { readFilters } from '@/lib/core/display/known-names';
-import { blocksOf, type Block, type Document } from '@/lib/core/document/document';
+import { type NameOptions, readFilters } from '@/lib/core/display/known-names';
+import { type Block, blocksOf, type Document } from '@/lib/core/document/document';
 import { type Filter, filterWords, USUAL_FILTERS } from '@/lib/core/document/filters';
 import type { Page, PageContext, ShownPage } from '@/lib/core/document/page';
 import { frozenUrl, onPaper, shortened } from '@/lib/core/document/paper';
@@ -15,8 +15,12 @@ export type ShowNeeds = FleetNeeds & { site: Site };
 
 export const namesInPath = ({ path }: Page): string[] => [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
 
+export function nameOptionsOf({ filters }: Page): NameOptions {
+  return { clusterByPart: filters?.cluster?.control === 'text', everyEnvironment: filters?.environment?.takesAll };
+}
+
 function read({ store, site }: ShowNeeds, page: Page, params: URLSearchParams): [Record<string, unknown>, PageContext] {
-  const query = readFilters(store, page.query, params, { clusterByPart: page.filters?.cluster?.control === 'text' });
+  const query = readFilters(store, page.query, params, nameOptionsOf(page));
   const moment = store.moment(page.timeOf ? page.timeOf(query) : (query.at as Seconds | undefined));
   return [query, { moment, url: (path) => frozenUrl({ baseUrl: site.baseUrl(), asOf: moment.asOf }, path) }];
 }

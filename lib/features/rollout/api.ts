@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { atParam } from '@/lib/core/api/query';
+import { jsonRoute } from '@/lib/core/api/route';
 import { commitInfoSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
+import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { progressOf } from '@/lib/core/git/repository';
 import { findRollouts, undeployedCommits } from './find-rollouts';
@@ -16,7 +18,7 @@ export const rolloutQuery = z.object({
   at: atParam,
 });
 
-export const rolloutSchema = z.object({
+const rolloutSchema = z.object({
   asOf: timeSchema,
   repository: repositorySchema,
   rollouts: z.array(
@@ -43,7 +45,7 @@ export const rolloutSchema = z.object({
 
 type RolloutBody = z.output<typeof rolloutSchema>;
 
-export function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RolloutBody> {
+function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RolloutBody> {
   const query = readFilters(store, rolloutQuery, params);
   const ask = (): RolloutBody => {
     const moment = store.moment(query.at);
@@ -55,4 +57,19 @@ export function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSear
     return { asOf: moment.asOf, repository: progressOf(repository), rollouts, undeployed };
   };
   return whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
+}
+
+export function rolloutFeature(needs: FleetNeeds): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'getRollout',
+        path: '/api/v1/rollout',
+        summary: "The newest commits' way across the clusters",
+        parameters: rolloutQuery,
+        body: { name: 'Rollouts', schema: rolloutSchema },
+        answer: (params) => rolloutAnswer(needs, params),
+      }),
+    ],
+  };
 }

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { cursorOf } from '@/lib/core/api/query';
+import { jsonRoute } from '@/lib/core/api/route';
 import { gapSchema, runSchema } from '@/lib/core/api/schemas';
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import { readFilters } from '@/lib/core/display/known-names';
+import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { timelineQuery } from './query';
 import { selectRuns } from './select-runs';
 
-export const runsSchema = z.object({
+const runsSchema = z.object({
   runs: z.array(runSchema).describe('Newest first.'),
   next: z.string().nullable().describe('The cursor of the next page.'),
   gaps: z.array(gapSchema).describe('Where history is incomplete, within the time that this page covers.'),
@@ -36,4 +38,19 @@ export function runsAnswer({ store, repository }: FleetNeeds, params: URLSearchP
     };
   };
   return whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
+}
+
+export function timelineFeature(needs: FleetNeeds): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'listRuns',
+        path: '/api/v1/runs',
+        summary: 'Runs, newest first',
+        parameters: timelineQuery,
+        body: { name: 'Runs', schema: runsSchema },
+        answer: (params) => runsAnswer(needs, params),
+      }),
+    ],
+  };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { runFilterQuery, runsQuery } from '@/lib/core/api/query';
+import { runsQuery } from '@/lib/core/api/query';
 import { EXCEPTION_FILTERS } from '@/lib/core/audit/exception-kinds';
 
 const COUNTS = ['deploys', 'recovery', 'lag', 'duration'] as const;
@@ -14,7 +14,6 @@ const own = {
   counted: oneOf(COUNTS).describe('Only the runs that this figure of the insights counts between `from` and `to`.'),
 };
 
-export const timelineFilterQuery = runFilterQuery.extend(own);
 export const timelineQuery = runsQuery.extend(own);
 
 export type TimelineQuery = z.output<typeof timelineQuery>;

@@ -3,19 +3,15 @@ import { lengthOf } from '@/lib/core/audit-log/progress';
 import { type Run, stepOf } from '@/lib/core/audit-log/run';
 import type { RunPosition } from '@/lib/core/audit-log/run-filter';
 import { auditOf, type RunAudit, uncheckedNotes } from '@/lib/core/audit/exceptions';
-import { readFilters } from '@/lib/core/display/known-names';
-import type { Site } from '@/lib/core/feature/feature';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import type { PageContext } from '@/lib/core/document/page';
+import { type Columns, type Sheet, sheetOf, timeCell } from '@/lib/core/document/sheet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
 import { runPath } from '@/lib/core/pages/links';
-import type { Sheet } from '@/lib/core/report/export-types';
-import { addressing, sheetOf } from '@/lib/core/report/exportable';
-import { type Columns, timeCell } from '@/lib/core/report/sheets';
 import { isChange, isUncompared, shippedBy, type ShippedStep } from '@/lib/core/shipped/shipment';
 import { commitsCell } from '@/lib/core/shipped/summary';
 import { isoTime } from '@/lib/core/time/time';
-import { timelineFilterQuery, type TimelineQuery } from './query';
+import type { TimelineQuery } from './query';
 import { selectRuns, unreadClusters, unreadNotes } from './select-runs';
 
 const RUNS_PER_BATCH = 250;
@@ -91,13 +87,9 @@ function unreadRows(moment: FleetMoment, query: TimelineQuery): Record<string, s
 }
 
 /** Every run that the filters leave, not only a page of them. */
-export function timelineSheet(
-  { store, repository, site }: FleetNeeds & { site: Site },
-  params: URLSearchParams,
-): Sheet {
-  const query = { ...readFilters(store, timelineFilterQuery, params), limit: RUNS_PER_BATCH };
-  const moment = store.moment(query.at);
-  const sheet = sheetOf(moment.asOf, timelineColumns(addressing(site, moment)), runBatches(moment, repository, query));
+export function timelineSheet(repository: Repository, asked: TimelineQuery, { moment, url }: PageContext): Sheet {
+  const query = { ...asked, cursor: undefined, limit: RUNS_PER_BATCH };
+  const sheet = sheetOf(timelineColumns(url), runBatches(moment, repository, query));
   async function* batches(): Sheet['batches'] {
     for await (const rows of { [Symbol.asyncIterator]: () => sheet.batches }) yield rows;
     const unread = unreadRows(moment, query);

@@ -1,10 +1,14 @@
 import { z } from 'zod';
-import { whenAnswered } from '@/lib/adapters/git/when-answered';
+import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
+import { log } from '@/lib/adapters/log/log';
+import { jsonRoute, jsonText } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
-import { versionsIn, type VersionsNeeds, versionsQuery } from './view';
+import type { PageText } from '@/lib/core/document/page';
+import type { Feature } from '@/lib/core/feature/feature';
+import { versionLines, type VersionsNeeds, versionsQuery } from './page';
 
-export const versionsSchema = z.object({
+const versionsSchema = z.object({
   asOf: timeSchema,
   versions: z.array(
     z.object({
@@ -18,25 +22,41 @@ export const versionsSchema = z.object({
   ),
 });
 
-export type VersionsBody = z.output<typeof versionsSchema>;
+type VersionsBody = z.output<typeof versionsSchema>;
 
-export function versionsAnswer(
-  needs: VersionsNeeds,
-  params: URLSearchParams,
-  patienceMs: number,
-): Promise<VersionsBody> {
+function versionsAnswer(needs: VersionsNeeds, params: URLSearchParams, patienceMs: number): Promise<VersionsBody> {
   const query = readFilters(needs.store, versionsQuery, params, { clusterByPart: true });
   const ask = (): VersionsBody => {
     const moment = needs.store.moment(query.at);
-    const rows = versionsIn(needs.versions, moment, query).flatMap(({ rows }) => rows);
-    return {
-      asOf: moment.asOf,
-      versions: rows.map(({ cluster, module, component, declared, running, why, pending }) => ({
-        ...{ cluster, module, component, declared },
-        running: running.join(', ') || null,
-        why: pending ? 'The repository is still being read.' : why,
-      })),
-    };
+    return { asOf: moment.asOf, versions: versionLines(needs.versions, moment, query) };
   };
   return whenAnswered(needs.repository, ask, patienceMs);
+}
+
+interface VersionsFeature extends Feature {
+  print(flags: { json?: boolean }): Promise<number>;
+}
+
+export function versionsFeature(needs: VersionsNeeds, textOf: PageText): VersionsFeature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'listVersions',
+        path: '/api/v1/versions',
+        summary: "Each component's version, as declared and as running",
+        parameters: versionsQuery.omit({ baseline: true }),
+        body: { name: 'Versions', schema: versionsSchema },
+        answer: (params) => versionsAnswer(needs, params, SCRIPT_PATIENCE_MS),
+      }),
+    ],
+    async print({ json }) {
+      const params = new URLSearchParams();
+      const output = json
+        ? jsonText(versionsSchema, await versionsAnswer(needs, params, Infinity))
+        : await textOf('versions', params);
+      for (const warning of needs.warnings.all) log.warn(warning);
+      process.stdout.write(`${output}\n`);
+      return 0;
+    },
+  };
 }

@@ -1,15 +1,16 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AcknowledgedList } from '@/components/acknowledge/acknowledged-list';
 import { AttentionCards, CARD_GLYPHS } from '@/components/ui/attention-cards';
 import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
-import type { MatrixView } from '@/lib/features/matrix/view';
+import type { Cards } from '@/lib/core/document/document';
 
 /** One row of them, so that the matrix begins on the first screen. */
 const MOST_OPEN = 3;
 
 /** The worst cards, and the titles of the rest on one line that opens. */
-export function TopCards({ cards, moreCards }: Pick<MatrixView, 'cards' | 'moreCards'>): ReactNode {
+export function BannerCards({ block: { cards, acknowledged, leftOut: moreCards = 0 } }: { block: Cards }): ReactNode {
   const folded = cards.slice(MOST_OPEN);
   return (
     <>
@@ -38,6 +39,7 @@ export function TopCards({ cards, moreCards }: Pick<MatrixView, 'cards' | 'moreC
           </div>
         </details>
       )}
+      <AcknowledgedList notes={acknowledged} />
     </>
   );
 }

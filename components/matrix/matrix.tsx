@@ -1,14 +1,14 @@
+'use client';
+
 import type { ReactNode } from 'react';
+import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { counted } from '@/lib/core/text/words';
 import type { MatrixView } from '@/lib/features/matrix/view';
+import { MatrixTable } from './matrix-table';
 
-export function MatrixFooter({
-  view: { removed, paging, problemsFirst, clusterCount },
-}: {
-  view: MatrixView;
-}): ReactNode {
+function Footer({ view: { removed, paging, problemsFirst, clusterCount } }: { view: MatrixView }): ReactNode {
   const url = useUrlState();
   const showing = url.get('removed') === '1';
   if (!removed && !problemsFirst) return null;
@@ -32,5 +32,33 @@ export function MatrixFooter({
         </span>
       )}
     </div>
+  );
+}
+
+function Legend({ legend }: Pick<MatrixView, 'legend'>): ReactNode {
+  return (
+    <ul aria-label="Legend" className="-mt-1 flex flex-wrap gap-x-3.5 gap-y-1 text-xs text-muted">
+      {legend.map(({ tone, text }) => (
+        <li key={tone} className="flex items-center gap-1.5">
+          {tone === 'equivalent' && <span className="text-sm/4">≈</span>}
+          {tone === 'unknown' && <span className="hatched h-3.5 w-5 rounded-xs border border-line-strong" />}
+          {tone !== 'equivalent' && tone !== 'unknown' && tone !== 'blank' && <Glyph name={tone} />}
+          {text}
+        </li>
+      ))}
+      <li>6h: its age</li>
+    </ul>
+  );
+}
+
+export function Matrix({ data: view }: { data: MatrixView }): ReactNode {
+  return (
+    <>
+      <div className="card">
+        <MatrixTable view={view} />
+        <Footer view={view} />
+      </div>
+      <Legend legend={view.legend} />
+    </>
   );
 }

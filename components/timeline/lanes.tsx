@@ -17,10 +17,9 @@ import { shortCommit } from '@/lib/core/git/commit';
 import { runPath } from '@/lib/core/pages/links';
 import { tickLabel, ticksBetween } from '@/lib/core/time/ticks';
 import { formatDuration, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
-import type { TimelineRow, TimelineView } from '@/lib/features/timeline/view';
-import { AXIS_HEIGHT } from './lanes';
+import type { ChartRun, TimelineChart } from '@/lib/features/timeline/chart';
 
-type Point = TimelineRow & { lane: number };
+type Point = ChartRun & { lane: number };
 
 const RIGHT_MARGIN = 18;
 const CHARACTER_WIDTH = 6.8;
@@ -64,16 +63,8 @@ function Tip({ run }: { run: Point | undefined }): ReactNode {
 }
 
 /** A lane per cluster. The table below holds the same runs, for keyboards and screen readers. */
-export function TimelineChart({
-  view: {
-    rows,
-    lanes,
-    gaps,
-    chart: { from, to },
-  },
-}: {
-  view: TimelineView;
-}): ReactNode {
+export function Lanes({ chart, axisHeight }: { chart: TimelineChart; axisHeight: number }): ReactNode {
+  const { runs, lanes, gaps, from, to } = chart;
   const url = useUrlState();
   const [width, setWidth] = useState(0);
   // Not state: drawing the chart anew between a press and its release would swallow the click.
@@ -82,10 +73,9 @@ export function TimelineChart({
   const labelWidth = Math.min(width * 0.38, Math.max(...lanes.map(({ length }) => length)) * CHARACTER_WIDTH + 16);
   const perSecond = (width - labelWidth - RIGHT_MARGIN) / (to - from);
   const ticks = ticksBetween(from, to, Math.max(2, (width - labelWidth) / 80));
-  const points = rows
-    .flatMap((row): Point[] => (lanes.includes(row.cluster) ? [{ ...row, lane: lanes.indexOf(row.cluster) }] : []))
-    // Trouble is drawn last, on top.
-    .sort((a, b) => Number(a.status !== 'completed') - Number(b.status !== 'completed') || a.startedAt - b.startedAt);
+  const points = runs.flatMap((row): Point[] =>
+    lanes.includes(row.cluster) ? [{ ...row, lane: lanes.indexOf(row.cluster) }] : [],
+  );
 
   const timeAt = ({ clientX, currentTarget }: PointerEvent): Seconds => {
     const offset = clientX - currentTarget.getBoundingClientRect().left - labelWidth;
@@ -131,7 +121,7 @@ export function TimelineChart({
             domain={[from, to]}
             ticks={ticks}
             tickFormatter={(time: Seconds) => tickLabel(time, to - from)}
-            height={AXIS_HEIGHT}
+            height={axisHeight}
             tick={TICK}
             stroke="var(--color-line-strong)"
             allowDataOverflow={false}
