@@ -1,5 +1,9 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test, type BrowserContext } from '@playwright/test';
 import { axe } from './harness/axe';
+import { saveDump } from './harness/dump-text';
 import { openStream, send } from './harness/http';
 import { signInAs, startIdentityProvider } from './harness/identity-provider';
 import { startProduct, type Product } from './harness/product';
@@ -9,9 +13,9 @@ let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
 let product: Product;
 const token = 't'.repeat(32);
 
-function start(oidc: object = {}, env: object = {}): Promise<Product> {
+function start(oidc: object = {}, env: object = {}, sources = ['--demo']): Promise<Product> {
   const auth = { mode: 'oidc', oidc: { ...provider.settings, ...oidc } };
-  return startProduct(['--demo', '--log-level=debug', ...settingsFlag({ auth })], {
+  return startProduct([...sources, '--log-level=debug', ...settingsFlag({ auth })], {
     ...provider.env,
     DEPLOY_AUDIT_TOKENS: token,
     ...env,
@@ -98,6 +102,36 @@ test('signing out ends the session and its streams', async ({ page, context }) =
   await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
   await expect.poll(stream.isOpen).toBe(false);
   expect((await send(product.url, '/api/v1/fleet', { headers })).status).toBe(401);
+});
+
+test('a cookie that was signed out is refused by a server on the same archive, and after a restart', async ({
+  page,
+  context,
+}) => {
+  const dir = mkdtempSync(join(tmpdir(), 'deploy-audit-login-'));
+  const dumps = saveDump(join(dir, 'dumps'), 'prod', [
+    { module: 'arc', commit: 'aaa1111', at: '2026-01-01T00:00:00Z' },
+  ]);
+  const serve = () => start({}, {}, ['--dumps', dumps, '--data', join(dir, 'data')]);
+  const servers = [await serve(), await serve()];
+  try {
+    provider.register(servers[0].url);
+    await page.goto(servers[0].url);
+    await signInAs(page, 'oncall');
+    await expect(page.getByRole('button', { name: 'Sign out' })).toBeVisible();
+    const headers = await cookieOf(context);
+    const statusAt = async ({ url }: Product) => (await send(url, '/api/v1/fleet', { headers })).status;
+    expect(await statusAt(servers[1])).toBe(200);
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
+    expect(await statusAt(servers[1])).toBe(401);
+    await servers[0].stop();
+    servers[0] = await serve();
+    expect(await statusAt(servers[0])).toBe(401);
+  } finally {
+    await Promise.all(servers.map((server) => server.stop()));
+    rmSync(dir, { recursive: true });
+  }
 });
 
 test('a session holds on another replica, but not under other rules or another secret', async ({ page, context }) => {

@@ -2,7 +2,7 @@
 import type { GitHubStandIn } from '../harness/github-stand-in';
 
 /** Made up. Each stands in a failed job's log. */
-export const SECRETS = ['walrus', 'heron', 'quince', 'fjord', 'tundra', 'marmot', 'gecko', 'plover'].map(
+const SECRETS = ['walrus', 'heron', 'quince', 'fjord', 'tundra', 'marmot', 'gecko', 'plover'].map(
   (word) => `madeup${word}`,
 );
 export const FORK = { cluster: 'ext-prod-aws-as1', commit: 'f0'.repeat(20) };

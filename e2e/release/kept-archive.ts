@@ -5,7 +5,9 @@ import { gunzipSync } from 'node:zlib';
 import type { Product } from '../harness/product';
 import { allRuns, getJson } from '../harness/workspace';
 
-export const FIRST_RELEASE = fileURLToPath(new URL('0.1.0', import.meta.url));
+export const RELEASES = ['0.1.0', '0.2.0'];
+
+export const folderOf = (release: string) => fileURLToPath(new URL(release, import.meta.url));
 
 /** Unpacks a release's archive into `data`, and gives the flags that serve it with no other source. */
 export function unpackArchive(release: string, data: string, now: string): string[] {

@@ -69,7 +69,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const { settings } = sources.configuration;
     const publicUrl = flags.publicUrl ?? settings.publicUrl;
     const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
-    const gate = await openGate({ address, publicUrl, auth, secrets });
+    const gate = await openGate({ address, publicUrl, auth, secrets, signOuts: sources.archive?.signOuts });
     const views = new Views(dashboard);
     const { routesOf } = await import('@/lib/server/features');
     publish({ views, api: new Api([...views.routes, ...routesOf(features)], store) });

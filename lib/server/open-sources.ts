@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { defaultDataDir } from '@/lib/adapters/archive/data-dir';
 import { log } from '@/lib/adapters/log/log';
 import { UsageError } from '@/lib/core/errors/usage-error';
 import { RealSources } from './collectors/real-sources';
@@ -16,7 +15,10 @@ export async function openSources(needs: SourceNeeds): Promise<Sources> {
   const { configuration, early } = await loadBoth(needs);
   if (!flags.demo) {
     const hasSource = configuration.clusters.length > 0 || Boolean(flags.dumps) || Boolean(flags.allContexts);
-    const dataDir = flags.data ?? (serving && hasSource ? defaultDataDir() : undefined);
+    // SQLite is loaded only by the commands that use it.
+    const ownFolder = async (): Promise<string> =>
+      (await import('@/lib/adapters/archive/fleet-folder')).dataDirOf(configuration, flags);
+    const dataDir = flags.data ?? (serving && hasSource ? await ownFolder() : undefined);
     const records = early ?? (await openRecords(needs, dataDir));
     if (hasSource || records.archive?.clusters().size) return new RealSources(needs, configuration, records);
     records.archive?.close();

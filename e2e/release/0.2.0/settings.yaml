@@ -64,7 +64,22 @@ dashboard:
       format: json
       url: http://127.0.0.1:1/hook
       secretEnv: HOOK_SECRET
-      events: [failed, stale, wrong-cluster, unreadable, recovered, KINDS]
+      events:
+        [
+          failed,
+          stale,
+          wrong-cluster,
+          unreadable,
+          recovered,
+          unhealthy,
+          drained,
+          will-overwrite,
+          version-skew,
+          checks-failed,
+          changed-by-hand,
+          stale-listeners,
+          left-behind,
+        ]
       environments: [prod]
     - name: chat
       format: slack

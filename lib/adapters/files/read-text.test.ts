@@ -11,13 +11,23 @@ it.each([
   ['UTF-8 with a mark', Buffer.from(`\uFEFF${TEXT}`)],
   ['UTF-16 LE with CRLF', utf16(`\uFEFF${TEXT.replaceAll('\n', '\r\n')}`)],
   ['UTF-16 BE', utf16(`\uFEFF${TEXT}`).swap16()],
-  ['UTF-16 LE with no mark', utf16(TEXT)],
-  ['UTF-16 BE with no mark', utf16(TEXT).swap16()],
-  ['Windows-1252', Buffer.from(TEXT, 'latin1')],
   ['line ends converted twice', Buffer.from(TEXT.replaceAll('\n', '\r\r\n'))],
-  ['UTF-8 cut inside a character', Buffer.from(`${TEXT}✓`).subarray(0, -1)],
 ])('decodes %s', (_name, bytes) => {
-  expect(decodeText(bytes)).toBe(TEXT);
+  expect(decodeText(bytes, 'a.yaml')).toBe(TEXT);
+});
+
+it.each([
+  ['Windows-1252 with curly quotes', Buffer.from('a: b\nnote: \x93hi\x94\n', 'latin1'), 2],
+  ['Windows-1252 that ends in é', Buffer.from('user: José', 'latin1'), 1],
+  ['UTF-8 with one stray byte', Buffer.concat([Buffer.from('user: José\n\n'), Buffer.of(0xa0)]), 3],
+  ['UTF-8 cut inside a character', Buffer.from(`${TEXT}✓`).subarray(0, -1), 3],
+  ['UTF-16 with no mark', utf16('user: dev'), 1],
+])('refuses %s, by its name and line', (_name, bytes, line) => {
+  expect(() => decodeText(bytes, 'a.yaml')).toThrow(new RegExp(`^a.yaml is not UTF-8 in line ${line}: .*Save it as`));
+});
+
+it('keeps a replacement character that the file really holds', () => {
+  expect(decodeText(Buffer.from('dev\uFFFD'), 'a.yaml')).toBe('dev\uFFFD');
 });
 
 it('names the file, the cause and the fix', async () => {

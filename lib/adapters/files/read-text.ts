@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
 
 export const MIB = 1024 * 1024;
 
@@ -19,15 +21,19 @@ export function isMissingFile(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 }
 
-/** Text as editors and shells really save it: UTF-8, UTF-16 or Windows-1252, any byte-order mark, any line ends. */
-export function decodeText(bytes: Uint8Array): string {
-  return decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength))
+/** UTF-8, or UTF-16 with its byte-order mark, with any line ends. Anything else is refused, as a guess could misread it. */
+export function decodeText(bytes: Uint8Array, name: string): string {
+  const text = legacyHookDecode(bytes)
     .replace(/^\uFEFF+/, '')
     .replace(/\r+\n|\r/g, '\n');
+  const unreadable = text.search(isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
+  if (unreadable < 0) return text;
+  const line = text.slice(0, unreadable).split('\n').length;
+  throw new UsageError(`${name} is not UTF-8 in line ${line}: it may be Windows-1252, or damaged. Save it as UTF-8.`);
 }
 
 export async function readText(path: string, maxBytes: number): Promise<string> {
-  return decodeText(await readBytes(path, maxBytes));
+  return decodeText(await readBytes(path, maxBytes), path);
 }
 
 /** Reads a file, or a pipe such as `<(command)`, and stops as soon as it is past `maxBytes`. */
@@ -62,29 +68,4 @@ const CAUSES = new Map([
 
 function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException | null)?.code ?? 'UNKNOWN';
-}
-
-function decode(bytes: Buffer): string {
-  const order = utf16Order(bytes);
-  if (order) {
-    const whole = bytes.subarray(0, bytes.length & ~1);
-    return (order === 'little' ? whole : Buffer.from(whole).swap16()).toString('utf16le');
-  }
-  try {
-    // With `stream`, a file that is cut off inside a character still counts as UTF-8.
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
-
-/** By its mark, or else by the zero bytes that every ASCII character has on one side. */
-function utf16Order(bytes: Buffer): 'little' | 'big' | null {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'little';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'big';
-  const head = bytes.subarray(0, 512);
-  const zerosAt = (parity: number): number => head.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  if (Math.abs(odd - even) * 4 <= head.length) return null;
-  return odd > even ? 'little' : 'big';
 }

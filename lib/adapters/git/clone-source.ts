@@ -112,7 +112,7 @@ export class CloneSource implements GitSource {
 
   private documentIn(object: Buffer): ConfigDocument {
     try {
-      const data = readYaml(decodeText(object), this.configFile);
+      const data = readYaml(decodeText(object, this.configFile), this.configFile);
       return typeof data === 'string' ? { problem: 'it holds no keys, and may be a symbolic link.' } : { data };
     } catch (error) {
       return { problem: messageOf(error) };

@@ -14,7 +14,7 @@ export type Outcome = { parsed: Parsed } | { refusal: string };
 
 /** Throws a UsageError with cause and fix. */
 export function parse(job: Job): Parsed {
-  const text = decodeText(job.bytes);
+  const text = decodeText(job.bytes, job.kind === 'yaml' ? job.file : 'The dump');
   if (job.kind === 'yaml') return parseYaml(unpaste(text), job.file);
   return parseDumps(text).map((configMaps) => configMaps.map(readConfigMap));
 }

@@ -2,7 +2,7 @@ import { compareText } from '@/lib/core/audit-log/event';
 import { firstWhere } from '@/lib/core/collections/sorted';
 import type { Evidence } from './evidence';
 
-/** Where a log outlives the process. Neither write throws. */
+/** Where a log outlives the process. A write that throws leaves the log as it was. */
 export interface EvidenceStore<Fact> {
   clusters(): string[];
   load(cluster: string): Evidence<Fact>[];

@@ -1,15 +1,18 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { open } from '@/lib/adapters/archive/archive.fixture';
+import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { emptyLog, fullDeploy, momentOfLog, step, T0 } from '@/lib/core/audit-log/story.fixture';
 import { ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { problemsOf, subjectOfProblem } from '@/lib/core/fleet/acknowledged';
 import { isoTime } from '@/lib/core/time/time';
 import { Acknowledgements } from './acknowledgements';
 import { acknowledge, undo } from './api';
+import { acknowledgeFeature } from './feature';
 
-function stage(events) {
+function stage(events, archive = null) {
   const log = emptyLog();
   const world = { now: 9000, jobs: [], findings: [], allowAcknowledge: true };
-  const acknowledgements = new Acknowledgements(null, () => world);
+  const acknowledgements = new Acknowledgements(archive, () => world);
   const moment = (at?) =>
     momentOfLog(log, {
       ...{ now: world.now, at, ci: ciOf(world.jobs, world.now), acknowledgements: acknowledgements.reader() },
@@ -23,6 +26,7 @@ function stage(events) {
   log.add('staging', events);
   return {
     world,
+    needs,
     write: (more) => log.add('staging', more),
     notes: (at?) => problems(at).map(({ acknowledged }) => acknowledged?.note),
     ack: (note = 'later', more = {}, viewer = null) =>
@@ -106,4 +110,36 @@ it('each refusal names its cause', async () => {
   world.allowAcknowledge = false;
   await expect(ack()).rejects.toThrow('dashboard.allowAcknowledge');
   expect(notes()).toEqual([undefined]);
+});
+
+it('on a full disk it is refused and never shown, and is taken once there is room', async () => {
+  const dir = scratchFolder();
+  const archive = open(dir);
+  const { ack, notes, world } = stage([], archive);
+  world.findings = [finding({ message: 'm'.repeat(9000), at: null })];
+  archive.database.pragma('max_page_count = 1');
+  await expect(ack()).rejects.toMatchObject({
+    status: 507,
+    message: expect.stringMatching(/full.*Nothing was changed/),
+  });
+  expect(notes()).toEqual([undefined]);
+  archive.database.pragma('max_page_count = 9999');
+  await ack('again');
+  expect(open(dir).evidence('acknowledgement').all()).toMatchObject([{ fact: { note: 'again' } }]);
+});
+
+it('two servers on one folder share them, and their undoing', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const dir = scratchFolder();
+  const [one, other] = [stage(FAILED, open(dir)), stage(FAILED, open(dir))];
+  const feature = acknowledgeFeature(one.needs as never);
+  expect(other.notes()).toEqual([undefined]);
+  await one.ack('mine');
+  await expect(other.ack()).rejects.toMatchObject({ status: 409 });
+  other.undo();
+  await other.ack('theirs');
+  vi.advanceTimersByTime(1000);
+  expect(one.notes()).toEqual(['theirs']);
+  feature.close();
 });

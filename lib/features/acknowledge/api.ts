@@ -62,6 +62,10 @@ function requireProblem(moment: FleetMoment, { id, subject }: z.output<typeof pr
   throw notFound(`${spec.id} has no open failure, stale deploy or finding "${subject}". It may have been resolved.`);
 }
 
+export function catchUp({ store, acknowledgements }: AcknowledgeNeeds): void {
+  if (acknowledgements.catchUp()) store.changed();
+}
+
 export async function acknowledge(
   needs: AcknowledgeNeeds,
   params: URLSearchParams,
@@ -70,6 +74,7 @@ export async function acknowledge(
   const { store, acknowledgements } = needs;
   const query = readQuery(acknowledgeQuery, params);
   const note = await readNote(body);
+  catchUp(needs);
   const moment = store.moment();
   const [{ id }, problem] = requireProblem(moment, query);
   if (problem.acknowledged) {
@@ -86,7 +91,9 @@ export async function acknowledge(
 }
 
 /** Undoing twice is no error. */
-export function undo({ store, acknowledgements }: AcknowledgeNeeds, params: URLSearchParams): Answer {
+export function undo(needs: AcknowledgeNeeds, params: URLSearchParams): Answer {
+  const { store, acknowledgements } = needs;
+  catchUp(needs);
   const moment = store.moment();
   const [spec, problem] = requireProblem(moment, readQuery(problemQuery, params));
   const history = moment.history(spec.id) as DeployHistory;

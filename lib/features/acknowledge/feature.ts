@@ -1,13 +1,31 @@
 import { jsonRoute } from '@/lib/core/api/route';
 import type { Feature } from '@/lib/core/feature/feature';
-import { acknowledge, acknowledgedSchema, type AcknowledgeNeeds, acknowledgeQuery, problemQuery, undo } from './api';
+import {
+  acknowledge,
+  acknowledgedSchema,
+  type AcknowledgeNeeds,
+  acknowledgeQuery,
+  catchUp,
+  problemQuery,
+  undo,
+} from './api';
+
+const CATCH_UP_MS = 1000;
 
 const path = '/api/v1/clusters/{id}/acknowledgements/{subject}';
 const body = { name: 'Acknowledged', schema: acknowledgedSchema };
 
 /** The gate has already refused a request from another site. */
 export function acknowledgeFeature(needs: AcknowledgeNeeds): Feature {
+  const timer = setInterval(() => {
+    try {
+      catchUp(needs);
+    } catch {
+      // An archive that can't be read has a warning of its own.
+    }
+  }, CATCH_UP_MS).unref();
   return {
+    close: () => clearInterval(timer),
     routes: [
       jsonRoute({
         ...{ id: 'acknowledge', path, method: 'POST', body },

@@ -9,6 +9,8 @@ import { readSettings, type Settings } from './settings';
 
 export interface Configuration {
   files: string[];
+  /** The first of them that lists clusters. */
+  listedIn?: string;
   /** In the files' order. */
   clusters: ClusterSpec[];
   settings: Settings;
@@ -21,9 +23,11 @@ const START = 'It should have a line "clusters:", with an entry for each below i
 /** Later files merge over earlier ones. Throws a UsageError with file, line and fix. */
 export async function loadConfiguration(files: string[]): Promise<Configuration> {
   let root: YamlNode | undefined;
+  let listedIn: string | undefined;
   for (const file of files) {
     const tree = await readTree(file);
     if (tree) root = mergeTrees(root, tree);
+    if (!isBlank(childOf(root, 'clusters'))) listedIn ??= file;
   }
   const clusters = childOf(root, 'clusters');
   const defaults = childOf(root, 'defaults');
@@ -33,6 +37,7 @@ export async function loadConfiguration(files: string[]): Promise<Configuration>
   }
   return {
     files,
+    listedIn,
     clusters: readClusterSpecs(clusters, defaults),
     settings: readSettings(dashboard),
     valueFor(clusterId, dottedKey) {

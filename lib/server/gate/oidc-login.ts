@@ -11,7 +11,7 @@ import { type Checks, describeFailure, IdentityProvider, newChecks } from './ide
 import type { Login } from './login';
 import { type Cookie, SealedCookies } from './sealed-cookies';
 import type { GateSecrets } from './secrets';
-import { Sessions } from './sessions';
+import { Sessions, type SignOuts } from './sessions';
 import type { OidcSettings } from './settings';
 
 const CALLBACK_PATH = '/auth/callback';
@@ -41,14 +41,14 @@ export class OidcLogin implements Login {
   private readonly cookies: SealedCookies;
   private readonly sessions: Sessions;
 
-  constructor(settings: OidcSettings, secrets: GateSecrets, origin: string) {
+  constructor(settings: OidcSettings, secrets: GateSecrets, origin: string, signOuts: SignOuts | undefined) {
     this.settings = settings;
     this.origin = origin;
     this.provider = new IdentityProvider(settings, secrets.clientSecret, origin + CALLBACK_PATH);
     // The settings are part of the key, so that nobody stays in under rules that have changed.
     const secret = (secrets.sessionSecret ?? randomBytes(32).toString('hex')) + JSON.stringify(settings);
     this.cookies = new SealedCookies(secret, origin.startsWith('https:'));
-    this.sessions = new Sessions(this.cookies, settings.sessionLength);
+    this.sessions = new Sessions(this.cookies, settings.sessionLength, signOuts);
     // A provider that is down must not stop alerts, metrics or those who are signed in.
     this.provider.discover().catch((error: unknown) => this.reportFailure(error));
   }

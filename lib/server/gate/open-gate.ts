@@ -7,6 +7,7 @@ import { createGate, type Gate } from './gate';
 import type { Login } from './login';
 import { proxyLogin } from './proxy-login';
 import type { GateSecrets } from './secrets';
+import type { SignOuts } from './sessions';
 import type { AuthSettings } from './settings';
 
 export interface GateOptions {
@@ -14,6 +15,8 @@ export interface GateOptions {
   publicUrl: string | undefined;
   auth: AuthSettings;
   secrets: GateSecrets;
+  /** The demo has no archive to keep them in. */
+  signOuts?: SignOuts;
 }
 
 function mustChoose(reason: string): UsageError {
@@ -34,7 +37,7 @@ function missingSection(mode: string, keys: string): UsageError {
   );
 }
 
-async function openOidcLogin({ address, publicUrl, auth, secrets }: GateOptions): Promise<Login> {
+async function openOidcLogin({ address, publicUrl, auth, secrets, signOuts }: GateOptions): Promise<Login> {
   if (!auth.oidc) throw missingSection('oidc', 'issuer, clientId, and allowedDomains or allowedGroups');
   if (!publicUrl && !isLoopback(address.address)) {
     throw new UsageError(
@@ -43,7 +46,7 @@ async function openOidcLogin({ address, publicUrl, auth, secrets }: GateOptions)
   }
   if (!secrets.sessionSecret) log.warn('DEPLOY_AUDIT_SESSION_SECRET is not set, so a restart signs everyone out.');
   const { OidcLogin } = await import('./oidc-login');
-  return new OidcLogin(auth.oidc, secrets, publicUrl ?? localUrl(address));
+  return new OidcLogin(auth.oidc, secrets, publicUrl ?? localUrl(address), signOuts);
 }
 
 async function openLogin(options: GateOptions): Promise<Login | null> {
