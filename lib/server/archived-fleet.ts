@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { archiveFileIn } from '@/lib/adapters/archive/archive-file';
 import { defaultDataDir } from '@/lib/adapters/archive/data-dir';
+import { archivedJobs } from '@/lib/adapters/github/run-store';
+import { CI_OFF } from '@/lib/core/ci/job-source';
+import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
 import { isRequestError } from '@/lib/core/errors/request-error';
 import { UsageError } from '@/lib/core/errors/usage-error';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -22,10 +25,16 @@ export function withArchivedFleet<Result>(flags: SourceFlags, command: (fleet: A
     const collector = new Collector({ archive, now: () => now, onChange: () => {} });
     collector.configure([], { keepUnread: true });
     const { staleAfter } = settingsSchema.parse({});
+    const { jobs, readTimes } = archivedJobs(archive.evidence.bind(archive));
+    const readAt = [...readTimes.values()].reduce((a, b) => Math.max(a, b), 0);
+    const taken = { retractedJobs: collector.revisions.retractedJobs };
+    const ci = withoutRetracted({ ...CI_OFF, jobs, status: { ...CI_OFF.status, state: 'live', readAt } }, taken);
     return command({
       archive,
       now,
-      moment: () => new FleetMoment({ asOf: now, past: false, clusters: collector.clusters, staleAfter, repo: null }),
+      moment: () => new FleetMoment({ asOf: now, past: false, clusters: collector.clusters, staleAfter, repo: null, ci }),
+      readTimeOf: ({ runId }) => readTimes.get(runId) ?? null,
+      leaveOutJobs: (ids) => (taken.retractedJobs = new Set([...taken.retractedJobs, ...ids])),
       eventsFrom: (name) => collector.recordsOf(name)?.events ?? [],
       leaveOut: (name, events) => collector.recordsOf(name)?.leaveOut(events),
     });

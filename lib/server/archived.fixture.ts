@@ -32,11 +32,11 @@ export function dumpOf(events: DeployEvent[]): string {
 }
 
 /** One start of a server on an archive, over `staging`, `prod` and `partner`. Times are story seconds. */
-export function startOn(dir: string | null = scratchFolder(), { now = DAY, wall = null, specs = {} } = {}) {
+export function startOn(dir: string | null = scratchFolder(), { now = DAY, wall = null, specs = {}, ci = undefined } = {}) {
   const archive = openArchive(dir);
   const settings = () => settingsSchema.parse({});
   const wallClock = () => T0 + (wall ?? now);
-  const dashboard = testStore({ now: () => T0 + now, wallClock, settings, archive });
+  const dashboard = testStore({ now: () => T0 + now, wallClock, settings, archive, ci });
   const { collector, store, feed } = dashboard;
   const { corrections } = archive;
   collector.configure(

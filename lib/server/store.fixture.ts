@@ -1,3 +1,4 @@
+import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
 import { Warnings } from '@/lib/core/feature/warnings';
 import { ChangeFeed } from './change-feed';
 import { Collector } from './collectors/collector';
@@ -26,7 +27,7 @@ export function testStore({
     staleAfter: () => settings().staleAfter,
     findingRules,
     journal,
-    ci,
+    ci: ci && withoutRetracted(ci, collector.revisions),
   });
   const site = { baseUrl: () => 'http://127.0.0.1:3000', demo: false };
   const { revisions } = collector;

@@ -11,7 +11,16 @@ export interface Revision {
   kind: 'import' | 'retract' | 'restore';
 }
 
-const RETRACTION = 'id, cluster, made_at AS madeAt, what, records, import AS undoes, restored_at AS restoredAt';
+export const RETRACTED_JOBS_SCHEMA = `
+  CREATE TABLE retracted_jobs (
+    retraction INTEGER NOT NULL,
+    job INTEGER NOT NULL, -- GitHub's id
+    PRIMARY KEY (retraction, job)
+  ) WITHOUT ROWID;
+`;
+
+const RETRACTION = `id, cluster, made_at AS madeAt, what, records, import AS undoes, restored_at AS restoredAt,
+  (SELECT count(*) FROM retracted_jobs WHERE retraction = id) AS jobs`;
 
 /**
  * What people have done to the archive: imports and retractions. Rows are only ever added or marked. A write is
@@ -56,13 +65,14 @@ export class Corrections {
     return this.codec.select('SELECT * FROM imported_events WHERE import = ? ORDER BY at', importId);
   }
 
-  /** Hides the events, however often they are read again; or undoes an import. Returns the retraction's id. */
-  retract(retraction: Omit<Retraction, 'id' | 'restoredAt'>, events: readonly DeployEvent[]): number {
+  /** Hides the events and jobs, however often they are read again; or undoes an import. Returns the retraction's id. */
+  retract(retraction: Omit<Retraction, 'id' | 'jobs' | 'restoredAt'>, events: readonly DeployEvent[], jobIds: number[] = []): number {
     const { cluster, madeAt, what, records, undoes } = retraction;
     return this.revise(cluster, 'retract', events, (rows) => {
       const into = 'retractions (cluster, made_at, what, records, import) VALUES (?, ?, ?, ?, ?)';
       const id = this.insert(into, cluster, madeAt, what, records, undoes);
       this.database.run(`INSERT OR IGNORE INTO retracted_events SELECT ?, ${EVENT_VALUES} FROM json_each(?)`, id, rows);
+      this.database.run('INSERT OR IGNORE INTO retracted_jobs SELECT ?, value FROM json_each(?)', id, JSON.stringify(jobIds));
       return id;
     });
   }
@@ -81,6 +91,12 @@ export class Corrections {
   retractedEvents(retractionId: number): DeployEvent[] {
     const query = `SELECT ${EVENT_COLUMNS}, NULL AS written_at FROM retracted_events WHERE retraction = ?`;
     return this.codec.select(query, retractionId);
+  }
+
+  /** The ids of CI's jobs that are retracted now, on any cluster. */
+  retractedJobs(): Set<number> {
+    const query = 'SELECT job FROM retracted_jobs JOIN retractions ON id = retraction WHERE restored_at IS NULL';
+    return new Set(this.database.all<{ job: number }>(query).map(({ job }) => job));
   }
 
   /** Each write here, by this process or another. Oldest first. */

@@ -193,9 +193,13 @@ export function callersPassed(jobs: JobReply[], rollouts: Rollouts): Record<stri
     .filter((job) => /^deploy/i.test(job.name) || targetOf(job)?.kind === 'deploy')
     .map((job) => splitName(job).caller);
   const known = rollouts.flat().map(([caller]) => caller);
+  // While its slow tests have no result, those of an earlier run still stand.
+  const isUndecided = latest.some(
+    (job) => splitName(job).caller === SLOW_TESTS && (job.conclusion ?? 'cancelled') === 'cancelled',
+  );
   const passed = (caller: string): boolean => {
     const own = latest.filter((job) => splitName(job).caller === caller && job.conclusion !== 'skipped');
-    return own.some(actsOnCluster) && own.every(({ conclusion }) => conclusion === 'success');
+    return own.some(actsOnCluster) && own.every(({ conclusion }) => conclusion === 'success') && !isUndecided;
   };
   const callers = seen.some((caller) => known.includes(caller)) ? [...seen, ...known] : seen;
   return Object.fromEntries(callers.map((caller) => [caller, passed(caller)]));

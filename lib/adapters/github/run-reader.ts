@@ -21,6 +21,7 @@ const JOB_LAG = MINUTE;
 const WAIT_FOR_JOBS = HOUR;
 /** No run has this stamp, so a record that does is read again. */
 const OUTDATED = 'outdated';
+const MERGE_QUEUE = 'osdc-pre-merge.yml';
 
 const stampOf = (run: RunReply): string => `${run.run_attempt} ${run.updated_at} ${run.conclusion}`;
 
@@ -92,7 +93,8 @@ export class RunReader {
     if (run === undefined) return false;
     if (run) return !this.vet(run) || record.endedAs !== null || this.read({ ...run, workflow: record.workflow });
     const jobs = record.jobs.map((job) => cutOff(job, { why: 'deleted', by: this.clock() }));
-    this.store.put({ ...record, jobs, endedAs: 'gone', vetted: true });
+    if (isUnvetted(record) && jobs.some(isOutOfPlace)) this.store.remove(record.id);
+    else this.store.put({ ...record, jobs, endedAs: 'gone', vetted: true });
     return true;
   }
 
@@ -146,6 +148,11 @@ export class RunReader {
 
 export function isUnvetted({ vetted, jobs }: RunRecord): boolean {
   return !vetted && jobs.length > 0;
+}
+
+/** GitHub can't say whose a deleted run was. The merge queue's own workflow never touches prod, so this was a copy. */
+function isOutOfPlace({ workflow, cluster }: CiJob): boolean {
+  return workflow === MERGE_QUEUE && OSDC_ROLLOUTS.flat().some(([, prod]) => prod === cluster);
 }
 
 /** Marks the job, and each of its tests, that is still open although its run is over. */

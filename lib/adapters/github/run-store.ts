@@ -27,10 +27,15 @@ export type OpenEvidence = <Fact>(kind: string) => EvidenceLog<Fact>;
 
 const RUNS = 'github-run';
 
-/** Every job in an archive, with the time at which its run was last read. */
-export function archivedJobs(evidence: OpenEvidence): { job: CiJob; readAt: Seconds }[] {
+const oldestFirst = (a: CiJob, b: CiJob): number => a.createdAt - b.createdAt || a.id - b.id;
+
+/** Every job in an archive, oldest first, and by the id of each workflow run when we last read a change of it. */
+export function archivedJobs(evidence: OpenEvidence): { jobs: CiJob[]; readTimes: Map<number, Seconds> } {
   const runs = evidence<RunRecord>(RUNS).all();
-  return runs.flatMap(({ fact, readAt }) => fact.jobs.map((job) => ({ job, readAt })));
+  return {
+    jobs: runs.flatMap(({ fact }) => fact.jobs).sort(oldestFirst),
+    readTimes: new Map(runs.map(({ fact, readAt }) => [fact.id, readAt])),
+  };
 }
 
 /** Writing down each quiet poll would keep the disk busy. After a crash, this much is listed again. */
@@ -60,7 +65,7 @@ export class RunStore {
   get jobs(): readonly CiJob[] {
     return (this.sorted ??= this.all()
       .flatMap(({ jobs }) => jobs)
-      .sort((a, b) => a.createdAt - b.createdAt || a.id - b.id));
+      .sort(oldestFirst));
   }
 
   /** When the first of the jobs was read; null if there are none. */

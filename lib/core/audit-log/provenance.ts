@@ -16,7 +16,7 @@ export interface Batch extends Provenance {
   events: DeployEvent[];
 }
 
-/** Records of one cluster that someone has taken back. */
+/** Records and CI jobs of one cluster that someone has taken back. */
 export interface Retraction {
   id: number;
   cluster: string;
@@ -24,6 +24,7 @@ export interface Retraction {
   /** How they were chosen, such as `source context:prod`. */
   what: string;
   records: number;
+  jobs: number;
   /** The import, where that is what it takes back. Another source may then bring the same records. */
   undoes: number | null;
   restoredAt: Seconds | null;

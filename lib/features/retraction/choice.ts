@@ -1,8 +1,9 @@
 import { type DeployEvent, isFullDeploy, moduleOf } from '@/lib/core/audit-log/event';
-import type { Batch } from '@/lib/core/audit-log/provenance';
+import type { Provenance } from '@/lib/core/audit-log/provenance';
 import { SCOPE_TOLERANCE } from '@/lib/core/audit-log/attempts';
 import { type Attempt, type Run, timeOf } from '@/lib/core/audit-log/run';
 import type { RunIndex } from '@/lib/core/audit-log/run-index';
+import type { CiJob } from '@/lib/core/ci/job';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 
 /** Which records to take back. Each part that is given narrows it. */
@@ -22,10 +23,24 @@ export function choiceInWords({ run, source, readFrom, readTo }: Choice): string
   ].join(', ');
 }
 
-export function isChosen({ source, readAt }: Batch, choice: Choice): boolean {
+export function isChosen({ source, readAt }: Provenance, choice: Choice): boolean {
   const { readFrom = -Infinity, readTo = Infinity } = choice;
   const isInTime = readAt === null ? !isFinite(readFrom) && !isFinite(readTo) : readFrom <= readAt && readAt <= readTo;
   return isInTime && (choice.source ?? source) === source;
+}
+
+/** The source of every job of CI's. */
+export const GITHUB = 'github';
+
+export function sourceOfJob({ runId }: CiJob): string {
+  return `${GITHUB}:${runId}`;
+}
+
+/** A read time alone chooses no job: it is for putting right a context or a file, and GitHub was read meanwhile too. */
+export function isJobChosen(job: CiJob, readAt: Seconds | null, choice: Choice): boolean {
+  const { run, source } = choice;
+  if (run ? run.ci?.id !== job.id : source === undefined) return false;
+  return isChosen({ source: source === GITHUB ? GITHUB : sourceOfJob(job), readAt }, choice);
 }
 
 type Span = Attempt | Run;
@@ -45,6 +60,12 @@ function distance(event: DeployEvent, span: Span): number | null {
 
 /** The records behind a run, of all that count for its cluster. A retry may lie seconds away, so the nearest wins. */
 export function eventsOfRun(run: Run, index: RunIndex, events: readonly DeployEvent[]): DeployEvent[] {
+  // A job can join several of the log's runs into one.
+  const isPart = (part: Run): boolean =>
+    part.attempts.some(({ module, startedAt }) =>
+      run.attempts.some((own) => own.source !== 'ci' && own.module === module && own.startedAt === startedAt),
+    );
+  const ids = new Set([run.id, ...(run.ci ? index.runs.filter(isPart).map(({ id }) => id) : [])]);
   const runOf = (event: DeployEvent): string | undefined => {
     const spans: readonly Span[] = isFullDeploy(event)
       ? index.fullDeploys
@@ -57,5 +78,5 @@ export function eventsOfRun(run: Run, index: RunIndex, events: readonly DeployEv
       .sort((a, b) => a.apart - b.apart);
     return nearest?.id;
   };
-  return events.filter((event) => event.at >= run.startedAt - 2 * SCOPE_TOLERANCE && runOf(event) === run.id);
+  return events.filter((event) => event.at >= run.startedAt - 2 * SCOPE_TOLERANCE && ids.has(runOf(event) ?? ''));
 }

@@ -3,6 +3,7 @@ import { type DeployEvent, stepOfEvent } from '@/lib/core/audit-log/event';
 import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import { type Import, importSource } from '@/lib/core/audit-log/imports';
 import { type Batch, UNKNOWN_SOURCE } from '@/lib/core/audit-log/provenance';
+import type { CiJob } from '@/lib/core/ci/job';
 import { groupBy } from '@/lib/core/collections/sorted';
 import { UsageError } from '@/lib/core/errors/usage-error';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -11,10 +12,10 @@ import { shellWord } from '@/lib/core/text/shell';
 import { terminalText } from '@/lib/core/text/terminal-text';
 import { counted, listed } from '@/lib/core/text/words';
 import { isoTime, type Seconds } from '@/lib/core/time/time';
-import { type Choice, choiceInWords, eventsOfRun, isChosen } from './choice';
+import { type Choice, choiceInWords, eventsOfRun, GITHUB, isChosen, isJobChosen, sourceOfJob } from './choice';
 import { effectLines } from './effect';
 import { undoImport } from './undo-import';
-import { namesOf, retractionLines } from './view';
+import { amountOf, namesOf, retractionLines } from './view';
 
 export interface RetractFlags extends Omit<Choice, 'run'> {
   run?: string;
@@ -30,6 +31,8 @@ export interface ArchivedFleet {
   eventsFrom: (name: string) => readonly DeployEvent[];
   /** For this process alone, to show the effect. */
   leaveOut(name: string, events: readonly DeployEvent[]): void;
+  leaveOutJobs(ids: number[]): void;
+  readTimeOf(job: CiJob): Seconds | null;
 }
 
 function requireCluster(moment: FleetMoment, name: string): KnownCluster {
@@ -68,16 +71,29 @@ function readLines(batches: Batch[]): string[] {
     : lines;
 }
 
+/** `jobs` are oldest first. */
+function jobLines(fleet: ArchivedFleet, jobs: readonly CiJob[]): string[] {
+  const lines = jobs.slice(-READS_SHOWN).map((job) => {
+    const told = `${job.kind} by ${job.actor} at ${isoTime(job.createdAt)}, ${job.conclusion ?? job.status}`;
+    return `  ${isoTime(fleet.readTimeOf(job) ?? job.createdAt)}  ${sourceOfJob(job)}  ${told}`;
+  });
+  const earlier = jobs.length - lines.length;
+  return [...lines.reverse(), ...(earlier ? [`  and ${counted(earlier, 'earlier job')}`] : [])];
+}
+
 function overview(fleet: ArchivedFleet, known: KnownCluster): string[] {
   const { id } = known.memory.spec;
   const batches = namesOf(known).flatMap((name) => batchesOf(fleet, name));
   const sources = [...groupBy(batches, ({ source }) => source)].map(
     ([source, reads]) => `  ${source}  ${counted(reads.flatMap(({ events }) => events).length, 'record')}`,
   );
+  const jobs = fleet.moment().jobs(id) ?? [];
+  if (jobs.length) sources.push(`  ${GITHUB}  ${counted(jobs.length, 'CI job')}`);
   const retractions = retractionLines(fleet.archive.corrections, known).map(({ id, text }) => `  ${id}  ${text}`);
   return [
-    ...(batches.length ? [`Sources of ${id}:`, ...sources] : [`No record of ${id} counts.`]),
+    ...(sources.length ? [`Sources of ${id}:`, ...sources] : [`No record of ${id} counts.`]),
     ...(batches.length ? ['', 'Reads that brought new records, newest first:', ...readLines(batches)] : []),
+    ...(jobs.length ? ['', "CI's jobs, newest first:", ...jobLines(fleet, jobs)] : []),
     ...(retractions.length ? ['', 'Retractions:', ...retractions] : []),
     '',
     'Choose records with --run, --source, --read-from or --read-to.',
@@ -125,6 +141,9 @@ export function retract(fleet: ArchivedFleet, cluster: string, flags: RetractFla
 
   const { corrections } = fleet.archive;
   const chosen = chosenBatches(fleet, known, choice);
+  const jobs = (before.jobs(id) ?? []).filter((job) => isJobChosen(job, fleet.readTimeOf(job), choice));
+  const jobIds = jobs.map((job) => job.id);
+  if (jobs.length && !chosen.has(id)) chosen.set(id, []);
   const importUnder = (name: string): Import | undefined =>
     corrections.importsOf(name).find((one) => !one.undone && what === choiceInWords({ source: importSource(one) }));
   if (!chosen.size) {
@@ -144,11 +163,13 @@ export function retract(fleet: ArchivedFleet, cluster: string, flags: RetractFla
     return { name, undone, events: staying.missing(batches.flatMap(({ events }) => events)) };
   });
   for (const { name, events } of parts) fleet.leaveOut(name, events);
+  fleet.leaveOutJobs(jobIds);
   const events = parts.flatMap((part) => part.events);
   const steps = [...new Set(events.map((event) => stepOfEvent(event) ?? event.name))].sort();
   const lines = [
-    `${counted(events.length, 'record')} of ${id} ${what}${steps.length ? `: ${listed(steps, 8)}` : ''}.`,
+    `${amountOf({ records: events.length, jobs: jobs.length })} of ${id} ${what}${steps.length ? `: ${listed(steps, 8)}` : ''}.`,
     ...readLines([...chosen.values()].flat()),
+    ...jobLines(fleet, jobs),
     '',
     ...effectLines(statesBefore, fleet.moment().fleet().clusters),
     '',
@@ -159,7 +180,7 @@ export function retract(fleet: ArchivedFleet, cluster: string, flags: RetractFla
   const undo = parts.map(({ name, undone, events }) => {
     const number = undone
       ? undoImport(corrections, name, undone, madeAt)
-      : corrections.retract({ cluster: name, madeAt, what, records: events.length, undoes: null }, events);
+      : corrections.retract({ cluster: name, madeAt, what, records: events.length, undoes: null }, events, name === id ? jobIds : []);
     return `  deploy-audit restore ${shellWord(name)} ${number}`;
   });
   return terminalText([...lines, 'Retracted. Nothing is deleted. To bring them back, with the same --data:', ...undo]);
@@ -176,5 +197,5 @@ export function restore(fleet: ArchivedFleet, cluster: string, number: number): 
     throw new UsageError(`${id} has no retraction ${number}. List them with: deploy-audit retract ${id}`);
   if (retraction.restoredAt !== null) return terminalText([`Retraction ${number} was restored already.`]);
   corrections.restore(retraction, fleet.now);
-  return terminalText([`Restored ${counted(retraction.records, 'record')} of ${id} ${retraction.what}.`]);
+  return terminalText([`Restored ${amountOf(retraction)} of ${id} ${retraction.what}.`]);
 }

@@ -17,8 +17,15 @@ export function namesOf({ memory: { spec } }: KnownCluster): string[] {
   return [spec.id, ...spec.aliases];
 }
 
-function inWords({ records, what, madeAt, undoes }: Retraction): string {
-  const count = counted(records, 'record');
+/** `8 records and 1 CI job` */
+export function amountOf({ records, jobs }: Pick<Retraction, 'records' | 'jobs'>): string {
+  if (jobs === 0) return counted(records, 'record');
+  return `${records > 0 ? `${counted(records, 'record')} and ` : ''}${counted(jobs, 'CI job')}`;
+}
+
+function inWords(retraction: Retraction): string {
+  const { what, madeAt, undoes } = retraction;
+  const count = amountOf(retraction);
   const when = formatUtc(madeAt);
   return undoes === null
     ? `${count} ${what}, retracted at ${when}.`

@@ -8,6 +8,8 @@ import { LiveSource } from '@/lib/adapters/kube/live-source';
 import { clusterReaders } from '@/lib/adapters/live-state/cluster-reader';
 import { log } from '@/lib/adapters/log/log';
 import { takeSnapshot } from '@/lib/adapters/workloads/take-snapshot';
+import type { CiSource } from '@/lib/core/ci/job-source';
+import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
 import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
 import { clusterNamed, type ClusterSpec, nameInEksArn } from '@/lib/core/fleet/cluster';
 import type { Repository } from '@/lib/core/git/repository';
@@ -36,10 +38,11 @@ export class RealSources implements Sources {
   readonly collector: Collector;
   readonly repository: Repository;
   readonly access: LiveSource;
-  readonly ci: CiCollector;
+  readonly ci: CiSource;
   readonly workloads: WorkloadSource;
   readonly liveState = clusterReaders((id) => this.access.client(id));
   readonly journal: LiveJournal;
+  private readonly github: CiCollector;
   private readonly stoppers: (() => void)[] = [];
   private dumps = new Map<string, string>();
   /** Per cluster, which state of which file was last read. */
@@ -55,7 +58,8 @@ export class RealSources implements Sources {
     this.archive = archive;
     this.collector = collector;
     this.repository = openRepository({ directory: flags.repo, configuration: () => this.configuration, onChange });
-    this.ci = new CiCollector(needs, archive, this.repository);
+    this.github = new CiCollector(needs, archive, this.repository);
+    this.ci = withoutRetracted(this.github, collector.revisions);
     this.access = new LiveSource({
       kubeconfigFlag: flags.kubeconfig,
       sinkFor: (id) =>
@@ -98,7 +102,7 @@ export class RealSources implements Sources {
 
   async close(): Promise<void> {
     for (const stop of this.stoppers) stop();
-    await this.ci.close();
+    await this.github.close();
     this.access.close();
     this.repository.close();
     this.collector.saveAll();
@@ -153,7 +157,7 @@ export class RealSources implements Sources {
     await Promise.all([
       this.needs.serving ? this.access.follow(contacted, settings) : this.access.readOnce(contacted, settings),
       this.readDumps([...dumped]),
-      this.ci.configure(settings.github),
+      this.github.configure(settings.github),
     ]);
     const used = new Set(dumped.values());
     const unused = [...this.dumps.values()].filter((path) => !used.has(path));

@@ -5,6 +5,8 @@ import type { Seconds } from '@/lib/core/time/time';
 export class Revisions {
   /** Grows each time that records are taken back or restored. */
   retractions = 0;
+  /** The ids of CI's jobs that are taken back. */
+  retractedJobs: ReadonlySet<number> = new Set();
   /** Per cluster, when it had last been seen before this process began. */
   readonly seenBeforeStart = new Map<string, Seconds>();
   private last = 0;
@@ -18,6 +20,7 @@ export class Revisions {
       this.last = id;
       if (kind !== 'import') this.retractions = id;
     }
+    if (corrections) this.retractedJobs = corrections.retractedJobs();
   }
 
   /** Anything was ever imported or retracted. */
@@ -34,6 +37,7 @@ export class Revisions {
     for (const { id, cluster, kind } of this.corrections?.revisionsAfter(this.last) ?? []) {
       const listeners = kind === 'import' ? [] : this.listeners;
       for (const listener of listeners) listener('before');
+      if (this.corrections) this.retractedJobs = this.corrections.retractedJobs();
       this.reload(cluster);
       this.last = id;
       if (kind !== 'import') this.retractions = id;
