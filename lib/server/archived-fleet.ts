@@ -32,7 +32,8 @@ export function withArchivedFleet<Result>(flags: SourceFlags, command: (fleet: A
     return command({
       archive,
       now,
-      moment: () => new FleetMoment({ asOf: now, past: false, clusters: collector.clusters, staleAfter, repo: null, ci }),
+      moment: () =>
+        new FleetMoment({ asOf: now, past: false, clusters: collector.clusters, staleAfter, repo: null, ci }),
       readTimeOf: ({ runId }) => readTimes.get(runId) ?? null,
       leaveOutJobs: (ids) => (taken.retractedJobs = new Set([...taken.retractedJobs, ...ids])),
       eventsFrom: (name) => collector.recordsOf(name)?.events ?? [],

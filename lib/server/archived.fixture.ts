@@ -32,7 +32,10 @@ export function dumpOf(events: DeployEvent[]): string {
 }
 
 /** One start of a server on an archive, over `staging`, `prod` and `partner`. Times are story seconds. */
-export function startOn(dir: string | null = scratchFolder(), { now = DAY, wall = null, specs = {}, ci = undefined } = {}) {
+export function startOn(
+  dir: string | null = scratchFolder(),
+  { now = DAY, wall = null, specs = {}, ci = undefined } = {},
+) {
   const archive = openArchive(dir);
   const settings = () => settingsSchema.parse({});
   const wallClock = () => T0 + (wall ?? now);
@@ -86,9 +89,10 @@ export function startOn(dir: string | null = scratchFolder(), { now = DAY, wall 
       const moment = store.moment();
       const scene = { cluster: moment.state(id), history: moment.history(id), now: T0 + now };
       const before = alertMemory.get(id) ?? newAlertMemory(T0);
-      const { alerts, memory } = review(scene, before, { unreadableAfter: 900, ready: true });
+      const webhooks = [{ name: 'ops', events: null, environments: null }];
+      const { deliveries, memory } = review(scene, before, { webhooks, unreadableAfter: 900, ready: true });
       alertMemory.set(id, memory);
-      return alerts.map(({ kind }) => kind);
+      return deliveries.map(({ alert }) => alert.kind);
     },
     paste(text: string, query = {}, id = 'partner') {
       const needs = { ...dashboard, corrections, access: { contextOf: () => id }, refusal: null };
@@ -96,7 +100,8 @@ export function startOn(dir: string | null = scratchFolder(), { now = DAY, wall 
     },
     undo: (importId: number, id = 'partner') =>
       retraction.routes[0].answer(new URLSearchParams({ id, import: String(importId) }), null),
-    corrections: (id = 'staging') => retraction.views.corrections(new URLSearchParams({ id })),
+    /** What the cluster's page lists of its imports and retractions, as JSON. */
+    corrections: (id = 'staging') => JSON.stringify(retraction.sections(store.moment().cluster(id), store.moment())),
   };
 }
 

@@ -66,13 +66,21 @@ export class Corrections {
   }
 
   /** Hides the events and jobs, however often they are read again; or undoes an import. Returns the retraction's id. */
-  retract(retraction: Omit<Retraction, 'id' | 'jobs' | 'restoredAt'>, events: readonly DeployEvent[], jobIds: number[] = []): number {
+  retract(
+    retraction: Omit<Retraction, 'id' | 'jobs' | 'restoredAt'>,
+    events: readonly DeployEvent[],
+    jobIds: number[] = [],
+  ): number {
     const { cluster, madeAt, what, records, undoes } = retraction;
     return this.revise(cluster, 'retract', events, (rows) => {
       const into = 'retractions (cluster, made_at, what, records, import) VALUES (?, ?, ?, ?, ?)';
       const id = this.insert(into, cluster, madeAt, what, records, undoes);
       this.database.run(`INSERT OR IGNORE INTO retracted_events SELECT ?, ${EVENT_VALUES} FROM json_each(?)`, id, rows);
-      this.database.run('INSERT OR IGNORE INTO retracted_jobs SELECT ?, value FROM json_each(?)', id, JSON.stringify(jobIds));
+      this.database.run(
+        'INSERT OR IGNORE INTO retracted_jobs SELECT ?, value FROM json_each(?)',
+        id,
+        JSON.stringify(jobIds),
+      );
       return id;
     });
   }

@@ -8,4 +8,9 @@ import { removeStoredSecrets } from './stored-secrets';
 /** SQL, or a function that rewrites rows. It runs inside the migration's one transaction, on a new archive too. */
 export type MigrationStep = string | ((database: Database) => void);
 
-export const TO_FORMAT_3: MigrationStep[] = [removeStoredSecrets, repairFormat1Records, SIGN_OUTS_SCHEMA, RETRACTED_JOBS_SCHEMA];
+export const TO_FORMAT_3: MigrationStep[] = [
+  removeStoredSecrets,
+  repairFormat1Records,
+  SIGN_OUTS_SCHEMA,
+  RETRACTED_JOBS_SCHEMA,
+];

@@ -82,7 +82,8 @@ it('undoing an import keeps what the cluster itself has shown since', async () =
   server.sink().listed(written(step('arc', 0)));
   await server.undo(importId, 'staging');
   expect(['arc', 'logging'].map((module) => cellOf(server.state(), module).state)).toEqual(['ok', 'never']);
-  expect(server.corrections()).toMatchObject({ imports: [], retractions: [{ text: /undone/ }] });
+  expect(server.corrections()).toMatch(/Retraction 1\. Import 1, .* undone at/);
+  expect(server.corrections()).not.toContain('imported at');
   await expect(server.undo(importId, 'staging')).rejects.toMatchObject({ status: 404 });
 });
 

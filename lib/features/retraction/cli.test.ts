@@ -49,9 +49,7 @@ it.each([
   expect(server.picture()).toEqual(clean.picture());
   server.sink().listed(written(strangers));
   expect(server.picture().runs).toEqual(clean.picture().runs);
-  expect(server.corrections().retractions).toMatchObject([
-    { text: expect.stringMatching(/^16 records .* retracted at/) },
-  ]);
+  expect(server.corrections()).toMatch(/Retraction 1\. 16 records .* retracted at/);
   const stored = 'SELECT retracted, count(*) AS n FROM event_log GROUP BY 1';
   expect(server.archive.database.all(stored)).toEqual([
     { retracted: 0, n: 8 },
@@ -60,7 +58,8 @@ it.each([
 
   expect(restoreIn(server.dir, 'staging', 1)).toContain('Restored 16 records');
   server.setNow(DAY);
-  expect([server.picture(), server.corrections().retractions]).toEqual([wrong, []]);
+  expect(server.picture()).toEqual(wrong);
+  expect(server.corrections()).not.toContain('Retraction 1');
 });
 
 it('takes a run without the tries seconds before and after it, and with its misfiled records', () => {
@@ -72,7 +71,7 @@ it('takes a run without the tries seconds before and after it, and with its misf
   for (const { id } of [before[1], before[3]]) retractIn(server.dir, 'staging', { run: id, apply: true });
   server.setNow(DAY);
   expect(server.picture().runs).toEqual([before[0], before[2]]);
-  expect(server.corrections().retractions).toMatchObject([{ text: expect.stringMatching(/^4 records/) }]);
+  expect(server.corrections().match(/Retraction \d\. \d+ records/g)).toEqual(['Retraction 1. 4 records']);
 });
 
 it('stays retracted when the cluster is renamed', () => {

@@ -180,7 +180,11 @@ export function retract(fleet: ArchivedFleet, cluster: string, flags: RetractFla
   const undo = parts.map(({ name, undone, events }) => {
     const number = undone
       ? undoImport(corrections, name, undone, madeAt)
-      : corrections.retract({ cluster: name, madeAt, what, records: events.length, undoes: null }, events, name === id ? jobIds : []);
+      : corrections.retract(
+          { cluster: name, madeAt, what, records: events.length, undoes: null },
+          events,
+          name === id ? jobIds : [],
+        );
     return `  deploy-audit restore ${shellWord(name)} ${number}`;
   });
   return terminalText([...lines, 'Retracted. Nothing is deleted. To bring them back, with the same --data:', ...undo]);

@@ -21,7 +21,14 @@ function serverWithJobs(events = fullDeploy(9000)) {
   const server = startOn(undefined, { ci: ciOf(JOBS) });
   for (const job of JOBS) {
     const store = new RunStore('github', () => job.finishedAt, server.archive.evidence.bind(server.archive));
-    store.put({ id: job.runId, workflow: job.workflow, createdAt: job.createdAt, endedAs: '', jobs: [job], passed: {} });
+    store.put({
+      id: job.runId,
+      workflow: job.workflow,
+      createdAt: job.createdAt,
+      endedAs: '',
+      jobs: [job],
+      passed: {},
+    });
   }
   server.sink().listed(written(events));
   return server;
