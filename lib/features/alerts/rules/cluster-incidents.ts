@@ -6,12 +6,12 @@ import type { FindingPart } from '@/lib/core/fleet/fleet';
 import { HOUR } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { clusterRecoveredAlert, findingAlert, unreadableAlert } from './compose';
-import type { AlertMemory, Incident, Scene } from './incident';
+import type { AlertMemory, Incident, ClusterNow } from './incident';
 
-/** These are deeds, and a later one is another problem. Any other kind is a state, which is one until it ends. */
-const DEEDS: readonly UrgentKind[] = ['changed-by-hand', 'wrong-cluster', 'checks-failed', 'will-overwrite'];
-/** One deploy or one person can repeat a deed every few minutes; after this long, it is another one. */
-const SAME_DEED = HOUR / 2;
+/** These kinds tell of something that was done, so a later one is a new problem. The others are one until they end. */
+const ACTS: readonly UrgentKind[] = ['changed-by-hand', 'wrong-cluster', 'checks-failed', 'will-overwrite'];
+/** One deploy or one person can repeat an act every few minutes; after this long, it is another one. */
+const SAME_ACT = HOUR / 2;
 
 function forget(memory: AlertMemory, incidents: Incident[]): void {
   memory.incidents = memory.incidents.filter((other) => !incidents.includes(other));
@@ -23,8 +23,8 @@ function isAbout({ module, at }: Incident, part: FindingPart): boolean {
 }
 
 /** It updates `memory`. Only a finding that is seen to be absent has ended. */
-export function reviewFinding(scene: Scene, memory: AlertMemory, kind: UrgentKind): Alert[] {
-  const { cluster, now } = scene;
+export function reviewFinding(current: ClusterNow, memory: AlertMemory, kind: UrgentKind): Alert[] {
+  const { cluster, now } = current;
   const finding = cluster.findings.find((one) => one.kind === kind && one.urgent);
   const parts = finding?.parts ?? (finding ? [{ ...finding, module: null }] : []);
   const incidents = memory.incidents.filter((incident) => incident.kind === kind);
@@ -38,34 +38,34 @@ export function reviewFinding(scene: Scene, memory: AlertMemory, kind: UrgentKin
   const raised = parts.flatMap((part) => {
     const known = incidents.findLast((incident) => isAbout(incident, part));
     const at = part.at ?? known?.at ?? now;
-    if (known && !DEEDS.includes(kind)) return [];
-    if (known && at - known.at <= SAME_DEED) {
+    if (known && !ACTS.includes(kind)) return [];
+    if (known && at - known.at <= SAME_ACT) {
       known.at = Math.max(known.at, at);
       return [];
     }
-    const alert = findingAlert(scene, kind, part, at);
+    const alert = findingAlert(current, kind, part, at);
     memory.incidents.push({ id: alert.id, kind, module: alert.module, at, run: null, state: 'open', toldTo: [] });
     return [alert];
   });
   const byModule = [...groupBy(ended, ({ module }) => module).values()];
-  return [...byModule.map((group) => clusterRecoveredAlert(scene, group)), ...raised];
+  return [...byModule.map((group) => clusterRecoveredAlert(current, group)), ...raised];
 }
 
 /** It updates `memory`. The wait counts from when we found the cluster lost, so our own downtime raises nothing. */
-export function reviewAccess(scene: Scene, memory: AlertMemory, unreadableAfter: number): Alert[] {
-  const { access } = scene.cluster;
+export function reviewAccess(current: ClusterNow, memory: AlertMemory, unreadableAfter: number): Alert[] {
+  const { access } = current.cluster;
   let known = memory.incidents.find(({ kind }) => kind === 'unreadable');
   if (access === 'connecting') return [];
   if (!isLost(access)) {
     if (known) forget(memory, [known]);
-    return known?.state === 'open' && isReadable(access) ? [clusterRecoveredAlert(scene, [known])] : [];
+    return known?.state === 'open' && isReadable(access) ? [clusterRecoveredAlert(current, [known])] : [];
   }
-  const alert = unreadableAlert(scene, known?.at ?? scene.now);
+  const alert = unreadableAlert(current, known?.at ?? current.now);
   if (!known) {
-    known = { id: alert.id, kind: 'unreadable', at: scene.now, run: null, state: 'waiting', toldTo: [] };
+    known = { id: alert.id, kind: 'unreadable', at: current.now, run: null, state: 'waiting', toldTo: [] };
     memory.incidents.push(known);
   }
-  if (known.state !== 'waiting' || scene.now - known.at < unreadableAfter) return [];
+  if (known.state !== 'waiting' || current.now - known.at < unreadableAfter) return [];
   known.state = 'open';
   return [alert];
 }

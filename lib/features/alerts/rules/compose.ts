@@ -10,11 +10,18 @@ import { isKnownCommit, shortCommit } from '@/lib/core/git/commit';
 import { listed } from '@/lib/core/text/words';
 import { formatDuration, formatUtc, type Seconds } from '@/lib/core/time/time';
 import type { Alert, AlertKind } from './alert';
-import type { Incident, Scene } from './incident';
+import type { Incident, ClusterNow } from './incident';
 
 type Recorded = Pick<Attempt, 'commit' | 'branch' | 'user' | 'actor'>;
 
-function alertOf({ cluster }: Scene, kind: AlertKind, what: string, at: Seconds, title: string, detail: string): Alert {
+function alertOf(
+  { cluster }: ClusterNow,
+  kind: AlertKind,
+  what: string,
+  at: Seconds,
+  title: string,
+  detail: string,
+): Alert {
   return {
     id: `${kind}_${runId({ cluster: cluster.id, what, startedAt: at })}`,
     kind,
@@ -46,15 +53,15 @@ function jobOf({ ci }: Run): Pick<Alert, 'job'> {
   return ci ? { job: { url: ci.url, actor: ci.actor, errorKind: ci.error?.kind ?? null } } : {};
 }
 
-function lastGoodCommitOf({ history }: Scene, run: Run): string | null {
+function lastGoodCommitOf({ history }: ClusterNow, run: Run): string | null {
   const attempt = attemptInQuestion(run);
   const good = attempt && goodBefore(history, attempt);
   return good && isKnownCommit(good.commit) ? good.commit : null;
 }
 
-export function failedAlert(scene: Scene, { run, step, at, notReached }: Failure): Alert {
+export function failedAlert(current: ClusterNow, { run, step, at, notReached }: Failure): Alert {
   const recorded = attemptInQuestion(run) ?? run;
-  const lastGoodCommit = lastGoodCommitOf(scene, run);
+  const lastGoodCommit = lastGoodCommitOf(current, run);
   const cause = causeOf(run);
   const detail = [
     `It ${failedVerb(run)} at ${formatUtc(at)}.`,
@@ -64,7 +71,7 @@ export function failedAlert(scene: Scene, { run, step, at, notReached }: Failure
     ...(notReached.length ? [`Never reached: ${listed(notReached, 6)}.`] : []),
   ].join(' ');
   return {
-    ...alertOf(scene, 'failed', step, at, failureTitle(run, nameOf(DEPLOY)), detail),
+    ...alertOf(current, 'failed', step, at, failureTitle(run, nameOf(DEPLOY)), detail),
     ...jobOf(run),
     deploy: deployOf(run.id, step, recorded),
     lastGoodCommit,
@@ -72,44 +79,54 @@ export function failedAlert(scene: Scene, { run, step, at, notReached }: Failure
   };
 }
 
-export function staleAlert(scene: Scene, { run, step }: InFlight): Alert {
+export function staleAlert(current: ClusterNow, { run, step }: InFlight): Alert {
   const at = run.lastActivityAt;
   const recorded = attemptInQuestion(run) ?? run;
   const detail = `No sign of life since ${formatUtc(at)}. ${origin(recorded)} A finish or a new deploy clears it.`;
   return {
-    ...alertOf(scene, 'stale', step, at, `${nameOf(step)} has gone stale on ${scene.cluster.id}`, detail),
+    ...alertOf(current, 'stale', step, at, `${nameOf(step)} has gone stale on ${current.cluster.id}`, detail),
     ...jobOf(run),
     deploy: deployOf(run.id, step, recorded),
-    lastGoodCommit: lastGoodCommitOf(scene, run),
+    lastGoodCommit: lastGoodCommitOf(current, run),
   };
 }
 
 /** What follows a title that is about one module. */
 const ofModule = (module: string | null | undefined): string => (module ? ` (${module})` : '');
 
-export function findingAlert(scene: Scene, kind: UrgentKind, { module, message }: FindingPart, at: Seconds): Alert {
-  const title = `${scene.cluster.id} ${findingPredicate(kind)}${ofModule(module)}`;
-  return { ...alertOf(scene, kind, module ?? 'cluster', at, title, message), ...(module && { module }) };
+export function findingAlert(
+  current: ClusterNow,
+  kind: UrgentKind,
+  { module, message }: FindingPart,
+  at: Seconds,
+): Alert {
+  const title = `${current.cluster.id} ${findingPredicate(kind)}${ofModule(module)}`;
+  return { ...alertOf(current, kind, module ?? 'cluster', at, title, message), ...(module && { module }) };
 }
 
-export function unreadableAlert(scene: Scene, lostAt: Seconds): Alert {
-  const { id, reason, access, observedAt } = scene.cluster;
+export function unreadableAlert(current: ClusterNow, lostAt: Seconds): Alert {
+  const { id, reason, access, observedAt } = current.cluster;
   const seen = observedAt === null ? 'It has never been read.' : `Its data is from ${formatUtc(observedAt)}.`;
-  const title = `${id} has been unreadable for ${formatDuration(scene.now - lostAt)}`;
-  return alertOf(scene, 'unreadable', 'cluster', lostAt, title, `${seen} ${reason ?? `It is ${access}.`}`);
+  const title = `${id} has been unreadable for ${formatDuration(current.now - lostAt)}`;
+  return alertOf(current, 'unreadable', 'cluster', lostAt, title, `${seen} ${reason ?? `It is ${access}.`}`);
 }
 
 function ending(incidents: Incident[]): Alert['resolves'] {
   return incidents.map(({ id, kind }) => ({ id, kind }));
 }
 
-export function deployRecoveredAlert(scene: Scene, step: string, good: Attempt | Run, incidents: Incident[]): Alert {
+export function deployRecoveredAlert(
+  current: ClusterNow,
+  step: string,
+  good: Attempt | Run,
+  incidents: Incident[],
+): Alert {
   const at = timeOf(good);
-  const title = `${nameOf(step)} has recovered on ${scene.cluster.id}`;
+  const title = `${nameOf(step)} has recovered on ${current.cluster.id}`;
   // A step whose finish was lost has no time of completion.
   const when = good.finishedAt === null ? 'It completed.' : `It completed at ${formatUtc(at)}.`;
   return {
-    ...alertOf(scene, 'recovered', step, at, title, `${when} ${origin(good)}`),
+    ...alertOf(current, 'recovered', step, at, title, `${when} ${origin(good)}`),
     id: `recovered_${incidents.at(-1)?.id}`,
     deploy: deployOf('runId' in good ? good.runId : good.id, step, good),
     resolves: ending(incidents),
@@ -120,8 +137,8 @@ export function deployRecoveredAlert(scene: Scene, step: string, good: Attempt |
 const OVERWRITE_ENDED = ' The deploy has stopped or passed that step: check what runs there now.';
 
 /** The incidents are of one kind and one module, oldest first. */
-export function clusterRecoveredAlert(scene: Scene, incidents: [Incident, ...Incident[]]): Alert {
-  const { id } = scene.cluster;
+export function clusterRecoveredAlert(current: ClusterNow, incidents: [Incident, ...Incident[]]): Alert {
+  const { id } = current.cluster;
   const incident = incidents.at(-1) ?? incidents[0];
   const { module } = incident;
   const [title, detail] = isUrgentKind(incident.kind)
@@ -131,7 +148,7 @@ export function clusterRecoveredAlert(scene: Scene, incidents: [Incident, ...Inc
       ]
     : [`${id} can be read again`, `It had been unreadable since ${formatUtc(incident.at)}.`];
   return {
-    ...alertOf(scene, 'recovered', 'cluster', scene.now, title, detail),
+    ...alertOf(current, 'recovered', 'cluster', current.now, title, detail),
     id: `recovered_${incident.id}`,
     ...(module && { module }),
     resolves: ending(incidents),

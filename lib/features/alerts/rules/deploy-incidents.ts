@@ -6,7 +6,7 @@ import type { Failure } from '@/lib/core/fleet/fleet';
 import { DAY, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { deployRecoveredAlert, failedAlert, staleAlert } from './compose';
-import type { AlertMemory, Incident, Scene } from './incident';
+import type { AlertMemory, Incident, ClusterNow } from './incident';
 
 /** The records of one failure are written within this of each other. */
 const SAME_FAILURE = MINUTE;
@@ -14,16 +14,16 @@ const SAME_FAILURE = MINUTE;
 /** A failure is on record a little before its job ends and its log can be read. */
 const WAIT_FOR_CAUSE = 2 * MINUTE;
 
-function awaitsCause({ ci, now }: Scene, { run: { ci: job }, at }: Failure): boolean {
+function awaitsCause({ ci, now }: ClusterNow, { run: { ci: job }, at }: Failure): boolean {
   return ci === 'live' && job !== null && !job.error && !job.log && !job.logMissing && now - at < WAIT_FOR_CAUSE;
 }
 
-function runOf({ history }: Scene, { run }: Incident): Run | null {
+function runOf({ history }: ClusterNow, { run }: Incident): Run | null {
   return run && history.runByAnyId(run.id);
 }
 
 /** The open ones, and those that came and went since the memory began: we may have been down meanwhile. */
-function failuresOf({ cluster, history }: Scene, { since, jobsSince = since }: AlertMemory): Failure[] {
+function failuresOf({ cluster, history }: ClusterNow, { since, jobsSince = since }: AlertMemory): Failure[] {
   const { runs } = history.index;
   const closed = runs
     .slice(firstWhere(runs, ({ startedAt }) => startedAt > since - DAY))
@@ -34,14 +34,14 @@ function failuresOf({ cluster, history }: Scene, { since, jobsSince = since }: A
 }
 
 /** Notes the problem, and tells whether it is new. */
-function note(scene: Scene, memory: AlertMemory, kind: 'failed' | 'stale', { id, at, deploy }: Alert): boolean {
+function note(current: ClusterNow, memory: AlertMemory, kind: 'failed' | 'stale', { id, at, deploy }: Alert): boolean {
   if (!deploy) return false;
   const run = { id: deploy.runId, step: deploy.step, user: deploy.user };
   const ofKind = memory.incidents.filter((incident) => incident.kind === kind);
   const known =
     ofKind.find((incident) => incident.run?.id === run.id) ??
     ofKind.find((incident) => {
-      const now = runOf(scene, incident);
+      const now = runOf(current, incident);
       return now ? now.id === run.id : incident.run?.user === run.user && Math.abs(incident.at - at) <= SAME_FAILURE;
     });
   if (known) {
@@ -52,7 +52,7 @@ function note(scene: Scene, memory: AlertMemory, kind: 'failed' | 'stale', { id,
   return true;
 }
 
-function recoveryOf({ cluster, history }: Scene, step: string): Attempt | Run | null {
+function recoveryOf({ cluster, history }: ClusterNow, step: string): Attempt | Run | null {
   if (cluster.failures.some((failure) => failure.step === step)) return null;
   if (cluster.inFlight.some((run) => run.step === step && run.state === 'stale')) return null;
   if (step !== DEPLOY) return history.good(step);
@@ -60,43 +60,43 @@ function recoveryOf({ cluster, history }: Scene, step: string): Attempt | Run | 
 }
 
 /** By the order of writing, or a wrong clock would announce a recovery, or hold one back. */
-function writtenTimeOf(scene: Scene, incident: Incident): Seconds {
-  const run = runOf(scene, incident);
+function writtenTimeOf(current: ClusterNow, incident: Incident): Seconds {
+  const run = runOf(current, incident);
   return (run && (attemptInQuestion(run) ?? run).writtenAt) ?? incident.at;
 }
 
 /** Nothing will ever fix it, or a `failed` has taken its place. */
-function hasLapsed(scene: Scene, incident: Incident, step: string): boolean {
-  const { modules } = scene.cluster.spec;
+function hasLapsed(current: ClusterNow, incident: Incident, step: string): boolean {
+  const { modules } = current.cluster.spec;
   if (modules && step !== BASE && step !== DEPLOY && !modules.includes(step)) return true;
-  return incident.kind === 'stale' && runOf(scene, incident)?.status === 'failed';
+  return incident.kind === 'stale' && runOf(current, incident)?.status === 'failed';
 }
 
 /** One alert per step, however many tries at it had failed. */
-function recoveries(scene: Scene, memory: AlertMemory): Alert[] {
+function recoveries(current: ClusterNow, memory: AlertMemory): Alert[] {
   const open = memory.incidents.filter(({ state, run }) => state === 'open' && run);
   return [...groupBy(open, ({ run }) => run?.step ?? DEPLOY)].flatMap(([step, incidents]) => {
-    const good = recoveryOf(scene, step);
-    const fixed = incidents.filter((incident) => good && writtenTime(good) >= writtenTimeOf(scene, incident));
+    const good = recoveryOf(current, step);
+    const fixed = incidents.filter((incident) => good && writtenTime(good) >= writtenTimeOf(current, incident));
     for (const incident of incidents) {
-      if (fixed.includes(incident) || hasLapsed(scene, incident, step)) incident.state = 'over';
+      if (fixed.includes(incident) || hasLapsed(current, incident, step)) incident.state = 'over';
     }
-    return good && fixed.length ? [deployRecoveredAlert(scene, step, good, fixed)] : [];
+    return good && fixed.length ? [deployRecoveredAlert(current, step, good, fixed)] : [];
   });
 }
 
 /** Alerts for runs that failed, went stale or recovered. It updates `memory`. */
-export function reviewDeploys(scene: Scene, memory: AlertMemory): Alert[] {
-  const failed = failuresOf(scene, memory)
-    .filter((failure) => !awaitsCause(scene, failure))
-    .map((failure) => failedAlert(scene, failure));
+export function reviewDeploys(current: ClusterNow, memory: AlertMemory): Alert[] {
+  const failed = failuresOf(current, memory)
+    .filter((failure) => !awaitsCause(current, failure))
+    .map((failure) => failedAlert(current, failure));
   // Until GitHub has been read, a silent deploy's job may yet turn out to be in progress.
-  const silent = scene.ci === 'connecting' ? [] : scene.cluster.inFlight.filter(({ state }) => state === 'stale');
-  const stale = silent.map((run) => staleAlert(scene, run));
+  const silent = current.ci === 'connecting' ? [] : current.cluster.inFlight.filter(({ state }) => state === 'stale');
+  const stale = silent.map((run) => staleAlert(current, run));
   const alerts = [
-    ...failed.filter((alert) => note(scene, memory, 'failed', alert)),
-    ...stale.filter((alert) => note(scene, memory, 'stale', alert)),
-    ...recoveries(scene, memory),
+    ...failed.filter((alert) => note(current, memory, 'failed', alert)),
+    ...stale.filter((alert) => note(current, memory, 'stale', alert)),
+    ...recoveries(current, memory),
   ];
   const showing = new Set([...failed, ...stale].map(({ deploy }) => deploy?.runId));
   memory.incidents = memory.incidents.filter(

@@ -9,7 +9,7 @@ export interface Incident {
   /** Its alert's id. */
   id: string;
   kind: ProblemKind;
-  /** Its newest record; for `unreadable`, when we first found the cluster so. */
+  /** The time of the problem's newest record; for `unreadable`, when we first found the cluster so. */
   at: Seconds;
   /** Set where a finding is one module's alone. */
   module?: string;
@@ -25,19 +25,19 @@ export interface Incident {
 export interface AlertMemory {
   /** What ended before this is history. */
   since: Seconds;
-  /** Its history has been taken in, so whatever turns up open from now on is news, whatever its date. */
+  /** The cluster's history has been taken in, so whatever turns up open from now on is news, whatever its date. */
   acquainted: boolean;
   /** When GitHub was turned on. What its jobs did before is history, however late we read it. */
   jobsSince?: Seconds;
   incidents: Incident[];
-  /** The webhooks' names at its last review, by which a renaming is told. */
+  /** The webhooks' names at the last review. A name that has changed since is a renaming. */
   webhooks?: string[];
   /** `Revisions.retractions` at its last review. */
   retractions?: number;
 }
 
 /** One cluster at the present moment. */
-export interface Scene {
+export interface ClusterNow {
   cluster: ClusterState;
   history: DeployHistory;
   ci?: CiStatus['state'];

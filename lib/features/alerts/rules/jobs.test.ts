@@ -8,8 +8,8 @@ function watching(from: number) {
   let memory = newAlertMemory(T0 + from);
   const look = (now, events, jobs, ci = 'live') => {
     const moment = momentOf(events, { now, ci: ciOf(jobs, now) });
-    const scene = { cluster: moment.state('staging'), history: moment.history('staging'), now: T0 + now, ci };
-    const result = review(scene, memory, {
+    const current = { cluster: moment.state('staging'), history: moment.history('staging'), now: T0 + now, ci };
+    const result = review(current, memory, {
       webhooks: [{ name: 'ops', events: null, environments: null }],
       unreadableAfter: 900,
       ready: true,

@@ -16,8 +16,8 @@ function watching(history = [], webhooks = [hook('ops')]) {
       .moment()
       .fleet()
       .clusters.find(({ id }) => id === 'prod');
-    const scene = { cluster, history: dashboard.store.moment().history('prod'), now: dashboard.store.now() };
-    const result = review(scene, memory, { webhooks, unreadableAfter: 15 * MINUTE, ready: dashboard.store.ready });
+    const current = { cluster, history: dashboard.store.moment().history('prod'), now: dashboard.store.now() };
+    const result = review(current, memory, { webhooks, unreadableAfter: 15 * MINUTE, ready: dashboard.store.ready });
     memory = JSON.parse(JSON.stringify(result.memory));
     return result.deliveries.map(({ webhook, alert }) => ({ ...alert, webhook }));
   };

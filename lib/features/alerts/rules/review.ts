@@ -3,7 +3,7 @@ import { DAY, type Seconds } from '@/lib/core/time/time';
 import { type Alert, ALERTED_FINDINGS } from './alert';
 import { reviewAccess, reviewFinding } from './cluster-incidents';
 import { reviewDeploys } from './deploy-incidents';
-import type { AlertMemory, Scene } from './incident';
+import type { AlertMemory, ClusterNow } from './incident';
 import { type Delivery, deliveriesOf, type Subscription } from './recipients';
 
 /** How late a record may arrive and still raise an alert for a failure that has already been fixed. */
@@ -24,7 +24,7 @@ export function newAlertMemory(now: Seconds): AlertMemory {
 
 /** What is new on one cluster since `before`, oldest first, and what to remember for next time. */
 export function review(
-  scene: Scene,
+  current: ClusterNow,
   before: AlertMemory,
   { webhooks, unreadableAfter, ready, correctedUntil }: ReviewOptions,
 ): { deliveries: Delivery[]; memory: AlertMemory } {
@@ -33,9 +33,9 @@ export function review(
     webhooks: webhooks.map(({ name }) => name),
     incidents: before.incidents.map((incident) => ({ ...incident })),
   };
-  if (scene.ci && scene.ci !== 'off') memory.jobsSince ??= scene.now;
+  if (current.ci && current.ci !== 'off') memory.jobsSince ??= current.now;
   const isFromCi = ({ kind, job }: Alert): boolean =>
-    job !== undefined || scene.cluster.findings.some((finding) => finding.kind === kind && finding.witness === 'ci');
+    job !== undefined || current.cluster.findings.some((finding) => finding.kind === kind && finding.witness === 'ci');
   const isOldJob = (alert: Alert): boolean => isFromCi(alert) && alert.at <= (memory.jobsSince ?? 0);
   const isCorrection = ({ at, resolves }: Alert): boolean =>
     correctedUntil !== undefined && (at <= correctedUntil || resolves.some(({ kind }) => kind === 'wrong-cluster'));
@@ -44,12 +44,12 @@ export function review(
   // What ends in this review leaves the memory, and is still needed to say who had heard of it.
   const incidents = [...memory.incidents];
   const alerts = [
-    ...reviewAccess(scene, memory, unreadableAfter),
-    ...reviewDeploys(scene, memory).filter(isNews),
-    ...ALERTED_FINDINGS.flatMap((kind) => reviewFinding(scene, memory, kind)).filter(isNews),
+    ...reviewAccess(current, memory, unreadableAfter),
+    ...reviewDeploys(current, memory).filter(isNews),
+    ...ALERTED_FINDINGS.flatMap((kind) => reviewFinding(current, memory, kind)).filter(isNews),
   ].sort((a, b) => a.at - b.at);
   const deliveries = deliveriesOf(alerts, [...incidents, ...memory.incidents], webhooks);
-  const { access, observedAt } = scene.cluster;
+  const { access, observedAt } = current.cluster;
   if (ready && observedAt !== null && (isReadable(access) || observedAt > memory.since)) {
     memory.acquainted = true;
     // In whole days, so that the memory seldom changes.
