@@ -1,9 +1,16 @@
 import { faultNotice } from '@/lib/core/ci/job-source';
 import { attentionCards } from '@/lib/core/display/attention-cards';
+import { isSeen } from '@/lib/core/display/freshness';
+import type { Warnings } from '@/lib/core/feature/warnings';
 import type { Problem } from '@/lib/core/fleet/acknowledged';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import type { MatrixNeeds } from './view';
+import type { Repository } from '@/lib/core/git/repository';
+
+interface CheckNeeds {
+  repository: Repository;
+  warnings: Warnings;
+}
 
 /** An acknowledgement folds a card away, but its problem still stands. */
 function unacknowledged(cluster: ClusterState): ClusterState {
@@ -22,14 +29,13 @@ function unreadSources(moment: FleetMoment, { repository, warnings }: CheckNeeds
       : [];
   });
   return [
+    !moment.fleet().clusters.some((cluster) => isSeen(cluster, moment)) && 'No cluster can be read.',
     warnings.get('dumps'),
     repository.status.state === 'broken' && repository.status.note,
     status.state !== 'off' && status.state !== 'live' && `GitHub can't be read. ${faultNotice(status) ?? ''}`,
     ...liveState,
   ].flatMap((sentence) => sentence || []);
 }
-
-type CheckNeeds = Pick<MatrixNeeds, 'repository' | 'warnings'>;
 
 /** Why `status --check` fails, a sentence for each cause. With `strict`, a degraded cell is one too. */
 export function checkFailures(moment: FleetMoment, needs: CheckNeeds, strict = false): string[] {

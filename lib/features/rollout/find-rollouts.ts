@@ -24,7 +24,7 @@ export function findRollouts(
   });
   // The commits are the whole fleet's, so that prod alone still shows what staging has and it hasn't.
   const shown = new Set(clusters.filter((one) => !environment || one.environment === environment).map(({ id }) => id));
-  return rolloutsOf(inputs, limit, repository).map((rollout) => ({
+  return rolloutsOf(inputs, limit, repository, moment.past ? moment.asOf : null).map((rollout) => ({
     ...rollout,
     stops: rollout.stops.filter(({ cluster }) => shown.has(cluster)),
   }));

@@ -55,7 +55,7 @@ export interface RolloutCluster {
 }
 
 /** The commits that were first deployed most recently, and how far each has come. */
-export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, repo: RepoFacts | null): Rollout[] {
+export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, repo: RepoFacts | null, pastAt: Seconds | null): Rollout[] {
   const firstByHash = new Map<string, Run>();
   const keepFirst = (firsts: Map<string, Run>, key: string, run: Run | undefined): void => {
     if (run && run.startedAt < (firsts.get(key)?.startedAt ?? Infinity)) firsts.set(key, run);
@@ -90,7 +90,7 @@ export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, r
       if (isCovered(state, commit, repo)) return absent('covered');
       return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
     });
-    const origin = originOf({ branch: first.branch, commit }, repo);
+    const origin = originOf({ branch: first.branch, commit }, repo, pastAt);
     const isWhole = clusters.some(({ runs }) =>
       hashes.some((hash) => runs.get(hash)?.some(({ kind }) => kind === 'deploy')),
     );
