@@ -21,7 +21,10 @@ it('passes a calm fleet, a deploy under way, and a cluster that we have no acces
 });
 
 it('fails on an urgent finding, with no --strict', () => {
-  const halfDeployed = [...fullDeploy(5000, { ...inProd, ends: ['arc', 'failed'] }), ...step('arc', 9000, 'completed', inProd)];
+  const halfDeployed = [
+    ...fullDeploy(5000, { ...inProd, ends: ['arc', 'failed'] }),
+    ...step('arc', 9000, 'completed', inProd),
+  ];
   expect(causes([...calm, ...halfDeployed])).toEqual([expect.stringMatching(/^prod .*half deployed/)]);
 });
 
@@ -34,7 +37,12 @@ it('fails on a degraded cell only with --strict', () => {
 it.each([
   ['every cluster', [], { setting: { seen: { staging: null, prod: null } } }, 'No cluster can be read.'],
   ['a cluster', calm, { setting: { seen: { prod: 5000 } } }, "prod can't be read."],
-  ['GitHub', calm, { setting: { ci: { ...CI_OFF, status: { ...CI_OFF.status, state: 'failing' } } } }, "GitHub can't be read."],
+  [
+    'GitHub',
+    calm,
+    { setting: { ci: { ...CI_OFF, status: { ...CI_OFF.status, state: 'failing' } } } },
+    "GitHub can't be read.",
+  ],
   ['the clone', calm, { status: { state: 'broken', note: "The clone can't be read." } }, "The clone can't be read."],
   ['live state', calm, { reading: { notChecked: 'It is forbidden.' } }, "The live state of prod can't be read."],
 ])('fails when it loses sight of %s', (_, events, world, cause) => {

@@ -55,7 +55,12 @@ export interface RolloutCluster {
 }
 
 /** The commits that were first deployed most recently, and how far each has come. */
-export function rolloutsOf(clusters: readonly RolloutCluster[], limit: number, repo: RepoFacts | null, pastAt: Seconds | null): Rollout[] {
+export function rolloutsOf(
+  clusters: readonly RolloutCluster[],
+  limit: number,
+  repo: RepoFacts | null,
+  pastAt: Seconds | null,
+): Rollout[] {
   const firstByHash = new Map<string, Run>();
   const keepFirst = (firsts: Map<string, Run>, key: string, run: Run | undefined): void => {
     if (run && run.startedAt < (firsts.get(key)?.startedAt ?? Infinity)) firsts.set(key, run);
