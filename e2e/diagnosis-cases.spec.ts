@@ -188,7 +188,7 @@ test('the printed kubectl commands run as they stand, with no current context, a
     pod('keda', 'app', { startedAt: minutesAgo(9), node: 'n1', status: crashing(), container }),
   );
   const { stdout } = await runCli(['diagnose', 'prod', 'keda', ...stage.sources]);
-  expect(stdout).toContain('1. Pod app keeps crashing.');
+  expect(stdout).toContain('\nPod app keeps crashing.\n');
   expect(stdout).not.toContain('hunter2');
 
   const KUBECONFIG = writeKubeconfig(join(stage.clusters.dir, 'admin'), [stage.server.context('admin')]);

@@ -10,6 +10,7 @@ import { type Product, sharedProduct, startProduct } from './harness/product';
 import { create, createNamespaces, grantRole, minutesAgo, removeAll } from './harness/workloads';
 
 const card = (page: Page, name: string) => page.getByRole('region', { name });
+const notes = (page: Page) => page.getByRole('list', { name: 'Notes' });
 const get = async ({ url }: Product, path: string) => (await fetch(url + path)).json();
 
 async function expectAccessible(page: Page) {
@@ -21,9 +22,10 @@ test("the demo's open failure has its cause in the HTML, and commands that copy"
   const demo = await sharedProduct(['--demo']);
   const { runId } = (await get(demo, '/api/v1/fleet')).failures.find(({ step }) => step === 'monitoring');
   const url = `${demo.url}/runs/${encodeURIComponent(runId)}`;
-  expect(await (await fetch(url)).text()).toMatch(/<p[^>]*>[^<]*none has both/);
+  expect(await (await fetch(url)).text()).toMatch(/<strong[^>]*>[^<]*none has both/);
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto(url);
+  await page.getByText('Next commands').click();
   await expect(async () => {
     await page.getByLabel('Bypass the proxy').setChecked(false);
     await page.getByLabel('Bypass the proxy').check();
@@ -56,7 +58,8 @@ test('a cluster that is read from a dump says so, and still gets pinned commands
   try {
     const [{ runId }] = (await get(product, '/api/v1/fleet')).failures;
     await page.goto(`${product.url}/runs/${encodeURIComponent(runId)}`);
-    await expect(card(page, 'No diagnosis')).toContainText(/far is read from a dump.*leave no trace/);
+    await expect(notes(page)).toContainText('far is read from a dump');
+    await expect(card(page, 'What next')).toContainText('leave no trace');
     await expect(card(page, 'Next commands')).toContainText('kubectl --context far -n osdc-system get configmaps');
   } finally {
     await product.stop();
@@ -114,7 +117,7 @@ test.describe('on a real API server', () => {
     const now = card(page, 'In the cluster now');
     await expect(now).toContainText("The workloads of karpenter couldn't be checked.");
     await expect(now).toContainText(/It takes the permission "list" on pods, events, .* secrets in karpenter/);
-    await expect(now).toContainText('tofu and tooling failures leave no trace');
+    await expect(card(page, 'What next')).toContainText('tofu and tooling failures leave no trace');
     await expect(card(page, 'Next commands')).toContainText('kubectl --context prod -n karpenter get');
     await expectAccessible(page);
   });
@@ -154,7 +157,7 @@ test.describe('on a real API server', () => {
     product = await startProduct(args);
     expect(await get(product, `/api/v1${path}`)).toMatchObject({ kind: 'deploy' });
     await page.goto(product.url + path);
-    await expect(card(page, 'Likely cause')).toContainText(/after the failure.*1 pod of app keeps crashing/);
+    await expect(card(page, 'Why it failed')).toContainText(/after the failure.*1 pod of app keeps crashing/);
     await expect(async () => {
       await page
         .getByRole('button', { name: 'Look at the cluster now' })
@@ -162,7 +165,7 @@ test.describe('on a real API server', () => {
         .catch(() => {});
       await expect(card(page, 'In the cluster now')).toContainText('shows nothing wrong', { timeout: 3000 });
     }).toPass();
-    await expect(card(page, 'Likely cause')).toContainText('keeps crashing');
+    await expect(card(page, 'Why it failed')).toContainText('keeps crashing');
   });
 
   test("an old failure never passes off today's state as its cause", async ({ page }) => {
@@ -170,10 +173,10 @@ test.describe('on a real API server', () => {
     const path = await fail('logging', 300);
     await page.goto(product.url + path);
     await expect(card(page, 'In the cluster now')).toContainText(/need not be the cause.*keeps crashing/);
-    await expect(card(page, 'Likely cause')).toHaveCount(0);
+    await expect(card(page, 'Why it failed')).toHaveCount(0);
 
     await server.record({ name: 'logging', status: 'completed', duration: 30 });
-    await expect(card(page, 'No diagnosis')).toContainText('logging has been deployed there since');
+    await expect(notes(page)).toContainText('logging has been deployed there since');
     await expect(page.getByText('keeps crashing')).toHaveCount(0);
 
     await page.getByRole('link', { name: 'Is logging healthy now?' }).click();

@@ -100,12 +100,13 @@ function CommandsView({ block: { changeCluster, steps }, now }: { block: Command
 
 function SectionView({ section, context }: { section: Section; context: BlockContext }): ReactNode {
   const { title, aside, blocks, alarming, folded, width } = section;
+  const keys = keysOf(blocks);
   const Head = folded ? 'summary' : 'div';
   const content = (
     <>
       <Head
         className={clsx(
-          'flex flex-wrap items-baseline gap-x-4 px-4 py-3 -outline-offset-2',
+          'flex flex-wrap items-baseline gap-x-4 px-4 py-2 sm:py-3 -outline-offset-2',
           !folded && 'justify-between',
         )}
       >
@@ -122,7 +123,10 @@ function SectionView({ section, context }: { section: Section; context: BlockCon
         )}
       </Head>
       {blocks.map((block, n) => (
-        <div key={n} className={block.kind === 'table' ? 'border-t' : 'px-4 pb-3 empty:hidden [:has(table)+&]:pt-3'}>
+        <div
+          key={keys[n]}
+          className={block.kind === 'table' ? 'border-t' : 'px-4 pb-2 sm:pb-3 empty:hidden [:has(table)+&]:pt-3'}
+        >
           <BlockView block={block} title={title} context={context} />
         </div>
       ))}
@@ -142,11 +146,45 @@ function SectionView({ section, context }: { section: Section; context: BlockCon
   );
 }
 
+/** A section within another is a heading or a fold, and no card. */
+function SubsectionView({ section, context }: { section: Section; context: BlockContext }): ReactNode {
+  const { title, aside, blocks, alarming, folded } = section;
+  const content = blocks.map((block, n) => (
+    <div key={n} className={block.kind === 'section' ? 'mt-3' : 'mt-1.5'}>
+      <BlockView block={block} title={title} context={context} />
+    </div>
+  ));
+  if (folded) {
+    return (
+      <details>
+        <summary className="w-fit text-muted hover:text-ink">{title}</summary>
+        {content}
+      </details>
+    );
+  }
+  return (
+    <section aria-label={title} className={clsx('wrap-anywhere', alarming && 'rounded-md bg-fail-fill px-3 py-2.5')}>
+      <div className="flex flex-wrap justify-between gap-x-4">
+        <h3 className="font-semibold">
+          {alarming && <Glyph name="failed" className="mr-1.5" />}
+          {title}
+        </h3>
+        {aside && (
+          <div className="text-muted">
+            <RichTextView text={aside} now={context.now} linkClass="link" />
+          </div>
+        )}
+      </div>
+      {content}
+    </section>
+  );
+}
+
 function BlockView({ block, title, context }: { block: Block; title: string; context: BlockContext }): ReactNode {
   const { now, path, parts } = context;
   switch (block.kind) {
     case 'section':
-      return <SectionView section={block} context={context} />;
+      return <SubsectionView section={block} context={context} />;
     case 'table':
       return <TableView table={block} title={title} now={now} />;
     case 'list':
@@ -198,7 +236,7 @@ export function Blocks({
 }): ReactNode {
   const keys = keysOf(blocks);
   return (
-    <div className="flex flex-wrap gap-4 print:*:basis-full!">
+    <div className="flex flex-wrap gap-2.5 sm:gap-4 print:*:basis-full!">
       {blocks.map((block, n) =>
         block.kind === 'section' ? (
           <SectionView key={keys[n]} section={block} context={context} />

@@ -1,14 +1,16 @@
 'use client';
 
-import type { ComponentType, ReactNode } from 'react';
+import { type ComponentType, createContext, type ReactNode, useState } from 'react';
 import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
+import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { useView } from '@/lib/client/use-view';
 import type { Cards } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { withCommands } from '@/lib/core/document/rich-text';
+import { withQuery } from '@/lib/core/pages/links';
 import type { Live } from '@/lib/core/pages/live';
 import { BannerCards } from './banner-cards';
 import { Blocks, type Parts } from './blocks';
@@ -22,6 +24,9 @@ export interface OwnReact {
   /** It stands beside the Share menu. */
   Tools?: ComponentType<{ page: ShownPage }>;
 }
+
+/** Lets a part ask for its page again, with parameters that stay out of the address. */
+export const AskAgain = createContext<(more: Record<string, string>) => Promise<void>>(() => Promise.resolve());
 
 function Pager({ next }: { next: ShownPage['next'] }): ReactNode {
   const url = useUrlState();
@@ -43,7 +48,15 @@ function Pager({ next }: { next: ShownPage['next'] }): ReactNode {
 }
 
 export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { live: Live<ShownPage> }): ReactNode {
-  const page = useView(live);
+  const [asked, setAsked] = useState<{ after: string; live: Live<ShownPage> } | null>(null);
+  const page = useView(asked?.after === live.url ? asked.live : live);
+  const askAgain = async (more: Record<string, string>): Promise<void> => {
+    const { pathname, searchParams } = new URL(live.url, location.origin);
+    setAsked({
+      after: live.url,
+      live: await fetchJson(withQuery(pathname, { ...Object.fromEntries(searchParams), ...more })),
+    });
+  };
   const { title, mark, lead = [], asOf: now, filterWords, unseen = [], notes } = page;
   const banner = page.blocks.find((block): block is Cards => block.kind === 'cards' && block.banner === true);
   const heading = (
@@ -53,7 +66,7 @@ export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { l
     </>
   );
   return (
-    <>
+    <AskAgain value={askAgain}>
       <PageHeader
         title={page.tab ?? [title, ...(filterWords ?? [])].join(', ')}
         heading={heading}
@@ -77,6 +90,6 @@ export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { l
           </li>
         ))}
       </ul>
-    </>
+    </AskAgain>
   );
 }

@@ -35,7 +35,11 @@ export function PageFilters({ page, start, tools }: Props): ReactNode {
   const folds = controls.length > MOST_ON_A_PHONE;
   return (
     <div
-      className={clsx(folds && !isOpen && 'max-sm:[&_:is([data-active=false],form:has([data-active=false]))]:hidden')}
+      className={clsx(
+        folds && !isOpen && 'max-sm:[&_:is([data-active=false],form:has([data-active=false]))]:hidden',
+        // Rows of links would push the answer off a phone's first screen.
+        !controls.length && (page.links?.length ?? 0) > 2 && 'max-sm:order-last',
+      )}
     >
       <FilterBar
         end={

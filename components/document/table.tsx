@@ -31,7 +31,13 @@ interface FieldProps extends Omit<RowProps, 'row'> {
   children?: ReactNode;
 }
 
-function FieldView({ field: { lines, mark, aside, dated }, column, table, now, children }: FieldProps): ReactNode {
+function FieldView({
+  field: { lines, mark, aside, dated, even },
+  column,
+  table,
+  now,
+  children,
+}: FieldProps): ReactNode {
   const Cell = column ? 'td' : 'th';
   if (!lines.length) return <td />;
   const [isWide, isCompact] = [column === table.wide, table.wide !== undefined];
@@ -62,7 +68,7 @@ function FieldView({ field: { lines, mark, aside, dated }, column, table, now, c
             <div
               key={n}
               className={clsx(
-                n > 0 && 'text-xs/5 font-normal whitespace-normal text-muted',
+                n > 0 && !even && 'text-xs/5 font-normal whitespace-normal text-muted',
                 isWide && 'line-clamp-2 wrap-anywhere print:line-clamp-none',
               )}
             >
@@ -78,6 +84,24 @@ function FieldView({ field: { lines, mark, aside, dated }, column, table, now, c
         )}
       </div>
     </Cell>
+  );
+}
+
+const BARS: Partial<Record<Mark, string>> = {
+  failed: 'bg-fail',
+  stale: 'bg-warn',
+  running: 'bg-run',
+  abandoned: 'bg-muted',
+};
+
+function BarView({ from, to, mark = 'ok' }: { from: number; to: number; mark?: Mark }): ReactNode {
+  return (
+    <td className="w-full min-w-48 max-sm:hidden!">
+      <div
+        className={`h-3 min-w-1 rounded-xs ${BARS[mark] ?? 'bg-done'}`}
+        style={{ marginLeft: `${100 * from}%`, width: `${100 * (to - from)}%` }}
+      />
+    </td>
   );
 }
 
@@ -97,20 +121,24 @@ function RowView({ row: { fields, mark, folded }, table, now }: RowProps): React
   return (
     <>
       <tr className={mark && FILLS[mark]}>
-        {fields.map((field, n) => (
-          <FieldView key={n} field={field} column={n} table={table} now={now}>
-            {n === 0 && folded && (
-              <button
-                type="button"
-                aria-expanded={isOpen}
-                className="link py-1 text-xs font-normal"
-                onClick={() => setOpen(!isOpen)}
-              >
-                <span aria-hidden>{isOpen ? '▾' : '▸'}</span> {folded.label}
-              </button>
-            )}
-          </FieldView>
-        ))}
+        {fields.map((field, n) =>
+          field.bar ? (
+            <BarView key={n} {...field.bar} mark={mark} />
+          ) : (
+            <FieldView key={n} field={field} column={n} table={table} now={now}>
+              {n === 0 && folded && (
+                <button
+                  type="button"
+                  aria-expanded={isOpen}
+                  className="link py-1 text-xs font-normal"
+                  onClick={() => setOpen(!isOpen)}
+                >
+                  <span aria-hidden>{isOpen ? '▾' : '▸'}</span> {folded.label}
+                </button>
+              )}
+            </FieldView>
+          ),
+        )}
       </tr>
       {isOpen && folded?.rows.map((row, n) => <RowView key={n} row={row} table={table} now={now} />)}
     </>

@@ -9,7 +9,7 @@ import { Time } from '@/components/ui/time';
 import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { type Attempt, deployerOf, timeOf } from '@/lib/core/audit-log/run';
-import { forgeLinks } from '@/lib/core/display/story';
+import { forgeLinks } from '@/lib/core/display/commit-item';
 import { healthPath, runPath, withQuery } from '@/lib/core/pages/links';
 import type { Live } from '@/lib/core/pages/live';
 import type { CellDetailsView } from '@/lib/features/matrix/cell-details-view';

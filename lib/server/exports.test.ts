@@ -4,8 +4,8 @@ import { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { takeMatrix } from '@/lib/features/matrix/export';
 import { matrixPicture } from '@/lib/features/matrix/picture';
 import { matrixReport } from '@/lib/features/matrix/report';
-import { runPicture, runReport } from '@/lib/features/run/export';
-import { takeRun } from '@/lib/features/run/take-run';
+import { pictureOf } from '@/lib/adapters/canvas/layout';
+import { outlineOf } from '@/lib/core/document/outline';
 import { takeTimeline, timelinePicture } from '@/lib/features/timeline/export';
 import { openDashboard } from './dashboard';
 
@@ -22,7 +22,6 @@ const needs = {
   site,
   versions: new FleetVersions({ repository: sources.repository, components: () => [], running: () => null }),
   settings: () => sources.configuration.settings,
-  diagnosisOf: features.diagnosis.ofRun,
 };
 
 const query = (text = '') => new URLSearchParams(text);
@@ -75,9 +74,9 @@ test('a picture that has no room for all rows keeps the troubled ones, and says 
 
 test('every run of the demo can be told, with no hole in a sentence', async () => {
   for (const { id } of dashboard.store.moment().runs({ limit: 150 }).runs) {
-    const taken = await takeRun(needs, new URLSearchParams({ id }));
-    const words = [...JSON.stringify(runPicture(taken)).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text);
-    expect(markdownOf(runReport(taken)) + words.join(' '), id).not.toMatch(/undefined|NaN|\bnull\b|\[object/);
+    const taken = await features.pages.onPaper('run', new URLSearchParams({ id }));
+    const words = [...JSON.stringify(pictureOf(taken)).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text);
+    expect(markdownOf(outlineOf(taken)) + words.join(' '), id).not.toMatch(/undefined|NaN|\bnull\b|\[object/);
   }
 });
 

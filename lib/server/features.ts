@@ -13,8 +13,8 @@ import { acknowledgedSection } from '@/lib/features/acknowledge/run-section';
 import { alertsFeature } from '@/lib/features/alerts/feature';
 import { changesFeature } from '@/lib/features/changes/feature';
 import { CI_RULES } from '@/lib/features/ci/findings';
+import { jobReason } from '@/lib/features/ci/job-reason';
 import { jobSection } from '@/lib/features/ci/job-section';
-import { whySection } from '@/lib/features/ci/why-section';
 import { clusterPage } from '@/lib/features/cluster/page';
 import { commitFeature } from '@/lib/features/commit/feature';
 import { commitPage } from '@/lib/features/commit/page';
@@ -40,7 +40,8 @@ import { promotionFeature } from '@/lib/features/promotion/feature';
 import { retractionFeature } from '@/lib/features/retraction/feature';
 import { rolloutFeature } from '@/lib/features/rollout/api';
 import { rolloutPage } from '@/lib/features/rollout/page';
-import { runFeature } from '@/lib/features/run/feature';
+import { runRoute } from '@/lib/features/run/api';
+import { runPage } from '@/lib/features/run/page';
 import { searchFeature } from '@/lib/features/search/feature';
 import { shellFeature } from '@/lib/features/shell/feature';
 import { timelineFeature } from '@/lib/features/timeline/api';
@@ -106,6 +107,14 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     }),
     modulePage(fleet),
     commitPage(repository),
+    runPage({
+      repository,
+      notice: acknowledgedSection,
+      jobReason,
+      diagnosis: diagnosis.ofRun,
+      details: [jobSection, exceptionsSection],
+    }),
+    diagnosis.page,
   ]);
 
   const features = {
@@ -113,12 +122,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     matrix: matrixFeature(matrix, pages.text),
     versions: versionsFeature(matrix, pages.text),
     timeline: timelineFeature(fleet),
-    run: runFeature({
-      ...fleet,
-      site,
-      sections: [acknowledgedSection, whySection, jobSection, exceptionsSection],
-      diagnosisOf: diagnosis.ofRun,
-    }),
+    run: { routes: [runRoute(fleet)] },
     incident: incidentFeature({
       ...fleet,
       site,

@@ -1,8 +1,6 @@
-import { livePage } from '@/app/live-page';
-import { RunDiagnosis } from '@/components/diagnosis/run-diagnosis';
-import { RunPage } from '@/components/run/run-page';
-import { liveView } from '@/lib/server/current-views';
+import { documentPage } from '@/app/live-page';
+import { AcknowledgeRun } from '@/components/acknowledge/acknowledge-run';
+import { Look } from '@/components/diagnosis/look';
+import { NextCommands } from '@/components/diagnosis/next-commands';
 
-export default livePage('run', (live, params) => (
-  <RunPage live={live} diagnosis={<RunDiagnosis initial={liveView('run-diagnosis', params)} />} />
-));
+export default documentPage('run', { parts: { look: Look, commands: NextCommands }, Tools: AcknowledgeRun });

@@ -31,7 +31,7 @@ function cellOf({ lines: [first = [], ...others], mark, aside, dated, bar }: Fie
       ...piecesOf(first),
     ],
     aside: aside && piecesOf(aside),
-    bar: bar ? { from: 0, to: bar, ink: 'done' } : undefined,
+    bar: bar && { ...bar, ink: EMPHASIS[row.mark ?? '']?.ink ?? 'done' },
     notes: others.map(piecesOf),
     fill: ground && EMPHASIS[ground]?.fill,
     hatched: ground === 'unknown' || dated,
@@ -127,7 +127,7 @@ function linesOf(block: Block): TextPiece[][] {
 export function panelsOf(blocks: Block[], title?: string): Panel[] {
   const panels: Panel[] = [];
   for (const block of blocks) {
-    if (block.kind === 'section') panels.push(...panelsOf(block.blocks, block.title));
+    if (block.kind === 'section' && !block.notPictured) panels.push(...panelsOf(block.blocks, block.title));
     if (block.kind === 'lanes') panels.push(lanesPanel(block));
     if (block.kind === 'cards' && block.cards.length) panels.push({ kind: 'cards', cards: block.cards });
     if (block.kind === 'table' && block.rows.length) panels.push(tablePanel(block, panels.length ? undefined : title));

@@ -1,6 +1,6 @@
 import type { Run } from '@/lib/core/audit-log/run';
 import { listed } from '@/lib/core/text/words';
-import type { CiErrorKind } from './job';
+import type { CiErrorKind, DeployJob } from './job';
 import { hasTimedOut } from './outcomes';
 
 const CAUSES: Record<Exclude<CiErrorKind, 'other'>, string> = {
@@ -25,4 +25,9 @@ export function causeOf({ ci, status, extent }: Run): string | null {
   }
   if (log?.completedAt) return 'Every module completed, and the job failed after that.';
   return extent === 'nothing' && failedStep ? `Its step ${failedStep} failed.` : null;
+}
+
+/** The one line of a failed job's log that says most. */
+export function errorLineOf({ error }: DeployJob): string | undefined {
+  return error?.lines.find((line) => /error|failed/i.test(line)) ?? error?.lines[0];
 }

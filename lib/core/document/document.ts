@@ -18,8 +18,10 @@ export interface Field {
   aside?: RichText;
   /** It may no longer be so, and is hatched. */
   dated?: boolean;
-  /** A picture draws a bar of this share of the field's width. */
-  bar?: number;
+  /** A bar between these shares of the field's width. */
+  bar?: { from: number; to: number };
+  /** Its lines are a list, so none stands smaller. */
+  even?: boolean;
 }
 
 /** What a grid says of a column besides its name. */
@@ -91,6 +93,8 @@ export interface Section {
   alarming?: boolean;
   /** A page shows only its title and aside until it is opened. */
   folded?: boolean;
+  /** A picture has no room for it. */
+  notPictured?: boolean;
   /** On a wide screen, neighbours that have a width share a row. */
   width?: 'narrow' | 'half' | 'most';
 }
@@ -149,6 +153,8 @@ export interface Document {
   aside?: string | null;
   /** Buttons beside the filters, which a file lists as links. */
   links?: LinkSpan[];
+  /** Where a POST acknowledges the page's problem, and a DELETE undoes that. */
+  acknowledge?: { url: string; done: boolean };
   /** Buttons that change the filters. */
   shortcuts?: { label: string; change: Record<string, string | null> }[];
   blocks: Block[];

@@ -10,6 +10,10 @@ export interface PageContext {
   moment: FleetMoment;
   /** It makes a whole address of a path, frozen at that time. */
   url: (path: string) => string;
+  /** The document is for a file or a terminal, which can't ask again. */
+  paper: boolean;
+  /** Names the look at a cluster that the browser has asked for. Without one, a page on screen contacts no cluster. */
+  look: string | null;
 }
 
 /** All there is to a page. Its React, its exports, its text, its filter bar and its Share menu follow from this. */

@@ -79,7 +79,10 @@ function linesOf(block: OutlineBlock, width: number): string[] {
 }
 
 /** The answer first, then the detail, and last what wasn't checked. */
-export function terminalOf(page: ShownPage, width = 120): string {
+export function terminalOf(
+  page: Pick<ShownPage, 'heading' | 'lead' | 'aside' | 'blocks' | 'unseen' | 'notes' | 'asOf' | 'demo'>,
+  width = 120,
+): string {
   const { heading, lead = [], aside, asOf, demo, unseen = [], notes } = page;
   return terminalText([
     `${demo ? 'DEMO · ' : ''}${formatUtc(asOf)}${aside ? ` · ${aside}` : ''}`,

@@ -1,8 +1,9 @@
 import { groupBy } from '@/lib/core/collections/sorted';
-import { commitEntry, type StoryEntry } from '@/lib/core/display/story';
+import { commitItem } from '@/lib/core/display/commit-item';
+import type { Item } from '@/lib/core/document/document';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
-import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { counted, listed, spelled } from '@/lib/core/text/words';
 import { isChange, isUncompared, recedes, type ShippedStep } from './shipment';
 
@@ -78,15 +79,15 @@ export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): 
 }
 
 /** The commits and the changed keys, each once. What was merely deployed again recedes into the last line. */
-export function shippedEntries(steps: readonly ShippedStep[]): StoryEntry[] {
+export function shippedItems(steps: readonly ShippedStep[]): Item[] {
   const within = (modules: string[]): RichText => (steps.length > 1 ? [{ muted: ` · in ${listed(modules, 4)}` }] : []);
-  const quietly = (muted: string): StoryEntry => ({ text: [{ muted }] });
-  const cut = (entries: StoryEntry[], most: number, noun: string): StoryEntry[] =>
+  const quietly = (muted: string): Item => ({ text: [{ muted }] });
+  const cut = (entries: Item[], most: number, noun: string): Item[] =>
     entries.length > most
       ? [...entries.slice(0, most), quietly(`And ${counted(entries.length - most, noun)}.`)]
       : entries;
   const commits = shippedCommits(steps).map(({ info, undone, modules }) => ({
-    text: [...(undone ? [{ strong: 'Undid' }, ' '] : []), ...commitEntry(info.sha, info).text, ...within(modules)],
+    text: [...(undone ? [{ strong: 'Undid' }, ' '] : []), ...commitItem(info.sha, info).text, ...within(modules)],
   }));
   const values = gathered(steps, valuesOf).map(({ item, modules }) => ({ text: [...item, ...within(modules)] }));
   const doubts = gathered(steps, ({ why }) => (why ? [why] : [])).map(({ item, modules }) => ({

@@ -1,9 +1,10 @@
-import type { RunScene, StorySection } from '@/lib/core/display/story';
+import type { RunScene } from '@/lib/core/display/run-scene';
+import { paragraph, section, type Section } from '@/lib/core/document/document';
 import { acknowledgementOf, type KeptAcknowledgement, problemOfRun } from '@/lib/core/fleet/acknowledged';
 import { acknowledgedBy } from '@/lib/core/fleet/acknowledgement';
 
 /** It stays on the run's page once the problem has ended. */
-export function acknowledgedSection({ run, history, moment }: RunScene): StorySection | null {
+export function acknowledgedSection({ run, history, moment }: RunScene): Section | null {
   const spec = moment.spec(run.cluster);
   const isOfRun = ({ fact: { problem } }: KeptAcknowledgement): boolean =>
     problem.kind !== 'finding' && history.runByAnyId(problem.runId)?.id === run.id;
@@ -12,9 +13,8 @@ export function acknowledgedSection({ run, history, moment }: RunScene): StorySe
   const acknowledged = open ? open.acknowledged : kept && acknowledgementOf(kept);
   if (!acknowledged) return null;
   const { at, note } = acknowledged;
-  return {
-    title: 'Acknowledged',
-    place: 'notice',
-    opening: [`By ${acknowledgedBy(acknowledged)}, at `, { time: at }, note ? `: ${note}` : '.'],
-  };
+  return section(
+    'Acknowledged',
+    paragraph([`By ${acknowledgedBy(acknowledged)}, at `, { time: at }, note ? `: ${note}` : '.']),
+  );
 }

@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/core/collections/sorted';
 import type { RichText } from '@/lib/core/document/rich-text';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import { recedes, type ShippedStep } from '@/lib/core/shipped/shipment';
-import { shippedEntries } from '@/lib/core/shipped/summary';
+import { shippedItems } from '@/lib/core/shipped/summary';
 
 /** The modules of one run that went the same way. */
 export interface Move {
@@ -44,7 +44,7 @@ function changeOf(run: Run, steps: ShippedStep[]): RunChange {
     };
   });
   const lines = steps.length
-    ? shippedEntries(steps).map(({ text }) => text)
+    ? shippedItems(steps).map(({ text }) => text)
     : [[{ muted: 'None of its steps is on record.' }]];
   return { id, cluster, status, startedAt, subject: subjectOf(run), user: deployerOf(run), moves, lines, alike: [] };
 }

@@ -1,11 +1,12 @@
 import type { CiCheck, DeployJob } from '@/lib/core/ci/job';
 import { hasEnded, hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { checkWord, heldBackSentence } from '@/lib/core/ci/run-words';
-import type { RunScene, StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RunScene } from '@/lib/core/display/run-scene';
+import { type Item, list, section, type Section } from '@/lib/core/document/document';
 import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 
-function checkEntry(check: CiCheck, { checks }: DeployJob): StoryEntry {
+function checkEntry(check: CiCheck, { checks }: DeployJob): Item {
   const { name, conclusion, status, url, failedTests = [], moreFailedTests } = check;
   const tries = checks.filter((other) => other.name === name).length;
   const open = hasEnded(check) || check.lost ? 'abandoned' : status === 'in_progress' ? 'running' : 'waiting';
@@ -18,12 +19,12 @@ function checkEntry(check: CiCheck, { checks }: DeployJob): StoryEntry {
 }
 
 /** Who began and approved a run's job, and how its checks went. */
-export function jobSection({ run: { ci, status } }: RunScene): StorySection | null {
+export function jobSection({ run: { ci, status } }: RunScene): Section | null {
   if (!ci) return null;
   const { actor, attempt, approvedBy, rejectedBy, preflightSkipped, workflow, url } = ci;
   const checks = latestChecks(ci);
   const heldBack = heldBackSentence(ci);
-  const entries: (StoryEntry | false)[] = [
+  const entries: (Item | false)[] = [
     {
       name: attempt > 1 ? 'Re-run by' : 'Begun by',
       text: [{ href: withQuery('/timeline', { user: actor }), label: actor }],
@@ -40,11 +41,6 @@ export function jobSection({ run: { ci, status } }: RunScene): StorySection | nu
       text: ["When it ended, the listeners weren't using the new controller image."],
     },
   ];
-  return {
-    title: 'Its CI job',
-    place: 'card',
-    alarming: checks.some(hasFailed),
-    entries: entries.flatMap((entry) => entry || []),
-    links: [{ href: url, label: 'Open job' }],
-  };
+  const aside = [{ href: url, label: 'Open job' }];
+  return section({ title: 'Its CI job', aside, alarming: checks.some(hasFailed), width: 'narrow' }, list(entries));
 }

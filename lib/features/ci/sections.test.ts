@@ -5,9 +5,8 @@ import { attentionCards } from '@/lib/core/display/attention-cards';
 import { displayOf } from '@/lib/core/display/cell-display';
 import { ciNote } from '@/lib/core/display/ci-note';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
-import { sectionBlocks, sectionPanel } from '@/lib/core/report/story';
 import { jobSection } from './job-section';
-import { whySection } from './why-section';
+import { jobReason } from './job-reason';
 
 const runOf = (story) => runsIn(momentOf([], { ci: ciOf([deployJob(1000, story)]) }))[0];
 const FAILS = { ends: ['arc', 'failure'] };
@@ -25,13 +24,14 @@ it.each([
   ['a failed pre-flight', { ends: ['Lint', 'failure'], error: null }, /Its step Lint failed/],
   ['a rejection', { ends: ['Lint', 'failure'], startedAt: null, rejectedBy: ['dev-b'] }, /dev-b rejected it/],
 ])('why it failed, with %s', (_, story, words) => {
-  expect(JSON.stringify(whySection({ run: runOf(story) }).opening)).toMatch(words);
+  expect(JSON.stringify(jobReason({ run: runOf(story) }).sentence)).toMatch(words);
 });
 
-it("the log's lines go into the report and the picture", () => {
-  const section = whySection({ run: runOf(FAILS) });
-  expect(sectionBlocks(section, String)).toContainEqual({ code: 'Error: it broke' });
-  expect(sectionPanel(section).paragraphs).toContainEqual([{ text: 'Error: it broke', mono: true }]);
+it("the log's lines are the evidence, and its error is the reason where we know no such kind", () => {
+  const error = { kind: 'other', lines: ['+ ./deploy.sh', 'Error: it broke'] };
+  const { sentence, evidence } = jobReason({ run: runOf({ ...FAILS, error }) });
+  expect(sentence).toContainEqual({ code: 'Error: it broke' });
+  expect(evidence).toEqual([{ kind: 'quote', text: '+ ./deploy.sh\nError: it broke' }]);
 });
 
 it("a test's last try counts, and a word of GitHub's that we don't know stands as it is", () => {
@@ -40,8 +40,8 @@ it("a test's last try counts, and a word of GitHub's that we don't know stands a
     check('Smoke tests', 1400, 'success'),
     check('Slow', 1500, 'neutral'),
   ];
-  const { entries, alarming } = jobSection({ run: runOf({ checks }) });
-  expect(entries.slice(-2).map(({ text }) => text[0].words)).toEqual(['passed', 'neutral']);
+  const { blocks, alarming } = jobSection({ run: runOf({ checks }) });
+  expect(blocks[0].items.slice(-2).map(({ text }) => text[0].words)).toEqual(['passed', 'neutral']);
   expect(alarming).toBe(false);
 });
 

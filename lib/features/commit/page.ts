@@ -1,6 +1,6 @@
 import { deployerOf, subjectOf } from '@/lib/core/audit-log/run';
+import { forgeLinks } from '@/lib/core/display/commit-item';
 import { clusterLink } from '@/lib/core/display/run-table';
-import { forgeLinks } from '@/lib/core/display/story';
 import { unseenOf } from '@/lib/core/display/unseen';
 import {
   type Block,

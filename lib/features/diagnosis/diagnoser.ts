@@ -1,6 +1,8 @@
 import pLimit from 'p-limit';
 import { log } from '@/lib/adapters/log/log';
 import { attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
+import { remember } from '@/lib/core/collections/remember';
+import type { PageContext } from '@/lib/core/document/page';
 import { messageOf } from '@/lib/core/errors/usage-error';
 import { HOUR, type Seconds } from '@/lib/core/time/time';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
@@ -13,10 +15,18 @@ import { type DiagnosisNeeds, obstacleTo, targetFor } from './targets';
 const EVENTS_LAST = HOUR;
 const SHARED_FOR_MS = 10_000;
 const LOOKS_AT_ONCE = 8;
+/** How many looks are held for the pages that show them. */
+const MOST_SHOWN = 200;
 /** After a look that showed nothing, the waits before each further one. */
 const RETRY_AFTER_MS = [30_000, 300_000];
 
+/** A look from before a failure mustn't pass for one after it. */
+function occasionOf({ cluster, module, attempt }: Target): string {
+  return JSON.stringify([cluster.id, module, attempt?.status, attempt && timeOf(attempt)]);
+}
+
 export class Diagnoser {
+  private readonly shown = new Map<string, Promise<Diagnosis>>();
   private readonly checks = new Map<string, Promise<Diagnosis>>();
   private readonly tries = new Map<string, { count: number; nextAt: number; failedAt: Seconds }>();
   private readonly limit = pLimit(LOOKS_AT_ONCE);
@@ -37,9 +47,7 @@ export class Diagnoser {
   diagnose(target: Target, { helm = this.needs.settings().diagnosis.helm } = {}): Promise<Diagnosis> {
     const obstacle = obstacleTo(this.needs, target);
     if (obstacle) return Promise.resolve(unseen(target, [obstacle]));
-    const { cluster, module, attempt } = target;
-    // A look from before a failure mustn't pass for one after it.
-    const key = JSON.stringify([cluster.id, module, helm, attempt?.status, attempt && timeOf(attempt)]);
+    const key = `${helm} ${occasionOf(target)}`;
     let check = this.checks.get(key);
     if (!check) {
       check = this.limit(() => this.check(target, helm)).finally(() =>
@@ -48,6 +56,15 @@ export class Diagnoser {
       this.checks.set(key, check);
     }
     return check;
+  }
+
+  /** The look that a page shows: a new one for a file, and for a browser the one that it asked for by name, if any. */
+  forPage(target: Target, { paper, look }: PageContext): Promise<Diagnosis> | null {
+    if (paper) return this.diagnose(target);
+    if (!look) return null;
+    const [oldest] = this.shown.keys();
+    if (oldest && this.shown.size > MOST_SHOWN) this.shown.delete(oldest);
+    return remember(this.shown, `${look} ${occasionOf(target)}`, () => this.diagnose(target));
   }
 
   /** What was seen soon after the run failed, if anything was. */

@@ -1,24 +1,24 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
-import { jsonRoute } from '@/lib/core/api/route';
+import { jsonRoute, jsonText } from '@/lib/core/api/route';
 import type { Run } from '@/lib/core/audit-log/run';
-import type { StorySection } from '@/lib/core/display/story';
+import type { RunDiagnosis, RunScene } from '@/lib/core/display/run-scene';
+import type { Page, PageContext } from '@/lib/core/document/page';
+import { onPaper } from '@/lib/core/document/paper';
+import { terminalOf } from '@/lib/core/document/terminal';
 import type { Feature, Site } from '@/lib/core/feature/feature';
-import type { Block } from '@/lib/core/report/report';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
 import type { Target } from '@/lib/core/workloads/target';
 import { type Health, healthOf } from './advised';
 import { diagnosisBody, diagnosisQuery, diagnosisSchema, targetIn } from './api';
-import { printDiagnosis } from './cli';
 import { Diagnoser } from './diagnoser';
-import { healthExport } from './export';
 import { KeptDiagnoses } from './kept';
-import { commandBlocks, diagnosisSection, noDiagnosisSection } from './section';
+import { diagnosisOfRun } from './of-run';
+import { healthDocument, healthPage } from './page';
 import { type DiagnosisNeeds, targetFor } from './targets';
-import { type HealthData, healthView, type RunDiagnosisData, runDiagnosisView } from './views';
 
-interface DiagnosisFeature extends Feature<{ 'run-diagnosis': RunDiagnosisData; health: HealthData }> {
-  /** What was kept of a run's failure, or else the check that its page would make. */
-  ofRun: (params: URLSearchParams) => Promise<{ section: StorySection | null; commands: Block[] }>;
+interface DiagnosisFeature extends Feature {
+  page: Page;
+  ofRun: (scene: RunScene, context: PageContext) => Promise<RunDiagnosis>;
   /** What was seen soon after a run failed. It asks no cluster. */
   keptFor: (run: Run) => Diagnosis | null;
   print(cluster: string, module: string, flags: { json?: boolean; helm?: boolean }): Promise<number>;
@@ -34,10 +34,7 @@ export function diagnosisFeature({
   const look = async (target: Target, options?: { helm?: boolean }): Promise<Health> =>
     healthOf(await diagnoser.diagnose(target, options), target, needs.store.moment());
   return {
-    views: {
-      'run-diagnosis': (params) => runDiagnosisView(needs, diagnoser, params),
-      health: (params) => healthView(needs, params),
-    },
+    page: healthPage(needs, diagnoser),
     routes: [
       jsonRoute({
         id: 'diagnose',
@@ -50,25 +47,22 @@ export function diagnosisFeature({
           return diagnosisBody(await look(target), target);
         },
       }),
-      { path: '/api/view/look', answer: (params) => look(targetIn(needs, params)) },
     ],
-    async ofRun(params) {
-      const guide = runDiagnosisView(needs, diagnoser, params);
-      const { kept, check, cluster, step, failedAt, explanation, next } = guide;
-      const diagnosis = kept ?? (check && (await look(targetFor(needs, cluster, step))));
-      if (diagnosis) {
-        return {
-          section: diagnosisSection(diagnosis, failedAt),
-          commands: commandBlocks(diagnosis.commands, diagnosis.next),
-        };
-      }
-      return { section: noDiagnosisSection(explanation, next), commands: commandBlocks(guide.commands, next) };
-    },
+    ofRun: (scene, context) => diagnosisOfRun(needs, diagnoser, scene, context),
     keptFor: (run) => diagnoser.keptFor(run),
-    exports: [healthExport({ ...needs, site }, look)],
     async print(cluster, module, { json, helm }) {
       const target = targetFor(needs, cluster, module);
-      printDiagnosis(await look(target, { helm: helm || undefined }), target, json);
+      const health = await look(target, { helm: helm || undefined });
+      const { heading, lead, blocks } = healthDocument(target, health, false);
+      const page = {
+        heading,
+        lead,
+        blocks: await onPaper(blocks),
+        notes: [],
+        asOf: needs.store.now(),
+        demo: site.demo,
+      };
+      process.stdout.write(`${json ? jsonText(diagnosisSchema, diagnosisBody(health, target)) : terminalOf(page)}\n`);
       return 0;
     },
     close: () => diagnoser.close(),

@@ -48,7 +48,10 @@ function chartSection({ title, definition, sampleSize, nothing, columns, longest
     rank: bars.sideways ? n : -n,
     fields: [
       field([{ href: point.href, label: point.label }]),
-      ...point.cells.map((cell, column) => ({ ...field(cell), ...(column === 0 && { bar: totalOf(point) / most }) })),
+      ...point.cells.map((cell, column) => ({
+        ...field(cell),
+        ...(column === 0 && { bar: { from: 0, to: totalOf(point) / most } }),
+      })),
     ],
   }));
   const table: Table = { kind: 'table', label: `${title}, as a table`, columns, rows, wide: 1 };

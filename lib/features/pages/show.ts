@@ -19,10 +19,16 @@ export function nameOptionsOf({ filters }: Page): NameOptions {
   return { clusterByPart: filters?.cluster?.control === 'text', everyEnvironment: filters?.environment?.takesAll };
 }
 
-function read({ store, site }: ShowNeeds, page: Page, params: URLSearchParams): [Record<string, unknown>, PageContext] {
+function read(
+  { store, site }: ShowNeeds,
+  page: Page,
+  params: URLSearchParams,
+  paper: boolean,
+): [Record<string, unknown>, PageContext] {
   const query = readFilters(store, page.query, params, nameOptionsOf(page));
   const moment = store.moment(page.timeOf ? page.timeOf(query) : (query.at as Seconds | undefined));
-  return [query, { moment, url: (path) => frozenUrl({ baseUrl: site.baseUrl(), asOf: moment.asOf }, path) }];
+  const url = (path: string): string => frozenUrl({ baseUrl: site.baseUrl(), asOf: moment.asOf }, path);
+  return [query, { moment, url, paper, look: params.get('look') }];
 }
 
 function filtersOf(page: Page, document: Document, { moment }: PageContext): ShownPage['filters'] {
@@ -36,8 +42,8 @@ function filtersOf(page: Page, document: Document, { moment }: PageContext): Sho
     });
 }
 
-async function show(needs: ShowNeeds, page: Page, params: URLSearchParams): Promise<ShownPage> {
-  const [query, context] = read(needs, page, params);
+async function show(needs: ShowNeeds, page: Page, params: URLSearchParams, paper: boolean): Promise<ShownPage> {
+  const [query, context] = read(needs, page, params, paper);
   const document = await page.document(query, context);
   const given = (name: string): [string, string][] => {
     const value = params.getAll(name).findLast((text) => text.trim());
@@ -74,7 +80,7 @@ function withoutPaper(blocks: Block[]): Block[] {
 
 /** For the browser, which fills in by itself as git answers. Long tables are cut, unless the link has `all=1`. */
 export async function showOnScreen(needs: ShowNeeds, page: Page, params: URLSearchParams): Promise<ShownPage> {
-  const shown = await show(needs, page, params);
+  const shown = await show(needs, page, params, false);
   const room = (most: number): number => (params.get('all') === '1' ? Infinity : most);
   return { ...shown, blocks: withoutPaper(shortened(shown.blocks, room)) };
 }
@@ -86,7 +92,7 @@ export async function showOnPaper(
   params: URLSearchParams,
   patienceMs: number,
 ): Promise<ShownPage> {
-  const shown = await whenAnswered(needs.repository, () => show(needs, page, params), patienceMs);
+  const shown = await whenAnswered(needs.repository, () => show(needs, page, params, true), patienceMs);
   if (shown.missing) throw notFound(shown.missing);
   const waiting = needs.repository.busy ? ["Git hasn't answered yet, so this may be incomplete."] : [];
   return { ...shown, blocks: await onPaper(shown.blocks), unseen: [...(shown.unseen ?? []), ...waiting] };
@@ -103,7 +109,7 @@ export async function showAsSheet(
     return { ...tablesSheet(shown), asOf: shown.asOf };
   }
   const ask = async (): Promise<Sheet & { asOf: Seconds }> => {
-    const [query, context] = read(needs, page, params);
+    const [query, context] = read(needs, page, params, true);
     return { ...((await page.sheet?.(query, context)) as Sheet), asOf: context.moment.asOf };
   };
   return whenAnswered(needs.repository, ask, patienceMs);

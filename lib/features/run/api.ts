@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { atParam, readQuery, requireRun } from '@/lib/core/api/query';
+import { jsonRoute, type Route } from '@/lib/core/api/route';
 import { runSchema } from '@/lib/core/api/schemas';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
@@ -9,7 +10,7 @@ import { shippedBy } from '@/lib/core/shipped/shipment';
 
 export const runQuery = z.object({ id: z.string().describe('Any id that was ever shown for the run.'), at: atParam });
 
-export const runDetailSchema = runSchema.extend(shippedSchema.shape);
+const runDetailSchema = runSchema.extend(shippedSchema.shape);
 
 type RunBody = z.output<typeof runDetailSchema>;
 
@@ -25,4 +26,15 @@ export function runAnswer({ store, repository }: FleetNeeds, params: URLSearchPa
     };
   };
   return whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
+}
+
+export function runRoute(needs: FleetNeeds): Route {
+  return jsonRoute({
+    id: 'getRun',
+    path: '/api/v1/runs/{id}',
+    summary: 'One run',
+    parameters: runQuery,
+    body: { name: 'Run', schema: runDetailSchema },
+    answer: (params) => runAnswer(needs, params),
+  });
 }

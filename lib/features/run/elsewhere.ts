@@ -1,8 +1,9 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { type Attempt, type Run, type RunStatus, timeOf } from '@/lib/core/audit-log/run';
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
 import { isSeen } from '@/lib/core/display/freshness';
-import type { RunScene, StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RunScene } from '@/lib/core/display/run-scene';
+import { type Item, list, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
@@ -27,7 +28,9 @@ const ORDER = [
   'unknown',
 ] as const;
 
-interface Result extends StoryEntry {
+const WORDS: Partial<Record<Result['kind'], string>> = { waiting: 'on its way', 'not-tried': 'not tried' };
+
+interface Result extends Item {
   kind: (typeof ORDER)[number];
 }
 
@@ -80,12 +83,10 @@ function resultOn(state: ClusterState, { run, attempt, moment, repository }: Run
 }
 
 /** If the same commit went well everywhere else, the cause is more likely in this cluster. */
-export function elsewhereSection(scene: RunScene): StorySection {
+export function elsewhereSection(scene: RunScene): Section | null {
   const { run, attempt, moment } = scene;
   const { commit } = attempt ?? run;
-  const section = { title: 'The same commit elsewhere', place: 'card' } as const;
-  if (!isKnownCommit(commit))
-    return { ...section, opening: ['The commit is unknown, so there is nothing to compare.'] };
+  if (!isKnownCommit(commit)) return null;
   const results = moment
     .fleet()
     .clusters.flatMap((state) => {
@@ -93,16 +94,22 @@ export function elsewhereSection(scene: RunScene): StorySection {
       return result ? { ...result, name: { href: clusterPath(state.id), label: state.id } } : [];
     })
     .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
-  if (!results.length) return { ...section, opening: [`No other cluster has ${attempt?.module ?? 'been set up'}.`] };
   const more = results.length - MOST_RESULTS;
   const all = {
     href: withQuery('/timeline', { commit, module: attempt?.module }),
     label: `And ${counted(more, 'more cluster')}`,
   };
-  return {
-    ...section,
-    // A full deploy there may have failed at another step.
-    ...(attempt && run.kind === 'deploy' && { opening: [{ muted: `How ${attempt.module} went:` }] }),
-    entries: [...results.slice(0, MOST_RESULTS), ...(more > 0 ? [{ text: [all] }] : [])],
-  };
+  const tally = [...groupBy(results, ({ kind }) => kind)].map(
+    ([kind, { length }]) => `${length} ${WORDS[kind] ?? kind}`,
+  );
+  return section(
+    // A full deploy there may have failed at another step, so the tally names the module.
+    {
+      title: 'The same commit elsewhere',
+      aside: [`${attempt ? `${attempt.module}: ` : ''}${tally.join(', ')}`],
+      width: 'narrow',
+    },
+    list(results.slice(0, MOST_RESULTS)),
+    more > 0 && paragraph([all]),
+  );
 }

@@ -1,15 +1,14 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { lengthOf, stepsOf, usualDuration } from '@/lib/core/audit-log/progress';
-import { attemptInQuestion, deployerOf, isFailure, isInFlight, type Run, stepOf } from '@/lib/core/audit-log/run';
+import { attemptInQuestion, deployerOf, isFailure, type Run, stepOf } from '@/lib/core/audit-log/run';
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { failedVerb, failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { failureOf } from '@/lib/core/fleet/attention';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
 import { shortCommit } from '@/lib/core/git/commit';
-import type { RichText } from '@/lib/core/document/rich-text';
-import { listed } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 
 export function runHeading(run: Run, overdue: boolean): string {
@@ -52,17 +51,14 @@ function timing(run: Run, history: DeployHistory, moment: FleetMoment): string {
   }
 }
 
-/** The sentences under the heading: when, who, which commit, and what it left undone. */
+/** The sentences under the heading: which commit, who, and when. */
 export function runSummary(run: Run, history: DeployHistory, moment: FleetMoment): RichText {
-  const steps = stepsOf(run, moment.modules(run.cluster));
-  const unreached = steps.filter(({ status }) => status === 'not-reached').map(({ module }) => module);
   const attempt = attemptInQuestion(run);
   const rest = [
     timing(run, history, moment),
     attempt && isOverdue(attempt, history) && overdueOutlook(attempt, history, moment.asOf),
     lostEndSentence(run),
     isFailure(run) && stepOf(run) === DEPLOY && whyNoStep(run),
-    unreached.length > 0 && `It ${isInFlight(run.status) ? "hasn't" : 'never'} reached ${listed(unreached, 4)}.`,
   ];
   const commit = shortCommit((attempt ?? run).commit);
   return [

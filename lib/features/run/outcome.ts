@@ -1,9 +1,10 @@
 import { goodBefore, type Step, stepsOf } from '@/lib/core/audit-log/progress';
 import { type Attempt, attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
-import type { RunScene, StoryEntry, StorySection } from '@/lib/core/display/story';
+import type { RunScene } from '@/lib/core/display/run-scene';
+import { type Item, list, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { RichText } from '@/lib/core/document/rich-text';
 import { type FollowUp, followUpOf, followUpWords } from '@/lib/core/fleet/follow-up';
-import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
+import { isSameCommit } from '@/lib/core/git/commit';
 import { clusterPath, runPath } from '@/lib/core/pages/links';
 import { listed, spelled } from '@/lib/core/text/words';
 
@@ -32,39 +33,36 @@ function aftermathOf(run: Run, followUp: FollowUp | null): RichText {
 }
 
 /** What the run left behind. */
-export function outcomeSection({ run, attempt, history, moment, repository }: RunScene): StorySection {
+export function outcomeSection({ run, attempt, history, moment, repository }: RunScene): Section {
   const followUp = followUpOf(run, moment);
   const [before, now] = attempt ? [goodBefore(history, attempt), history.good(attempt.module)] : [null, null];
   const superseded = now !== null && now.runId !== before?.runId;
-  const version = (name: string, good: Attempt | null): StoryEntry => {
+  const version = (name: string, good: Attempt | null): Item => {
     if (!good) return { name, text: ['None on record'] };
     const info = repository.describe(good.commit);
     const when = { time: timeOf(good), href: runPath(good.runId) };
-    return { name, text: [{ commit: good.commit, info }, ' ', when], note: info?.subject };
+    return { name, text: [{ commit: good.commit, info }, ' ', when] };
   };
   const steps = stepsOf(run, moment.modules(run.cluster));
   const modulesThat = (...statuses: Step['status'][]): string[] =>
     steps.filter(({ status }) => statuses.includes(status)).map(({ module }) => module);
   const [done, untouched] = [modulesThat('completed'), modulesThat('waiting', 'not-reached')];
   const names = done.length > 3 ? spelled(done.length, 'step') : listed(done);
-  const completed: RichText = done.length ? [`${names}, at `, { commit: run.commit }] : ['No step'];
   const moved = run.attempts.filter((step) => !isSameCommit(goodBefore(history, step)?.commit ?? '', step.commit));
-  const entries: (StoryEntry | false | null)[] = [
+  const entries: (Item | false | null)[] = [
     attempt && version(superseded ? 'Good before' : 'Last good', before),
     superseded && version('Good now', now),
-    run.kind === 'deploy' && !run.extent && { name: 'Completed', text: completed },
+    run.kind === 'deploy' && done.length > 0 && { name: 'Completed', text: [`${names}, at `, { commit: run.commit }] },
     !attempt && moved.length > 0 && { name: 'New commit', text: [`for ${spelled(moved.length, 'module')}`] },
     untouched.length > 0 && {
       name: run.status === 'running' ? 'To come' : 'Never reached',
-      text: [listed(untouched, 6)],
+      text: [listed(untouched, 3)],
     },
   ];
-  return {
-    title: 'What runs there',
-    place: 'outcome',
-    alarming: followUp?.kind === 'open',
-    opening: aftermathOf(run, followUp),
-    entries: entries.flatMap((entry) => entry || []),
-    links: [{ href: clusterPath(run.cluster), label: 'Open cluster' }],
-  };
+  const aside = [{ href: clusterPath(run.cluster), label: 'Open cluster' }];
+  return section(
+    { title: 'What runs there', aside, alarming: followUp?.kind === 'open', width: 'narrow' },
+    paragraph(aftermathOf(run, followUp)),
+    list(entries),
+  );
 }

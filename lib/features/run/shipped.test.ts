@@ -1,13 +1,14 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
+import { attemptInQuestion } from '@/lib/core/audit-log/run';
 import { aboutRun, runRow } from '@/lib/core/display/run-row';
 import { markdownOf } from '@/lib/core/report/markdown';
-import { sectionBlocks } from '@/lib/core/report/story';
+import { blocksOutline } from '@/lib/core/document/outline';
 import { plainText } from '@/lib/core/document/rich-text';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { runAnswer } from './api';
-import { runView } from './view';
+import { shippedSection, suspectsSection } from './changes';
 
 async function setUp({ tracked = true } = {}) {
   const repository = new TestRepository();
@@ -23,16 +24,9 @@ async function setUp({ tracked = true } = {}) {
     const [run] = moment.runs({ limit: 1 }).runs;
     const params = new URLSearchParams({ id: run.id });
     const body = await runAnswer(dashboard, params);
-    const { sections } = await whenAnswered(dashboard.repository, () =>
-      runView({ ...dashboard, sections: [] }, params),
-    );
-    const text = (title) =>
-      markdownOf(
-        sectionBlocks(
-          sections.find((one) => one.title === title),
-          String,
-        ),
-      );
+    const scene = { run, attempt: attemptInQuestion(run), moment, repository: dashboard.repository };
+    const sections = await whenAnswered(dashboard.repository, () => [shippedSection(scene), suspectsSection(scene)]);
+    const text = (title) => markdownOf(blocksOutline(sections.filter((one) => one?.title === title)));
     return { body, text, row: plainText(aboutRun(runRow(run, moment, dashboard.repository))) };
   }
   return { fleet, first, last, newest };

@@ -1,4 +1,5 @@
-import { livePage } from '@/app/live-page';
-import { HealthPage } from '@/components/diagnosis/health-page';
+import { documentPage } from '@/app/live-page';
+import { Look } from '@/components/diagnosis/look';
+import { NextCommands } from '@/components/diagnosis/next-commands';
 
-export default livePage('health', (live) => <HealthPage initial={live} />, { presentOnly: true });
+export default documentPage('health', { parts: { look: Look, commands: NextCommands } }, { presentOnly: true });

@@ -1,9 +1,10 @@
-import { causeOf } from '@/lib/core/ci/cause';
+import { causeOf, errorLineOf } from '@/lib/core/ci/cause';
 import type { DeployJob, LogMissing } from '@/lib/core/ci/job';
 import { LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { hasEnded, outcomeOf } from '@/lib/core/ci/outcomes';
-import type { RunScene, StorySection } from '@/lib/core/display/story';
-import type { RichText } from '@/lib/core/document/rich-text';
+import type { Reason, RunScene } from '@/lib/core/display/run-scene';
+
+const LONGEST_LINE = 160;
 
 const NO_LOG: Record<LogMissing, string> = {
   'no-token': "GitHub gives a job's log only with a token. Set GITHUB_TOKEN to see the lines that say why.",
@@ -21,24 +22,25 @@ function whyNoLines(job: DeployJob): string | null {
 }
 
 /** Why a run failed, as its CI job tells it. */
-export function whySection({ run }: RunScene): StorySection | null {
+export function jobReason({ run }: RunScene): Reason | null {
   const { ci } = run;
   if (!ci || run.status !== 'failed' || outcomeOf(ci).status === 'completed') return null;
   const { error, failedStep, url } = ci;
   const where = failedStep ? `The job failed in its step “${failedStep}”.` : 'The job failed.';
   const cause = causeOf(run) ?? (hasEnded(ci) ? where : "The job hasn't ended yet.");
-  const kind: RichText = error && error.kind !== 'other' ? [{ muted: ` (${error.kind})` }] : [];
   const noLines = whyNoLines(ci);
   // A job that touched a cluster gets its advice under the diagnosis.
   const isRefused = run.extent === 'nothing' && error?.kind === 'credentials';
+  // Where we know no such error, the log's own words are the reason.
+  const logged = error?.kind === 'other' && errorLineOf(ci)?.slice(0, LONGEST_LINE);
+  const rest = [noLines, isRefused && 'Check the role that the workflow assumes, then re-run the job.'];
   return {
-    title: 'Why it failed',
-    place: 'reason',
-    opening: [{ strong: cause }, ...kind, ...(noLines ? [` ${noLines}`] : [])],
-    quoted: error?.lines.join('\n'),
-    entries: isRefused
-      ? [{ name: 'Next', text: ['Check the role that the workflow assumes, then re-run the job.'] }]
-      : [],
-    links: [{ href: url, label: "The job's log" }],
+    sentence: [
+      { strong: cause },
+      ...(logged ? [' ', { code: logged }] : []),
+      ...rest.flatMap((text) => (text ? ` ${text}` : [])),
+    ],
+    evidence: error?.lines.length ? [{ kind: 'quote', text: error.lines.join('\n') }] : [],
+    link: { href: url, label: "The job's log" },
   };
 }

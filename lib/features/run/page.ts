@@ -1,0 +1,185 @@
+import { requireRun } from '@/lib/core/api/query';
+import { DeployHistory } from '@/lib/core/audit-log/deploy-history';
+import { gapNotes, gapsWithin } from '@/lib/core/audit-log/gaps';
+import { attemptInQuestion, deployerOf, type Run, stepOf, subjectOf } from '@/lib/core/audit-log/run';
+import { acknowledgeUrl } from '@/lib/core/display/acknowledged-notes';
+import { ciNote } from '@/lib/core/display/ci-note';
+import { commitItem } from '@/lib/core/display/commit-item';
+import { problemsBlock } from '@/lib/core/display/problems-block';
+import type { Reason, RunDiagnosis, RunScene, SectionWriter } from '@/lib/core/display/run-scene';
+import { clusterLink, moduleLink } from '@/lib/core/display/run-table';
+import { glyphOf } from '@/lib/core/display/status-words';
+import {
+  blocksOf,
+  CARD_MARKS,
+  type Cards,
+  type Document,
+  list,
+  paragraph,
+  section,
+  type Section,
+} from '@/lib/core/document/document';
+import { definePage, type Page, type PageContext } from '@/lib/core/document/page';
+import type { LinkSpan, RichText } from '@/lib/core/document/rich-text';
+import { problemOfRun } from '@/lib/core/fleet/acknowledged';
+import { isDated } from '@/lib/core/fleet/cluster';
+import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { isOverdue } from '@/lib/core/fleet/overdue';
+import type { Repository } from '@/lib/core/git/repository';
+import { runPath, withQuery } from '@/lib/core/pages/links';
+import { formatDuration, formatUtc, isoTime } from '@/lib/core/time/time';
+import { runQuery } from './api';
+import { shippedSection, suspectsSection } from './changes';
+import { elsewhereSection } from './elsewhere';
+import { runHeading, runSummary } from './heading';
+import { outcomeSection } from './outcome';
+import { stepsSection } from './steps';
+
+export interface RunNeeds {
+  repository: Repository;
+  /** What other features tell of a run: above all else, why it failed, and among its details. */
+  notice: SectionWriter;
+  jobReason: (scene: RunScene) => Reason | null;
+  diagnosis: (scene: RunScene, context: PageContext) => Promise<RunDiagnosis>;
+  details: SectionWriter[];
+}
+
+/** One sentence from the first witness that names a cause. All else that they say is folded. */
+function whySection(reasons: Reason[]): Section | null {
+  if (!reasons.length) return null;
+  const best = reasons.find(({ sentence }) => sentence);
+  const evidence = reasons.flatMap((one) => blocksOf(one !== best && paragraph(one.sentence), ...one.evidence));
+  return section(
+    { title: 'Why it failed', aside: reasons.flatMap(({ link }) => link ?? []), width: 'most' },
+    paragraph(best?.sentence ?? 'Nothing that we saw in the cluster names a cause.'),
+    section({ title: 'Evidence', folded: true }, ...evidence),
+  );
+}
+
+/** What was run, by whom, and when. */
+function factsSection({ run, attempt, moment, repository }: RunScene): Section {
+  const { cluster, startedAt, finishedAt } = run;
+  const user = deployerOf(run);
+  const { commit, branch } = attempt ?? run;
+  const what = run.kind === 'deploy' || !attempt ? 'A full deploy' : moduleLink(attempt.module);
+  // A detached HEAD says nothing of CI: people roll back from one too.
+  const from = branch === 'detached' ? 'a detached HEAD' : `the branch ${branch}`;
+  const ended: RichText =
+    finishedAt === null
+      ? ['No finish was recorded.']
+      : [{ time: finishedAt, whole: true }, { muted: ` · after ${formatDuration(finishedAt - startedAt)}` }];
+  return section(
+    { title: 'The run', width: 'narrow' },
+    list([
+      {
+        name: 'What',
+        text: [what, ' to ', clusterLink(cluster)],
+        note: run.inferred ? 'Inferred from its steps: its own start was not recorded.' : null,
+      },
+      { name: 'Commit', ...commitItem(commit, repository.describe(commit)) },
+      {
+        name: 'By',
+        text: [{ href: withQuery('/timeline', { user }), label: user }, { muted: `, from ${from}` }],
+        note: run.ci ? null : ciNote(moment, run.status === 'failed' ? 'failure' : 'run', startedAt),
+      },
+      { name: 'Began', text: [{ time: startedAt, whole: true }] },
+      run.status !== 'running' && { name: 'Ended', text: ended },
+    ]),
+  );
+}
+
+/** Why this may not be the whole story. */
+function caveatsOf(run: Run, moment: FleetMoment): string[] {
+  const cluster = moment.state(run.cluster);
+  const during = { from: run.startedAt + 1, to: run.lastActivityAt };
+  const dropped = moment.gaps({ cluster: run.cluster }).filter(({ kind }) => kind === 'dropped');
+  const missing = gapsWithin(dropped, during).filter(({ step }) => !run.attempts.some((a) => a.module === step));
+  const unseen = cluster && cluster.observedAt !== null && run.status !== 'completed' && isDated(cluster, moment);
+  return [
+    ...(unseen
+      ? [`${run.cluster} was last read at ${formatUtc(cluster.observedAt ?? 0)}. More may have happened since.`]
+      : []),
+    ...(run.kind === 'deploy' ? gapNotes(missing, moment.asOf).map(({ text }) => text) : []),
+  ];
+}
+
+/** The cards of the findings that lead to this run. An open failure already says what it never reached. */
+function findingsOf({ run, moment, repository }: RunScene, isOpen: boolean): Cards {
+  const state = moment.state(run.cluster);
+  const findings = state?.findings.filter(({ kind, runId }) => runId === run.id && !(isOpen && kind === 'not-reached'));
+  const own = state && findings ? [{ ...state, findings, failures: [], inFlight: [], waiting: [] }] : [];
+  const problems = problemsBlock(own, moment, repository);
+  return { ...problems, cards: problems.cards.filter(({ kind }) => kind !== 'lost') };
+}
+
+function linksOf({ run, attempt }: RunScene, { paper }: PageContext): LinkSpan[] {
+  const { cluster, status } = run;
+  const at = isoTime(run.lastActivityAt);
+  return [
+    ...(paper ? [{ label: 'This run, as it stands now', href: `${runPath(run.id)}?at=` }] : []),
+    { label: 'What changed before?', href: withQuery('/changes', { at }) },
+    { label: 'The fleet then', href: withQuery('/', { at }) },
+    ...(status === 'failed' ? [{ label: 'Incident report', href: withQuery('/incident', { cluster, to: at }) }] : []),
+    { label: 'Other runs here', href: withQuery('/timeline', { cluster, module: attempt?.module }) },
+  ];
+}
+
+/** Below a run in trouble, a detail shows only its title, unless it is trouble too. */
+function receded(one: Section | null): Section | null {
+  return !one || one.alarming ? one : { ...one, folded: true, width: undefined };
+}
+
+async function runDocument(needs: RunNeeds, scene: RunScene, context: PageContext): Promise<Document> {
+  const { run, attempt, history, moment } = scene;
+  const { cluster, status } = run;
+  const overdue = isOverdue(attempt, history);
+  const isCalm = status === 'completed' || (status === 'running' && !overdue);
+  const problem = problemOfRun(run, moment.state(cluster));
+  const url = problem && acknowledgeUrl(cluster, problem, moment);
+  const { reason, now, next, commands, obstacle, healthLink } = await needs.diagnosis(scene, context);
+  const why = whySection([reason, needs.jobReason(scene)].flatMap((one) => one ?? []));
+
+  const findings = findingsOf(scene, problem !== null);
+  const [leading] = problem ? [] : findings.cards;
+  const [heading, summary] = [runHeading(run, overdue), runSummary(run, history, moment)];
+  const noWhy = status === 'failed' && !why && !now ? [" We can't see why."] : [];
+  const outcome = outcomeSection(scene);
+  const others = needs.details.map((write) => write(scene));
+  const details = [factsSection(scene), elsewhereSection(scene), ...others, shippedSection(scene)];
+  const told = isCalm
+    ? [outcome, ...details, stepsSection(scene), now, next]
+    : [why ?? now, outcome, next, why && now, problem && findings, suspectsSection(scene)];
+  return {
+    title: `${status === 'failed' ? stepOf(run) : subjectOf(run)} ${status} on ${cluster}, ${formatUtc(run.startedAt)}`,
+    heading: leading ? `${leading.title}.` : heading,
+    mark: leading ? CARD_MARKS[leading.kind] : glyphOf(overdue ? 'overdue' : status),
+    lead: [...(leading ? [`${heading} `] : []), ...summary, ...noWhy],
+    links: [...linksOf(scene, context), ...(healthLink ? [healthLink] : [])],
+    acknowledge: url ? { url, done: Boolean(problem.acknowledged) } : undefined,
+    blocks: blocksOf(
+      (isCalm || !problem) && findings,
+      needs.notice(scene),
+      ...caveatsOf(run, moment).map((text) => paragraph(text, 'caveat')),
+      ...told,
+      commands,
+      ...(isCalm ? [] : [stepsSection(scene), ...details].map(receded)),
+    ),
+    notes: [obstacle],
+  };
+}
+
+export function runPage(needs: RunNeeds): Page {
+  return definePage({
+    name: 'run',
+    path: '/runs/{id}',
+    summary: 'One run: what broke, what still runs, and what to do next',
+    query: runQuery,
+    document({ id }, context) {
+      const { moment } = context;
+      const run = requireRun(moment, id);
+      const history = moment.history(run.cluster) as DeployHistory;
+      const scene = { run, attempt: attemptInQuestion(run), history, moment, repository: needs.repository };
+      return runDocument(needs, scene, context);
+    },
+  });
+}
