@@ -16,8 +16,8 @@ const container = (name: string, variables: number) => ({
 });
 
 /** A prod cluster. As served, its runner sets come to a little over 1 MB, like the real ones. */
-export function busyCluster(share: number) {
-  const [nodes, pods] = [Math.ceil(NODES * share), Math.ceil(PODS * share)];
+export function busyCluster() {
+  const [nodes, pods] = [NODES, PODS];
   const names = times(RUNNER_SETS, (n) => `ci-l-x86-${n}`);
   const listenerTemplate = { spec: { containers: [container('listener', 30)] } };
   const template = {

@@ -6,6 +6,7 @@ import { startProduct } from '@/e2e/harness/product';
 import { create, createNamespaces, grantRole, minutesAgo } from '@/e2e/harness/workloads';
 import { type KubeObject, lastExit, node, pod } from '@/lib/adapters/demo/kube-objects';
 import type { DiagnosisBody } from '@/lib/features/diagnosis/api';
+import { type Figure, need, timeFigure } from './measure';
 
 const RUNNERS = 5000;
 const NODES = 500;
@@ -41,8 +42,8 @@ function listener(index: number): KubeObject {
 }
 
 /** Times the built product's answer for `arc-runners`, with a real API server on the same machine. */
-export async function benchDiagnosis(): Promise<{ name: string; value: number; unit: string; target: number }[]> {
-  if (!hasKubernetes()) return [];
+export async function benchDiagnosis(): Promise<Figure[]> {
+  need(hasKubernetes(), 'kube-apiserver and etcd');
   const clusters = await startClusters(['prod']);
   try {
     const [server] = clusters.servers;
@@ -69,11 +70,7 @@ export async function benchDiagnosis(): Promise<{ name: string; value: number; u
           throw new Error(`The diagnosis is wrong: ${JSON.stringify({ causes, checked })}`);
         }
       }
-      times.sort((a, b) => a - b);
-      return [
-        { name: 'Diagnosis of 5,000 pods, median', value: times[LOOKS >> 1] ?? NaN, unit: 'ms', target: 3000 },
-        { name: `Diagnosis of 5,000 pods, slowest of ${LOOKS}`, value: Math.max(...times), unit: 'ms', target: 3000 },
-      ];
+      return [timeFigure(`Diagnosis of 5,000 pods, slowest of ${LOOKS}`, Math.max(...times), 3000)];
     } finally {
       await product.stop();
     }

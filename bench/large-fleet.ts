@@ -1,26 +1,56 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startGitHub } from '@/e2e/harness/github-stand-in';
+import { openArchive } from '@/lib/adapters/archive/archive';
 import { CAST } from '@/lib/adapters/demo/clusters';
+import { createDemoFleet } from '@/lib/adapters/demo/demo-fleet';
 import { DAY, HOUR } from '@/lib/core/time/time';
-import { buildArchive, type Size } from './large-archive';
+import { settingsSchema } from '@/lib/server/config/settings';
+import { testStore } from '@/lib/server/store.fixture';
 import { nextDeploy, until } from './live';
 import { get } from './measure';
 import type { Stage } from './stage';
 
-export const LARGE: Size = { clusters: 500, days: 39 };
+export interface Size {
+  clusters: number;
+  days: number;
+  fortyModules: boolean;
+}
+
+const NO_RECORDS = JSON.stringify({
+  apiVersion: 'v1',
+  kind: 'List',
+  items: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'kube-root-ca.crt', namespace: 'osdc-system' } }],
+});
+
+export type LargeFleet = Awaited<ReturnType<typeof serveLargeFleet>>;
+
+/** Plays the demo through the real collector into a real archive. It ends two hours ago. */
+function buildArchive(dir: string, { clusters, ...size }: Size) {
+  const end = Math.floor(Date.now() / 1000) - 2 * HOUR;
+  const origin = end - 18 * HOUR;
+  const demo = createDemoFleet({ ...size, size: clusters, now: origin });
+  const archive = openArchive(dir);
+  const { collector } = testStore({ now: () => end, settings: () => settingsSchema.parse({}), archive });
+  collector.configure(demo.clusters);
+  demo.replay((id) => collector.sinkFor(id, 'demo'));
+  collector.saveAll();
+  const { events } = archive.database.get<{ events: number }>('SELECT count(*) AS events FROM events');
+  archive.close();
+  return { document: demo.document, origin, events };
+}
 
 /** A server on a large archive, with GitHub on, and one cluster whose log and workloads are watched. */
 export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
   const [data, dumps] = [stage.folder(), stage.folder()];
-  const { document, origin, events, oneEvent } = await buildArchive(data, size);
+  const { document, origin, events } = buildArchive(data, size);
   const live = await stage.clusters([CAST.baseline]);
   for (const id of Object.keys(document.clusters).filter((id) => id !== CAST.baseline && id !== CAST.foreign)) {
     writeFileSync(join(dumps, `${id}.json`), '{"kind":"ConfigMap","metadata":{"name":"kube-root-ca.crt"}}');
   }
   const github = await startGitHub();
   stage.onClose(() => github.close());
-  for (let day = 0; day < size.days; day++) {
+  for (let day = 0; day < Math.min(size.days, 90); day++) {
     const at = origin - day * DAY;
     const run = github.dispatch({ commit: (0xc000000 + day).toString(16).padEnd(40, '0'), at });
     run.deploy(CAST.foreign, at, { at: at + HOUR, modules: ['arc'] });
@@ -44,6 +74,5 @@ export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
     const seen = `${product.url}/api/v1/runs?cluster=${CAST.baseline}&commit=${commit}`;
     await until('the server has the event', async () => (await get(seen)).json().runs.length);
   }
-  const stop = async () => (await product.stop(), live.stop());
-  return { ...product, stop, addEvent, origin, events, oneEvent, restart };
+  return { ...product, addEvent, origin, events, restart, days: size.days };
 }

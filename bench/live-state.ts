@@ -45,13 +45,12 @@ async function countRedraws(url: string, during: () => Promise<unknown>): Promis
   return text.match(/^data: \{"version"/gm).length - 1;
 }
 
-/** With `share` below 1, that share of the nodes and pods, and a shorter wait: enough to see that it works. */
-export async function benchLiveState(stage: Stage, share: number): Promise<Figure[]> {
+export async function benchLiveState(stage: Stage): Promise<Figure[]> {
   const { servers, dir } = await stage.clusters(['prod']);
   const [server] = servers;
   await Promise.all([createNamespaces(server), installCustomKinds(server)]);
   await grantRole(server, 'live-state');
-  const cluster = busyCluster(share);
+  const cluster = busyCluster();
   await create(server, cluster.objects);
   for (const name of MODULES) await server.record({ name, status: 'completed', duration: 3600 });
 
@@ -73,15 +72,14 @@ export async function benchLiveState(stage: Stage, share: number): Promise<Figur
   stage.onClose(statuses.stop);
   await sleep(5000);
 
-  const minutes = share < 1 ? 1.5 : STEADY_MINUTES;
   const [before, writesBefore] = [{ ...counts }, statuses.writes()];
   let views = 0;
   const redraws = await countRedraws(url, async () => {
-    for (const end = Date.now() + minutes * 60_000; Date.now() < end; views++, await sleep(1000)) {
+    for (const end = Date.now() + STEADY_MINUTES * 60_000; Date.now() < end; views++, await sleep(1000)) {
       await get(url + ['/api/view/matrix', '/api/v1/versions', '/api/view/cluster?id=prod'][views % 3]);
     }
   });
-  const [perMinute, lists] = [(counts.bytes - before.bytes) / minutes, counts.lists - before.lists];
+  const [perMinute, lists] = [(counts.bytes - before.bytes) / STEADY_MINUTES, counts.lists - before.lists];
   const writes = statuses.writes() - writesBefore;
 
   const answers = await Promise.all(

@@ -1,75 +1,70 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
+import { format } from 'prettier';
 import { runCli } from '@/e2e/harness/product';
 import { messageOf } from '@/lib/core/errors/usage-error';
-import { benchApi, benchPage, benchStatus } from './against-kubectl';
+import { benchKubectl, benchStatus } from './against-kubectl';
 import { benchDiagnosis } from './diagnosis';
 import { benchGitHub } from './github';
-import { benchJoining } from './joining';
 import { benchLatency, benchViewers } from './live';
 import { benchLiveState } from './live-state';
-import { benchLoad, benchScrape } from './load';
 import { benchWeight } from './matrix-weight';
-import { type Figure, rounded, Skipped } from './measure';
-import { benchGrowth, benchScale } from './scale';
+import { type Figure, Skipped } from './measure';
+import { benchHuge, benchTenfold } from './scale';
 import { benchSoak } from './soak';
 import { Stage } from './stage';
 
-const BENCHMARKS: Record<string, (stage: Stage) => Promise<Figure[]>> = {
-  api: benchApi,
-  page: benchPage,
+/** A part is a function that gives its figures, a line in one of these lists, and its method in docs/performance.md. */
+type Parts = Record<string, (stage: Stage) => Promise<Figure[]>>;
+
+/** The benchmark. These must take under ten minutes together, on two cores. */
+const USUAL: Parts = {
+  kubectl: benchKubectl,
+  wide: (stage) => benchTenfold(stage, { clusters: 80, days: 365 }),
+  deep: (stage) => benchTenfold(stage, { clusters: 8, days: 3650 }),
+  huge: benchHuge,
+};
+
+/** These run only when they are named. Most of their time is spent waiting. */
+const ON_REQUEST: Parts = {
   status: benchStatus,
   latency: benchLatency,
   viewers: benchViewers,
-  scale: benchScale,
-  growth: benchGrowth,
-  load: benchLoad,
-  scrape: (stage) => benchScrape(stage, firstRelease && resolve(firstRelease)),
   weight: benchWeight,
-  diagnosis: async () =>
-    (await benchDiagnosis()).map(({ name, value, unit, target }) => ({
-      work: name,
-      measured: `${rounded(value)} ${unit}`,
-      target: `at most ${rounded(target)} ${unit}`,
-      met: value <= target,
-    })),
+  diagnosis: benchDiagnosis,
   github: benchGitHub,
-  joining: benchJoining,
-  'live-state': (stage) => benchLiveState(stage, small ? 0.02 : 1),
+  'live-state': benchLiveState,
   soak: benchSoak,
 };
 
-const NAMES = Object.keys(BENCHMARKS);
+const PARTS = { ...USUAL, ...ON_REQUEST };
 const program = new Command('npm run bench --')
-  .description('Measures the built product, and prints a Markdown table.')
-  .addArgument(new Argument('[names...]', 'default: all but soak').choices([...NAMES, 'all']))
+  .description('Measures the built product. A Markdown table goes to stdout, and details to stderr.')
+  .addArgument(new Argument('[parts...]').choices(Object.keys(PARTS)).default(Object.keys(USUAL)))
   .option('--profile <dir>', 'leave a CPU profile of each server there; it slows them')
-  .option('--first-release <dir>', 'a built checkout of the first release, to compare a scrape with')
-  .option('--small', 'run live-state on a small cluster, to see that it works')
   .parse();
-const chosen = NAMES.filter((name) =>
-  program.args.length ? program.args.some((arg) => arg === name || arg === 'all') : name !== 'soak',
-);
-const { profile, firstRelease, small } = program.opts();
+const { profile } = program.opts();
 
 const built = await runCli(['--version']);
 if (built.code !== 0) program.error(built.stderr, { exitCode: 2 });
 
 const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}`;
-console.log(`${machine}, Node ${process.versions.node}; load average ${loadavg()[0].toFixed(1)} at the start.\n`);
-console.log('| Name | Work | Measured | Target | Met |\n|---|---|---|---|---|');
+const heading = `${machine}, Node ${process.versions.node}; load average ${loadavg()[0].toFixed(1)} at the start.`;
+const rows = ['| Part | Work | Measured | Target | Met |', '|---|---|---|---|---|'];
 
 let stage: Stage;
 process.on('SIGINT', () => void stage.close().finally(() => process.exit(130)));
-for (const name of chosen) {
+for (const name of program.processedArgs[0]) {
+  console.error(`${name}, ${Math.round(performance.now() / 1000)} s in:`);
   stage = new Stage(profile && resolve(profile));
   try {
-    for (const { work, measured, target, met } of await BENCHMARKS[name](stage)) {
-      console.log(`| \`${name}\` | ${work} | ${measured} | ${target} | ${met ? 'yes' : '**no**'} |`);
+    for (const { work, measured, target, met } of await PARTS[name](stage)) {
+      rows.push(`| \`${name}\` | ${work} | ${measured} | ${target} | ${met ? 'yes' : '**no**'} |`);
+      console.error(rows.at(-1));
     }
   } catch (error) {
-    console.log(`| \`${name}\` | Not measured: ${messageOf(error).split('\n')[0]} | | | |`);
+    rows.push(`| \`${name}\` | Not measured: ${messageOf(error).split('\n')[0]} | | | |`);
     if (!(error instanceof Skipped)) {
       console.error(error);
       process.exitCode = 1;
@@ -78,3 +73,5 @@ for (const name of chosen) {
     await stage.close();
   }
 }
+console.error(`Done in ${Math.round(performance.now() / 1000)} s.\n`);
+process.stdout.write(await format([heading, '', ...rows].join('\n'), { parser: 'markdown' }));

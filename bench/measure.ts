@@ -30,6 +30,14 @@ export const p99 = (values: number[]) => percentile(values, 0.99);
 export const rounded = (value: number) => Number(value.toPrecision(3)).toLocaleString('en-US');
 export const ms = (value: number) => (value < 1000 ? `${rounded(value)} ms` : `${rounded(value / 1000)} s`);
 
+/** A figure in milliseconds, which may be at most `most`. */
+export const timeFigure = (work: string, took: number, most: number): Figure => ({
+  work,
+  measured: ms(took),
+  target: ms(most),
+  met: took <= most,
+});
+
 export async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();

@@ -13,7 +13,7 @@ import { need } from './measure';
 export class Stage {
   #closers: (() => unknown)[] = [];
 
-  /** With `profiles`, each server leaves a CPU profile in that folder. */
+  /** With `profiles`, each server leaves a CPU profile of each thread under that folder. */
   constructor(readonly profiles?: string) {}
 
   onClose(closer: () => unknown): void {
@@ -54,11 +54,11 @@ export class Stage {
     return { ...clusters, clustersFile: join(SAMPLE, 'clusters.yaml') };
   }
 
-  async serve(name: string, args: string[], { ready = true, env = {}, checkout = projectRoot } = {}) {
+  async serve(name: string, args: string[], { ready = true, env = {} } = {}) {
     const profiling = this.profiles
-      ? ['--cpu-prof', `--cpu-prof-dir=${this.profiles}`, `--cpu-prof-name=${name}.cpuprofile`]
+      ? ['--cpu-prof', `--cpu-prof-dir=${join(this.profiles, name)}`]
       : [];
-    const command = [process.execPath, ...profiling, join(checkout, 'bin/deploy-audit.mjs')];
+    const command = [process.execPath, ...profiling, join(projectRoot, 'bin/deploy-audit.mjs')];
     const product = await startProduct(args, env, { command, ready });
     this.onClose(product.stop);
     return product;
