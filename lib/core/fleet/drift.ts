@@ -54,31 +54,18 @@ function compare(cell: Cell, commit: string, { baseline }: Yardstick, repo: Repo
   return baseline?.good ? driftBetween(cell, commit, baseline.good.commit, repo) : NO_COMMIT;
 }
 
-/** Returns `before` where that still holds. A cell's first measure is written into it: nobody has seen it without. */
-function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFacts | null, before: Cell): Cell {
+function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFacts | null): Cell {
   const commit = versionOf(cell);
   if (commit === null) return cell;
   const { drift, behind, ahead, why: unclear } = compare(cell, commit, against, repo);
   const baseline = against.baseline === MAIN ? MAIN : (against.baseline?.cluster ?? null);
-  const [why, unstaged] = [cell.state === 'unknown' ? cell.why : unclear, inProd && !against.staged];
-  const holds = before.drift === drift && before.baseline === baseline && before.why === why;
-  if (holds && before.behind === behind && before.ahead === ahead && before.unstaged === unstaged) return before;
-  const measured = cell.drift === null ? cell : { ...cell };
-  measured.drift = drift;
-  measured.baseline = baseline;
-  measured.behind = behind;
-  measured.ahead = ahead;
-  measured.why = why;
-  measured.unstaged = unstaged;
-  return measured;
+  const why = cell.state === 'unknown' ? cell.why : unclear;
+  return { ...cell, drift, baseline, behind, ahead, why, unstaged: inProd && !against.staged };
 }
 
 function runsSideBranch({ flags, good }: Cell): boolean {
   return flags.includes('off-main') && isSideBranch(good?.branch ?? '');
 }
-
-/** A cluster's cells as last measured. Most of 20,000 come out the same after a change, and aren't made anew. */
-const lastMeasured = new WeakMap<Cell[], Cell[]>();
 
 /**
  * Measures each cell against its module's baseline: the leftmost usable column, with `first` before all. Where no
@@ -105,12 +92,8 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
     }
   }
   return clusters.map((cluster) => {
-    const before = lastMeasured.get(cluster.cells) ?? cluster.cells;
     const inProd = cluster.environment === 'prod';
-    const now = cluster.cells.map((cell, n) => measure(cell, inProd, yardstickOf(cell), repo, before[n] ?? cell));
-    const cells = now.every((cell, n) => cell === before[n]) ? before : now;
-    if (cells !== before) lastMeasured.set(cluster.cells, cells);
-    return { ...cluster, cells };
+    return { ...cluster, cells: cluster.cells.map((cell) => measure(cell, inProd, yardstickOf(cell), repo)) };
   });
 }
 

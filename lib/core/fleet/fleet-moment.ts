@@ -8,23 +8,24 @@ import { FleetJobs } from '@/lib/core/ci/fleet-jobs';
 import type { CiJob } from '@/lib/core/ci/job';
 import { CI_OFF, type CiSource } from '@/lib/core/ci/job-source';
 import type { ListedModules } from '@/lib/core/ci/joined-index';
+import { waitingOf } from '@/lib/core/ci/waiting';
 import { remember } from '@/lib/core/collections/remember';
 import { type Evidence, holdingAt } from '@/lib/core/evidence/evidence';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { CommitInfo, RepoFacts } from '@/lib/core/git/repo-facts';
-import { withHealth } from '@/lib/core/live-state/cell-health';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign } from '@/lib/core/live-state/sign';
 import type { Seconds } from '@/lib/core/time/time';
 import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } from './acknowledged';
-import type { ClusterFacts } from './cells';
+import { inFlightOf, openFailuresOf } from './attention';
+import { cellsOf, type ClusterFacts } from './cells';
 import { type ClusterSpec, inPromotionOrder, isDated } from './cluster';
 import { withDrift } from './drift';
 import { type FindingRule, type FleetFacts, withFindings } from './finding-rule';
+import { findingsOf, SEEN_IN_THE_LOG } from './findings';
 import type { ClusterState, Fleet } from './fleet';
 import { factsOf, freshnessOf, type KnownCluster } from './known-cluster';
-import { decide, decideAgain, type Verdicts } from './verdicts';
 
 export interface MomentInput {
   asOf: Seconds;
@@ -221,14 +222,21 @@ export class FleetMoment {
   }
 
   private stateOf(known: KnownCluster): ClusterState {
-    const { spec } = known.memory;
-    const verdicts = this.verdictsOf(known);
-    const cells = withHealth(verdicts.cells, this.reading(spec.id));
-    return { id: spec.id, environment: spec.environment, spec, ...freshnessOf(known, this), ...verdicts, cells };
-  }
-
-  private verdictsOf(known: KnownCluster): Verdicts {
+    const { spec, problems } = known.memory;
     const facts = this.factsOf(known);
-    return this.past ? decide(facts, known.memory.problems, this.input.repo) : decideAgain(known, facts, this.input);
+    const [cells, healths] = [cellsOf(facts, this.input.repo), new Map(this.reading(spec.id)?.health)];
+    const [failures, inFlight] = [openFailuresOf(facts), inFlightOf(facts)];
+    return {
+      id: spec.id,
+      environment: spec.environment,
+      spec,
+      ...freshnessOf(known, this),
+      cells: healths.size ? cells.map((cell) => ({ ...cell, health: healths.get(cell.module) ?? 'unknown' })) : cells,
+      failures,
+      inFlight,
+      waiting: waitingOf(facts.jobs),
+      findings: findingsOf(facts, problems, [...failures, ...inFlight]),
+      notSeen: facts.wasRead ? SEEN_IN_THE_LOG : {},
+    };
   }
 }

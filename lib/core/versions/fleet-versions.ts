@@ -1,8 +1,7 @@
 import { type Component, componentsOf } from '@/lib/core/catalogue/components';
 import { remember } from '@/lib/core/collections/remember';
-import { isSameList } from '@/lib/core/collections/same-list';
 import type { FleetFacts } from '@/lib/core/fleet/finding-rule';
-import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { unknown } from '@/lib/core/git/answer';
 import type { Repository } from '@/lib/core/git/repository';
 import type { Seconds } from '@/lib/core/time/time';
@@ -11,7 +10,7 @@ import type { RunningVersion, VersionRow } from './version-row';
 
 /**
  * What ran at a moment; a component is listed once for each version that its objects have. Null when the cluster's
- * workloads weren't read. The list is the same object until it changes.
+ * workloads weren't read.
  */
 type RunningVersions = (
   cluster: ClusterState,
@@ -19,7 +18,7 @@ type RunningVersions = (
 ) => readonly RunningVersion[] | null;
 
 export interface VersionSources {
-  repository: Pick<Repository, 'facts' | 'version'>;
+  repository: Pick<Repository, 'facts'>;
   /** Those that the configuration adds. */
   components: () => readonly Component[];
   running: RunningVersions;
@@ -27,7 +26,6 @@ export interface VersionSources {
 
 /** Each cell's components, as declared and as running. It never waits for git. */
 export class FleetVersions {
-  private readonly kept = new WeakMap<Cell[], { inputs: unknown[]; rows: VersionRow[] }>();
   private readonly byModule = new WeakMap<readonly Component[], Map<string, Component[]>>();
 
   constructor(
@@ -47,16 +45,13 @@ export class FleetVersions {
     const lock = moment.runnerImages(cluster.id);
     const running = this.sources.running(cluster, moment);
     const configured = components();
-    const inputs = [repository.version, facts, configured, lock, running, cluster.spec];
-    const before = this.kept.get(cluster.cells);
-    if (before && isSameList(inputs, before.inputs)) return before.rows;
     const byModule = remember(this.byModule, configured, () => new Map<string, Component[]>());
     const partsOf = (module: string): Component[] =>
       componentsOf(module, configured).filter(({ name }) => name === (this.wanted ?? name));
     const cells = cluster.cells.filter(
       ({ module, state }) => state !== 'removed' && remember(byModule, module, partsOf).length > 0,
     );
-    const rows = cells.flatMap(({ module, state, good, why }) =>
+    return cells.flatMap(({ module, state, good, why }) =>
       remember(byModule, module, partsOf).map((component): VersionRow => {
         const declared =
           good && state !== 'unknown'
@@ -76,7 +71,5 @@ export class FleetVersions {
         };
       }),
     );
-    this.kept.set(cluster.cells, { inputs, rows });
-    return rows;
   }
 }

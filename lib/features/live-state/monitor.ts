@@ -179,7 +179,8 @@ export class Monitor {
     const { id, spec, inFlight, findings } = cluster;
     const [now, history] = [moment.asOf, moment.history(id)];
     const skew = findings.find(({ kind }) => kind === 'version-skew')?.message;
-    const inputs = [held.reports, watch.configuration, inFlight, skew];
+    const deploys = [moment.cluster(id)?.log.history.version, moment.jobs(id), ...inFlight.map(({ state }) => state)];
+    const inputs = [held.reports, watch.configuration, skew, ...deploys];
     if (!held.ready || !history || (isSameList(inputs, watch.inputs) && now < watch.reviewAgainAt)) return false;
     this.lastRound.reviews++;
     this.noticeDeploys(watch, cluster);

@@ -37,19 +37,13 @@ function perCluster(name: string, help: string, of: (cluster: ClusterState, inpu
   );
 }
 
-/** Nearly all series are these, and a cluster's cells stay the same array until one of them changes. */
 function perCell(name: string, help: string, of: (cell: Cell) => Sample[]): Metric {
-  const written = new WeakMap<Cell[], { shared: string; text: string }>();
-  return gauge(name, help, function* (name, { fleet }) {
-    for (const cluster of fleet.clusters) {
-      const [shared, { cells }] = [labelsOf(cluster), cluster];
-      if (written.get(cells)?.shared !== shared) {
-        const lines = cells.map((cell) => sampleLines(name, withLabels(shared, { module: cell.module }), of(cell)));
-        written.set(cells, { shared, text: lines.join('') });
-      }
-      yield written.get(cells)?.text ?? '';
-    }
-  });
+  return gauge(name, help, (name, { fleet }) =>
+    fleet.clusters.map((cluster) => {
+      const shared = labelsOf(cluster);
+      return cluster.cells.map((cell) => sampleLines(name, withLabels(shared, { module: cell.module }), of(cell))).join('');
+    }),
+  );
 }
 
 // No label holds a commit, a user or a run, so the number of series depends on the fleet and never on its history.

@@ -46,6 +46,18 @@ test("a handler passes on its path's parameters", async () => {
   });
 });
 
+// A body is checked against its schema as it is written, so a field that doesn't fit is an error.
+test('every JSON route answers for the demo', async () => {
+  const [{ runId, commit }] = (await (await call('/api/v1/fleet', '/api/v1/fleet')).json()).failures;
+  const queries = { compare: 'from=ci-prod-use1&to=ci-prod-use2', search: 'q=prod', changes: 'hours=168' };
+  const routes = api.routes.filter(({ method, operation }) => !method && typeof operation?.body === 'object');
+  for (const { path } of routes.filter(({ path }) => !path.endsWith('diagnosis'))) {
+    const url = `${path}?${queries[path.split('/').at(-1)] ?? ''}`;
+    const params = Object.fromEntries(Object.entries({ id: runId, commit }).filter(([name]) => path.includes(`{${name}}`)));
+    expect((await call(folderOf(path), url, { params })).status, path).toBe(200);
+  }
+});
+
 test.each([
   ['/api/[...unknown]', '/api/v1/nothing'],
   ['/api/view/[name]', '/api/view/nothing'],
