@@ -45,7 +45,13 @@ export async function benchKubectl(stage: Stage): Promise<Figure[]> {
   const { url } = await stage.serve('sample', ['--clusters', fleet.clustersFile, '--kubeconfig', fleet.kubeconfig]);
   assertAllLive((await get(`${url}/api/v1/fleet`)).json(), fleet.servers.length);
   const against = (work: string, times: number, path: string) =>
-    race(`Six clusters: ${work}`, times, { rounds: 7, perRound: 30 }, () => kubectlInTurn(fleet), () => get(url + path));
+    race(
+      `Six clusters: ${work}`,
+      times,
+      { rounds: 7, perRound: 30 },
+      () => kubectlInTurn(fleet),
+      () => get(url + path),
+    );
   return [await against('`/api/v1/fleet`', 75, '/api/v1/fleet'), await against('the matrix page', 20, '/')];
 }
 

@@ -35,7 +35,8 @@ export async function probing(url: string, work: Promise<unknown>): Promise<numb
   let isDone = false;
   const probes = [];
   const probe = async () => {
-    for (; !isDone; await sleep(50)) probes.push(await timed(async () => finished((await open(`${url}/healthz`)).resume())));
+    for (; !isDone; await sleep(50))
+      probes.push(await timed(async () => finished((await open(`${url}/healthz`)).resume())));
   };
   await Promise.all([work.finally(() => (isDone = true)), probe()]);
   return probes;

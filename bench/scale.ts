@@ -6,7 +6,19 @@ import { CAST } from '@/lib/adapters/demo/clusters';
 import { DAY, isoTime } from '@/lib/core/time/time';
 import { type LargeFleet, serveLargeFleet, type Size } from './large-fleet';
 import { mixedLoad, probing } from './load';
-import { cpuMilliseconds, type Figure, get, median, ms, p95, p99, peakMegabytes, rounded, timed, timeFigure } from './measure';
+import {
+  cpuMilliseconds,
+  type Figure,
+  get,
+  median,
+  ms,
+  p95,
+  p99,
+  peakMegabytes,
+  rounded,
+  timed,
+  timeFigure,
+} from './measure';
 import type { Stage } from './stage';
 
 const [WARM_UP, SAMPLES] = [2, 20];

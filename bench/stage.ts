@@ -55,9 +55,7 @@ export class Stage {
   }
 
   async serve(name: string, args: string[], { ready = true, env = {} } = {}) {
-    const profiling = this.profiles
-      ? ['--cpu-prof', `--cpu-prof-dir=${join(this.profiles, name)}`]
-      : [];
+    const profiling = this.profiles ? ['--cpu-prof', `--cpu-prof-dir=${join(this.profiles, name)}`] : [];
     const command = [process.execPath, ...profiling, join(projectRoot, 'bin/deploy-audit.mjs')];
     const product = await startProduct(args, env, { command, ready });
     this.onClose(product.stop);

@@ -48,6 +48,12 @@ const failedTests = z.codec(
   { decode: (ids) => ids ?? undefined, encode: (ids) => ids ?? null },
 );
 
+/** Zod runs no codec for a key that an object lacks, so this gives it the three above. */
+function withEndFields<Schema extends z.ZodObject>(schema: Schema): z.ZodType<z.output<Schema>> {
+  const absent = { timedOut: undefined, lost: undefined, failedTests: undefined };
+  return z.codec(schema as z.ZodObject, z.any(), { decode: (job) => job, encode: (job) => ({ ...absent, ...job }) });
+}
+
 const checkSchema = z.object({ name: z.string(), conclusion, url: z.string(), timedOut, lost, failedTests });
 
 const jobSchema = z.object({
@@ -58,7 +64,7 @@ const jobSchema = z.object({
   conclusion,
   timedOut,
   lost,
-  checks: z.array(checkSchema).describe('Each try, oldest first.'),
+  checks: z.array(withEndFields(checkSchema)).describe('Each try, oldest first.'),
   error: z.object({ kind: z.string(), lines: z.array(z.string()) }).nullable(),
 });
 
@@ -74,7 +80,7 @@ export const runSchema = z.object({
   startedAt: timeSchema,
   finishedAt: timeSchema.nullable(),
   attempts: z.array(attemptSchema),
-  ci: jobSchema.nullable().describe('Null with no job, and where GitHub was not read.'),
+  ci: withEndFields(jobSchema).nullable().describe('Null with no job, and where GitHub was not read.'),
   exceptions: z.array(z.enum(EXCEPTION_KINDS)).describe('How a prod deploy is known to have left the usual path.'),
 });
 

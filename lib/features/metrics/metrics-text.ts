@@ -41,7 +41,9 @@ function perCell(name: string, help: string, of: (cell: Cell) => Sample[]): Metr
   return gauge(name, help, (name, { fleet }) =>
     fleet.clusters.map((cluster) => {
       const shared = labelsOf(cluster);
-      return cluster.cells.map((cell) => sampleLines(name, withLabels(shared, { module: cell.module }), of(cell))).join('');
+      return cluster.cells
+        .map((cell) => sampleLines(name, withLabels(shared, { module: cell.module }), of(cell)))
+        .join('');
     }),
   );
 }

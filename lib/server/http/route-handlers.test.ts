@@ -43,6 +43,7 @@ test("a handler passes on its path's parameters", async () => {
   const [{ runId: id }] = (await (await call('/api/v1/fleet', '/api/v1/fleet')).json()).failures;
   expect(await (await call('/api/v1/runs/[id]', `/api/v1/runs/${id}`, { params: { id } })).json()).toMatchObject({
     id,
+    ci: { timedOut: false, lost: null },
   });
 });
 
@@ -53,7 +54,9 @@ test('every JSON route answers for the demo', async () => {
   const routes = api.routes.filter(({ method, operation }) => !method && typeof operation?.body === 'object');
   for (const { path } of routes.filter(({ path }) => !path.endsWith('diagnosis'))) {
     const url = `${path}?${queries[path.split('/').at(-1)] ?? ''}`;
-    const params = Object.fromEntries(Object.entries({ id: runId, commit }).filter(([name]) => path.includes(`{${name}}`)));
+    const params = Object.fromEntries(
+      Object.entries({ id: runId, commit }).filter(([name]) => path.includes(`{${name}}`)),
+    );
     expect((await call(folderOf(path), url, { params })).status, path).toBe(200);
   }
 });
