@@ -240,6 +240,30 @@ for (const helm of HELMS) {
       await prod.rollOut('arc-systems', CONTROLLER);
     });
 
+    test('a DaemonSet's rollout that stalls has one verdict, in the cell and in the diagnosis', async () => {
+      const verdictsIn = async (minutes: number) => {
+        const fleet = await prod.statusIn(minutes);
+        const now = new Date(Date.now() + minutes * 60_000).toISOString();
+        const { stdout } = await runCli(['diagnose', 'prod', 'cache-enforcer', '--json', '--now', now, ...prod.sources]);
+        return [healthIn(fleet)['cache-enforcer'], JSON.parse(stdout).verdict, messageOf(fleet, 'unhealthy')];
+      };
+      await prod.grant('diagnosis');
+      // No kubelet readies the new pods, so the real controller stops at two of eight.
+      const bad = workload('DaemonSet', 'kube-system', 'cache-enforcer', {
+        desired: 8,
+        labels: { 'osdc.io/module': 'cache-enforcer' },
+        image: 'registry.example/bad:1',
+        spec: { updateStrategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: '25%' } } },
+      });
+      await prod.deploy('cache-enforcer', () => prod.applyManifest([bad]));
+      await expect
+        .poll(() => verdictsIn(11), { timeout: 60_000 })
+        .toEqual(['degraded', 'degraded', expect.stringContaining('DaemonSet/cache-enforcer has stopped partway')]);
+      expect(kindsIn(await prod.statusIn(2))).toEqual([]);
+      await prod.rollOut('kube-system', 'daemonset/cache-enforcer');
+      expect(await verdictsIn(11)).toEqual(['healthy', 'clear', undefined]);
+    });
+
     test('runner sets whose listeners have all failed are broken at once', async () => {
       const fail = (set: string) =>
         create(prod.server, [failedPod(listenerPod(set, { startedAt: minutesAgo(0) }), minutesAgo(0))]);

@@ -7,6 +7,7 @@ const KINDS = {
   AutoscalingListener: ['autoscalinglisteners', 'actions.github.com', 'v1alpha1', 'Namespaced'],
   NodePool: ['nodepools', 'karpenter.sh', 'v1', 'Cluster'],
   EC2NodeClass: ['ec2nodeclasses', 'karpenter.k8s.aws', 'v1', 'Cluster'],
+  ScaledObject: ['scaledobjects', 'keda.sh', 'v1alpha1', 'Namespaced'],
 };
 
 /** What `kubectl get` prints of them, as their makers define it. */
@@ -32,7 +33,7 @@ const COLUMNS = {
   ],
 };
 
-/** Teaches a server ARC's and Karpenter's kinds. Any fields are accepted, and no controller acts on them. */
+/** Teaches a server ARC's, Karpenter's and KEDA's kinds. Any fields are accepted, and no controller acts on them. */
 export async function installCustomKinds(server: ApiServer): Promise<void> {
   const openAPIV3Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
   for (const [kind, [plural, group, name, scope]] of Object.entries(KINDS)) {

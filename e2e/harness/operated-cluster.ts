@@ -42,7 +42,7 @@ export class OperatedCluster {
     this.sources = ['--clusters', this.#file, '--kubeconfig', this.clusters.kubeconfig];
   }
 
-  grant = (role: 'live-state' | 'helm') => grantRole(this.server, role);
+  grant = (role: 'live-state' | 'helm' | 'diagnosis') => grantRole(this.server, role);
   stop = () => this.clusters?.stop();
   kubectl = (...args: string[]) => operate(this.server, 'kubectl', args);
   helm = (...args: string[]) => operate(this.server, this.helmRelease, args);

@@ -55,7 +55,7 @@ test("a module that is down leads its page, and stands with the failures in a pr
   expect(marked.slice(0, 4)).toEqual([
     'failed Open failure',
     'failed Open failure',
-    'failed Broken modules',
+    'failed Unhealthy modules',
     'differs Hotfix',
   ]);
 });

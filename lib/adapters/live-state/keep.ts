@@ -5,6 +5,7 @@ import { isArcController } from '@/lib/core/live-state/arc-signs';
 import { foreignWritesTo, isDeployTool, overridesMaxRunners } from '@/lib/core/live-state/hand-edits';
 import type { KeptObject, KeptRunnerSet, ListenerPod } from '@/lib/core/live-state/objects';
 import { counted } from '@/lib/core/text/words';
+import { hasCrashed } from '@/lib/core/workloads/module-health';
 import type { Installed, Labels } from '@/lib/core/workloads/objects';
 import type { Resource } from '@/lib/core/workloads/resource';
 import type { Listing } from '@/lib/core/workloads/snapshot';
@@ -14,7 +15,7 @@ const NONE: never[] = [];
 const moduleLabels = new Map<string, Labels>();
 
 function keptOf(read: Installed): Omit<Installed, 'statusAt'> {
-  const { namespace, name, createdAt, deleting, release, chart } = read;
+  const { namespace, name, createdAt, deletingSince, release, chart } = read;
   const module = read.labels.get(MODULE_LABEL) ?? '';
   const labels = remember(moduleLabels, module, () => new Map(module ? [[MODULE_LABEL, module]] : []));
   const edits = foreignWritesTo(read);
@@ -22,19 +23,19 @@ function keptOf(read: Installed): Omit<Installed, 'statusAt'> {
     if (edits.includes(entry) || overridesMaxRunners(entry)) return [entry];
     return isDeployTool(entry) ? [{ ...entry, specFields: NONE }] : [];
   });
-  return { namespace, name, labels, createdAt, deleting, release, chart, managers };
+  return { namespace, name, labels, createdAt, deletingSince, release, chart, managers };
 }
 
 function keepRunnerSet(raw: unknown): KeptRunnerSet {
   const read = READERS['autoscalingrunnersets.actions.github.com'](raw);
-  return { ...keptOf(read), kind: read.kind, images: read.images, maxRunners: read.maxRunners };
+  const { kind, images, maxRunners, scaleSetId, outdated } = read;
+  return { ...keptOf(read), kind, images, maxRunners, scaleSetId, outdated };
 }
 
 function keepPod(raw: unknown): ListenerPod {
-  const { name, deleting, ready, readySince, startedAt, phase, containers } = READERS.pods(raw);
-  const crashed =
-    phase === 'Failed' || containers.some(({ exit, waiting }) => exit?.code || waiting?.reason === 'CrashLoopBackOff');
-  return { kind: 'Pod', name, deleting, ready, readySince, startedAt, crashed };
+  const pod = READERS.pods(raw);
+  const { name, deleting, ready, readySince, startedAt } = pod;
+  return { kind: 'Pod', name, deleting, ready, readySince, startedAt, crashed: hasCrashed(pod) };
 }
 
 function keep(resource: Resource, raw: unknown): KeptObject | null {
@@ -43,20 +44,43 @@ function keep(resource: Resource, raw: unknown): KeptObject | null {
     case 'daemonsets.apps':
     case 'statefulsets.apps': {
       const read = READERS[resource](raw);
-      const { kind, desired, available, observed, unavailableSince, statusAt } = read;
       const images = isArcController(read) ? read.images : NONE;
-      return { ...keptOf(read), kind, images, desired, available, observed, unavailableSince, statusAt };
+      const { kind, desired, updated, available, total, unavailableSince, statusAt } = read;
+      const { paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded } = read;
+      const rollout = { paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded };
+      return {
+        ...keptOf(read),
+        kind,
+        images,
+        desired,
+        updated,
+        available,
+        total,
+        unavailableSince,
+        statusAt,
+        ...rollout,
+      };
     }
     case 'nodepools.karpenter.sh':
     case 'ec2nodeclasses.karpenter.k8s.aws': {
       const read = READERS[resource](raw);
-      return { ...keptOf(read), kind: read.kind, ready: read.ready, statusAt: read.statusAt };
+      const { kind, ready, nodesJoin, failingSince, statusAt } = read;
+      return { ...keptOf(read), kind, ready, nodesJoin, failingSince, statusAt };
+    }
+    case 'cronjobs.batch': {
+      const read = READERS[resource](raw);
+      return { ...read, ...keptOf(read) };
+    }
+    case 'scaledobjects.keda.sh': {
+      const read = READERS[resource](raw);
+      const { kind, ready, fallback, statusAt } = read;
+      return { ...keptOf(read), kind, ready, fallback, statusAt };
     }
     case 'autoscalingrunnersets.actions.github.com':
       return keepRunnerSet(raw);
     case 'autoscalinglisteners.actions.github.com': {
-      const { kind, name, createdAt, deleting, runnerSet, image } = READERS[resource](raw);
-      return { kind, name, createdAt, deleting, runnerSet, image };
+      const { kind, name, createdAt, deleting, runnerSet, scaleSetId, image } = READERS[resource](raw);
+      return { kind, name, createdAt, deleting, runnerSet, scaleSetId, image };
     }
     case 'pods':
       return keepPod(raw);

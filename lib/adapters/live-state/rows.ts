@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { A_FEW, availabilityOf } from '@/lib/core/live-state/availability';
+import { judgeObject } from '@/lib/core/workloads/object-health';
 import type { Resource } from '@/lib/core/workloads/resource';
 
 export const tableSchema = z.object({
@@ -12,6 +12,14 @@ export type Table = z.output<typeof tableSchema>;
 type Cells = NonNullable<Table['rows']>[number]['cells'];
 
 const DAEMON_SET_COUNTS = ['Desired', 'Current', 'Ready', 'Up-to-date', 'Available'];
+/** The columns in which a custom kind says how it is. ARC's `State` became `Phase` in 0.14. */
+const VERDICT_COLUMNS = ['Ready', 'Fallback', 'Phase', 'State'];
+/** What a DaemonSet's row doesn't show. A change to any of it moves no count, and so is read anyway. */
+const UNSHOWN = {
+  ...{ namespace: '', name: '', createdAt: null, deletingSince: null, managers: [], statusAt: null },
+  ...{ paused: false, keepsOldPods: false, observed: true, unavailableSince: null },
+  ...{ deadlineSeconds: null, deadlineExceeded: false },
+};
 
 interface Status {
   all: string;
@@ -58,9 +66,12 @@ export class Rows {
   private statusIn(cells: Cells): Status {
     const all = this.statusColumns.map((index) => String(cells[index])).join();
     const cell = (column: string): unknown => cells[this.columns.indexOf(column)];
-    if (this.resource !== 'daemonsets.apps') return { all, gist: String(cell('Ready')) };
-    const [desired, available] = [Number(cell('Desired')), Number(cell('Available'))];
-    const availability = availabilityOf({ kind: 'DaemonSet', desired, available });
-    return { all, gist: availability === 'none' ? `none of ${Math.min(desired, A_FEW + 1)}` : availability };
+    if (this.resource !== 'daemonsets.apps') return { all, gist: VERDICT_COLUMNS.map(cell).join() };
+    const count = (column: string): number => Number(cell(column));
+    const { state, progress } = judgeObject({
+      ...{ ...UNSHOWN, kind: 'DaemonSet' as const, desired: count('Desired'), available: count('Available') },
+      ...{ total: count('Current'), updated: count('Up-to-date') },
+    });
+    return { all, gist: `${state} ${progress}` };
   }
 }

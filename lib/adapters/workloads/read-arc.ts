@@ -6,16 +6,18 @@ import { imagesIn, installedBy, installedMetadata, podTemplate } from './read-in
 const rawRunnerSet = z.object({
   metadata: installedMetadata,
   spec: z.object({ maxRunners: z.number().nullable().default(null), template: podTemplate }).prefault({} as never),
+  status: z.object({ phase: text }).optional(),
 });
 
 export function readRunnerSet(raw: unknown): RunnerSet {
-  const { metadata, spec } = rawRunnerSet.parse(raw);
+  const { metadata, spec, status } = rawRunnerSet.parse(raw);
   return {
     ...installedBy(metadata),
     kind: 'AutoscalingRunnerSet',
     images: imagesIn(spec.template),
     maxRunners: spec.maxRunners,
     scaleSetId: Number(metadata.annotations?.['runner-scale-set-id']) || null,
+    outdated: status?.phase === 'Outdated',
   };
 }
 

@@ -53,7 +53,7 @@ export function installedBy(read: z.output<typeof installedMetadata>): Installed
   return {
     ...namedBy(read),
     createdAt: read.creationTimestamp,
-    deleting: read.deletionTimestamp !== null,
+    deletingSince: read.deletionTimestamp,
     release: read.annotations?.['meta.helm.sh/release-name'] || null,
     chart: read.labels.get('helm.sh/chart') ?? read.labels.get('chart') ?? null,
     managers: read.managedFields

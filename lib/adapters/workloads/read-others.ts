@@ -1,6 +1,6 @@
 import type { CoreV1Event, V1Node } from '@kubernetes/client-node';
 import { z } from 'zod';
-import type { Node, NodePool, Revision, Warning } from '@/lib/core/workloads/objects';
+import type { Node, NodePool, Revision, Scaler, Warning } from '@/lib/core/workloads/objects';
 import { partOf } from './api-model';
 import { conditions, count, labels, listOf, metadata, text, time } from './fields';
 import { installedBy, installedMetadata } from './read-installed';
@@ -79,15 +79,39 @@ const rawPool = z.object({
   status: z.object({ conditions }).optional(),
 });
 
+/** Null for a condition that is absent or `Unknown`. */
+function isTrue(condition: { status: string } | undefined): boolean | null {
+  return condition?.status === 'True' || (condition?.status === 'False' ? false : null);
+}
+
 export function readPool(kind: NodePool['kind'], raw: unknown): NodePool {
   const { metadata, spec, status } = rawPool.parse(raw);
-  const undecided = status?.conditions.some((each) => each.type === 'Ready' && each.status === 'Unknown');
+  const ready = status?.conditions.find(({ type }) => type === 'Ready');
+  const joining = status?.conditions.find(({ type }) => type === 'NodeRegistrationHealthy');
+  const failing = [ready, joining].find((each) => each?.status === 'False');
   return {
     ...installedBy(metadata),
     kind,
     nodeClass: spec?.template?.spec?.nodeClassRef?.name || null,
     nodeLabels: spec?.template?.metadata?.labels ?? new Map(),
-    ...readiness(undecided ? [] : status?.conditions),
+    ready: isTrue(ready),
+    nodesJoin: isTrue(joining),
+    failingSince: failing?.lastTransitionTime ?? null,
+    message: scrub(failing?.message ?? ''),
+  };
+}
+
+const rawScaler = z.object({ metadata: installedMetadata, status: z.object({ conditions }).optional() });
+
+export function readScaler(raw: unknown): Scaler {
+  const { metadata, status } = rawScaler.parse(raw);
+  const [ready, fallback] = ['Ready', 'Fallback'].map((name) => status?.conditions.find(({ type }) => type === name));
+  return {
+    ...installedBy(metadata),
+    kind: 'ScaledObject',
+    ready: isTrue(ready),
+    fallback: isTrue(fallback) === true,
+    message: scrub((isTrue(ready) === false ? ready : fallback)?.message ?? ''),
   };
 }
 

@@ -1,8 +1,8 @@
-import type { V1DaemonSet, V1Deployment, V1Job, V1StatefulSet } from '@kubernetes/client-node';
+import type { V1CronJob, V1DaemonSet, V1Deployment, V1Job, V1StatefulSet } from '@kubernetes/client-node';
 import { z } from 'zod';
-import type { Job, Workload } from '@/lib/core/workloads/objects';
+import type { CronJob, Job, Workload } from '@/lib/core/workloads/objects';
 import { partOf } from './api-model';
-import { conditions, count, metadata, namedBy, ownerIn, text } from './fields';
+import { conditions, count, listOf, metadata, namedBy, ownerIn, text, time } from './fields';
 import { imagesIn, installedBy, installedMetadata, podTemplate } from './read-installed';
 import { scrub } from './scrub';
 
@@ -17,6 +17,7 @@ const rawWorkload = partOf<V1Deployment & V1DaemonSet & V1StatefulSet>()(
     spec: z.object({
       replicas: z.number().default(1),
       paused: z.boolean().default(false),
+      progressDeadlineSeconds: z.number().optional(),
       strategy,
       updateStrategy,
       template: podTemplate,
@@ -27,7 +28,8 @@ const rawWorkload = partOf<V1Deployment & V1DaemonSet & V1StatefulSet>()(
         conditions,
         replicas: count,
         updatedReplicas: count,
-        availableReplicas: count,
+        availableReplicas: z.number().optional(),
+        readyReplicas: count,
         desiredNumberScheduled: count,
         currentNumberScheduled: count,
         updatedNumberScheduled: count,
@@ -50,6 +52,8 @@ export function readWorkload(kind: Workload['kind'], raw: unknown): Workload {
   const unavailable = podsIn(rollingUpdate?.maxUnavailable, desired, daemon ? Math.ceil : Math.floor);
   const refusal = status.conditions.find((each) => each.type === 'ReplicaFailure' && each.status === 'True');
   const short = status.conditions.find((each) => each.type === 'Available' && each.status === 'False');
+  // A StatefulSet always states the count, even at 0, unless its controller predates the field.
+  const assumedAvailable = kind === 'StatefulSet' ? status.readyReplicas : 0;
   const installed = installedBy(metadata);
   return {
     ...installed,
@@ -58,15 +62,17 @@ export function readWorkload(kind: Workload['kind'], raw: unknown): Workload {
     images: imagesIn(spec.template),
     desired,
     updated: daemon ? status.updatedNumberScheduled : status.updatedReplicas,
-    available: daemon ? status.numberAvailable : status.availableReplicas,
+    available: daemon ? status.numberAvailable : (status.availableReplicas ?? assumedAvailable),
     total: daemon ? status.currentNumberScheduled : status.replicas,
     batch: Math.max(
       1,
       type === 'Recreate' ? desired : unavailable + podsIn(rollingUpdate?.maxSurge, desired, Math.ceil),
     ),
-    held: spec.paused || type === 'OnDelete' || (spec.updateStrategy?.rollingUpdate?.partition ?? 0) > 0,
+    paused: spec.paused,
+    keepsOldPods: type === 'OnDelete' || (spec.updateStrategy?.rollingUpdate?.partition ?? 0) > 0,
     observed: status.observedGeneration >= metadata.generation,
     refusal: refusal ? scrub(refusal.message) : null,
+    deadlineSeconds: spec.progressDeadlineSeconds ?? null,
     deadlineExceeded: status.conditions.some(({ reason }) => reason === 'ProgressDeadlineExceeded'),
     unavailableSince: short?.lastTransitionTime ?? null,
   };
@@ -83,5 +89,27 @@ export function readJob(raw: unknown): Job {
     createdAt: metadata.creationTimestamp ?? 0,
     outcome: !end ? 'active' : end.type === 'Failed' ? 'failed' : 'complete',
     message: scrub(end?.message ?? ''),
+  };
+}
+
+const rawCronJob = partOf<V1CronJob>()(
+  z.object({
+    metadata: installedMetadata,
+    spec: z.object({ suspend: z.boolean().default(false) }),
+    status: z
+      .object({ active: listOf(z.unknown()), lastScheduleTime: time, lastSuccessfulTime: time })
+      .prefault({} as never),
+  }),
+);
+
+export function readCronJob(raw: unknown): CronJob {
+  const { metadata, spec, status } = rawCronJob.parse(raw);
+  return {
+    ...installedBy(metadata),
+    kind: 'CronJob',
+    suspended: spec.suspend,
+    running: status.active.length > 0,
+    scheduledAt: status.lastScheduleTime,
+    succeededAt: status.lastSuccessfulTime,
   };
 }

@@ -5,7 +5,7 @@ const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.
 
 export function pathOf({ resource, namespace }: List): string {
   const [plural, ...group] = resource.split('.');
-  const version = resource.endsWith('.actions.github.com') ? 'v1alpha1' : 'v1';
+  const version = /\.(actions\.github\.com|keda\.sh)$/.test(resource) ? 'v1alpha1' : 'v1';
   const root = group.length > 0 ? `/apis/${group.join('.')}/${version}` : '/api/v1';
   return `${root}${namespace === null ? '' : `/namespaces/${namespace}`}/${plural}`;
 }

@@ -60,6 +60,10 @@ export class SnapshotBuilder {
         return snapshot.workloads.push(READERS[resource](raw));
       case 'jobs.batch':
         return snapshot.jobs.push(READERS[resource](raw));
+      case 'cronjobs.batch':
+        return snapshot.cronJobs.push(READERS[resource](raw));
+      case 'scaledobjects.keda.sh':
+        return snapshot.scalers.push(READERS[resource](raw));
       case 'secrets':
         return snapshot.revisions.push(READERS[resource](raw));
       case 'nodes':

@@ -10,7 +10,7 @@ interface KindFacts {
 
 /** Worst first. */
 const KINDS = {
-  unhealthy: { label: 'Broken modules', says: ['has a broken module', 'have a broken module'] },
+  unhealthy: { label: 'Unhealthy modules', says: ['has an unhealthy module', 'have an unhealthy module'] },
   drained: { label: 'Drained', says: ['is drained', 'are drained'] },
   'will-overwrite': {
     label: 'Hotfixes and rollbacks at risk',

@@ -15,9 +15,9 @@ interface RunnerDrain {
 
 /** Helm keeps some sets at 0, such as those whose instances the region lacks. That is a drain only if it is all. */
 export function drainOf(
-  runnerSets: readonly Pick<KeptRunnerSet, 'name' | 'maxRunners' | 'deleting' | 'managers'>[],
+  runnerSets: readonly Pick<KeptRunnerSet, 'name' | 'maxRunners' | 'deletingSince' | 'managers'>[],
 ): RunnerDrain | null {
-  const standing = runnerSets.filter(({ deleting }) => !deleting);
+  const standing = runnerSets.filter(({ deletingSince }) => deletingSince === null);
   const atZero = standing.filter(({ maxRunners }) => maxRunners === 0);
   const patched = atZero.filter(({ managers }) => managers.some(overridesMaxRunners));
   const drained = (atZero.length === standing.length ? atZero : patched).map(({ name }) => name).sort();
@@ -42,7 +42,7 @@ export function staleListenersOf(objects: {
   workloads: readonly KeptWorkload[];
   listeners: readonly KeptListener[];
 }): StaleListeners | null {
-  const controller = objects.workloads.find((each) => isArcController(each) && !each.deleting);
+  const controller = objects.workloads.find((each) => isArcController(each) && each.deletingSince === null);
   const image = (controller?.images.find(({ container }) => container === 'manager') ?? controller?.images[0])?.image;
   if (!controller || !image) return null;
   const stale = objects.listeners.filter((each) => !each.deleting && each.image !== '' && each.image !== image);

@@ -33,7 +33,14 @@ export type SignDetail =
     }
   | { kind: 'left-behind'; objects: string[] }
   | { kind: 'stale-listeners'; stale: number; images: string[]; controllerImage: string; controllerEdited: boolean }
-  | { kind: 'unhealthy'; workloads: string[]; runners: 'no-listener' | 'no-set' | null }
+  | {
+      kind: 'unhealthy';
+      /** Those with no pod available. */
+      workloads: string[];
+      runners: 'no-listener' | 'no-set' | null;
+      /** Its other faults, a clause each. */
+      troubles?: string[];
+    }
   | { kind: 'version-skew'; message: string };
 
 /** Something in a cluster that no deploy recorded. It is archived as JSON, so fields are only ever added. */

@@ -25,6 +25,9 @@ function isPlaceholder(text: string): boolean {
   return text.includes('placeholder');
 }
 
-export function listensFor({ runnerSet }: Pick<Listener, 'runnerSet'>, { namespace, name }: RunnerSet): boolean {
+export function listensFor(
+  { runnerSet }: Pick<Listener, 'runnerSet'>,
+  { namespace, name }: Pick<RunnerSet, 'namespace' | 'name'>,
+): boolean {
   return runnerSet.namespace === namespace && runnerSet.name === name;
 }

@@ -10,7 +10,9 @@ export const CAUSE_KINDS = [
   'out-of-memory',
   'crash-loop',
   'evicted',
+  'runner-outdated',
   'listener-down',
+  'stuck-deleting',
   'missing',
   'unschedulable',
   'cannot-create',
@@ -18,7 +20,9 @@ export const CAUSE_KINDS = [
   'not-ready',
   'node-pool',
   'job-failed',
+  'not-scaling',
   'stalled-rollout',
+  'paused',
   'unavailable',
   'slow-rollout',
   'helm-failed',
@@ -89,7 +93,7 @@ export interface Tally {
 }
 
 /** `clear` is only said when every list came whole and something shows that the module works; else it is `unknown`. */
-export const VERDICTS = ['broken', 'slow', 'under-way', 'clear', 'unknown', 'altered'] as const;
+export const VERDICTS = ['broken', 'degraded', 'slow', 'under-way', 'clear', 'unknown', 'altered'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** The archive stores this as JSON, so fields are only ever added, and as optional ones. */

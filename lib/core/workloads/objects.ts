@@ -29,7 +29,8 @@ export interface FieldManager {
 /** What a deploy puts on a cluster, as opposed to what controllers make from it. */
 export interface Installed extends Named {
   createdAt: Seconds | null;
-  deleting: boolean;
+  /** When its deletion was asked for. A finalizer may hold it for long after. */
+  deletingSince: Seconds | null;
   /** The helm release that it is part of. */
   release: string | null;
   /** Its chart's label, `NAME-VERSION`. Both may hold dashes. */
@@ -99,12 +100,15 @@ export interface Workload extends Installed {
   total: number;
   /** How many pods it replaces at once. */
   batch: number;
-  /** Paused, partitioned or updated on delete: old pods stay by design. */
-  held: boolean;
+  paused: boolean;
+  /** Partitioned or updated on delete: old pods stay by design. */
+  keepsOldPods: boolean;
   /** Its controller has seen the newest spec, so the counts are about that. */
   observed: boolean;
   /** Why its controller can't create pods. */
   refusal: string | null;
+  /** For how long its rollout may make no progress. Only a Deployment says. */
+  deadlineSeconds: number | null;
   deadlineExceeded: boolean;
   /** Since when it has had fewer pods than it must. Only a Deployment says. */
   unavailableSince: Seconds | null;
@@ -119,6 +123,8 @@ export interface RunnerSet extends Installed {
   maxRunners: number | null;
   /** GitHub's id for it; null until the controller has registered it there. */
   scaleSetId: number | null;
+  /** GitHub has refused its runners' version, and ARC has given up on it. */
+  outdated: boolean;
 }
 
 /** ARC's AutoscalingListener, which takes a runner set's jobs from GitHub. Its one pod has the same name. */
@@ -135,6 +141,25 @@ export interface Job extends Named {
   owner: Owner | null;
   createdAt: Seconds;
   outcome: 'active' | 'complete' | 'failed';
+  message: string;
+}
+
+export interface CronJob extends Installed {
+  kind: 'CronJob';
+  suspended: boolean;
+  running: boolean;
+  /** When its newest run was due, and when the newest successful one ended. */
+  scheduledAt: Seconds | null;
+  succeededAt: Seconds | null;
+}
+
+/** KEDA's ScaledObject. */
+export interface Scaler extends Installed {
+  kind: 'ScaledObject';
+  /** Null when KEDA has reported nothing. */
+  ready: boolean | null;
+  /** KEDA can't read the metric, and holds a fixed number of pods. */
+  fallback: boolean;
   message: string;
 }
 
@@ -172,6 +197,10 @@ export interface NodePool extends Installed {
   nodeLabels: Labels;
   /** Null when Karpenter has reported nothing. */
   ready: boolean | null;
+  /** Whether the nodes that a NodePool launched have registered. Null before its first. */
+  nodesJoin: boolean | null;
+  /** When the condition that is false became so. */
+  failingSince: Seconds | null;
   message: string;
 }
 
@@ -193,4 +222,9 @@ export function keyOf(namespace: string, { kind, name }: Owner): string {
 /** A ReplicaSet is named after its Deployment, with a hash. */
 export function controllerOf(owner: Owner): Owner {
   return owner.kind === 'ReplicaSet' ? { kind: 'Deployment', name: owner.name.replace(/-[^-]+$/, '') } : owner;
+}
+
+/** When a tool last wrote to the object. */
+export function lastWriteTo({ managers, createdAt }: Pick<Installed, 'managers' | 'createdAt'>): Seconds | null {
+  return Math.max(createdAt ?? 0, ...managers.map(({ at }) => at ?? 0)) || null;
 }

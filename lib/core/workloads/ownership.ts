@@ -46,14 +46,14 @@ export function takesUnclaimed({ helm, notAwaited }: ModuleFacts): boolean {
 /** Which module each of a cluster's objects is part of. */
 export class Ownership {
   private readonly workloads: Map<string, Workload>;
-  private readonly runnerSets: Map<string, RunnerSet>;
+  private readonly runnerSets: Map<string, Pick<RunnerSet, 'release'>>;
   private readonly scaleSets = new Map<string, string>();
   private readonly residents = new Map<string, Tenants>();
 
   /** A pod goes with its workload, and a listener with its runner set, so those are needed too. */
   constructor(
     private readonly tenants: Tenants,
-    parents: { workloads: readonly Workload[]; runnerSets: readonly RunnerSet[] },
+    parents: { workloads: readonly Workload[]; runnerSets: readonly Pick<RunnerSet, 'name' | 'release'>[] },
   ) {
     this.workloads = new Map(parents.workloads.map((each) => [keyOf(each.namespace, each), each]));
     this.runnerSets = new Map(parents.runnerSets.map((each) => [each.name, each]));

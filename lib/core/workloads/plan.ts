@@ -25,6 +25,14 @@ const OF_RUNNER_SETS: List[] = [
   { resource: 'autoscalinglisteners.actions.github.com', namespace: CONTROLLER_NAMESPACE },
 ];
 
+const SCHEDULED_MODULES = ['zombie-cleanup', 'harbor-cache-recovery'];
+
+/** The kinds that only this module installs, so that a role which lacks one costs no other module its verdict. */
+export function ownKindsOf(module: string, modules: readonly string[] | null): Resource[] {
+  if (SCHEDULED_MODULES.includes(module)) return ['cronjobs.batch'];
+  return module === 'buildkit' && modules?.includes('keda') ? ['scaledobjects.keda.sh'] : [];
+}
+
 export const NOMINATED = 'Nominated';
 /** How long a new node may take to come up. */
 export const NODE_WAIT = 10 * MINUTE;
@@ -56,8 +64,9 @@ export function hasRunnerSets(target: Target): boolean {
 export function firstLists(target: Target, { helm }: { helm: boolean }): List[] {
   const { namespaces, clusterKinds } = target.facts;
   const helmNamespace = helm ? helmNamespaceOf(target) : null;
+  const resources = [...OF_A_NAMESPACE, ...ownKindsOf(target.module, target.cluster.modules)];
   return [
-    ...namespaces.flatMap((namespace) => OF_A_NAMESPACE.map((resource) => ({ resource, namespace }))),
+    ...namespaces.flatMap((namespace) => resources.map((resource) => ({ resource, namespace }))),
     ...(helmNamespace ? [{ resource: 'secrets' as const, namespace: helmNamespace }] : []),
     ...(helmNamespaceOf(target) === CONTROLLER_NAMESPACE || hasRunnerSets(target) ? OF_RUNNER_SETS : []),
     ...clusterKinds

@@ -6,6 +6,8 @@ export const KINDS = {
   'daemonsets.apps': 'DaemonSet',
   'statefulsets.apps': 'StatefulSet',
   'jobs.batch': 'Job',
+  'cronjobs.batch': 'CronJob',
+  'scaledobjects.keda.sh': 'ScaledObject',
   secrets: 'Secret',
   nodes: 'Node',
   'nodepools.karpenter.sh': 'NodePool',

@@ -1,10 +1,24 @@
 import type { Seconds } from '@/lib/core/time/time';
-import type { Job, Listener, Node, NodePool, Pod, Revision, RunnerSet, Warning, Workload } from './objects';
+import type {
+  CronJob,
+  Job,
+  Listener,
+  Node,
+  NodePool,
+  Pod,
+  Revision,
+  RunnerSet,
+  Scaler,
+  Warning,
+  Workload,
+} from './objects';
 
 export interface Objects {
   pods: Pod[];
   workloads: Workload[];
   jobs: Job[];
+  cronJobs: CronJob[];
+  scalers: Scaler[];
   warnings: Warning[];
   /** Karpenter's events that it has a node in mind for a pod. They are of type Normal. */
   nominations: Warning[];
@@ -35,7 +49,17 @@ export interface WorkloadSnapshot extends Objects {
 
 export function emptySnapshot(takenAt: Seconds): WorkloadSnapshot {
   const objects = { pods: [], workloads: [], jobs: [], warnings: [], nodes: [], pools: [], revisions: [] };
-  return { takenAt, listings: [], skimmed: [], ...objects, nominations: [], runnerSets: [], listeners: [] };
+  return {
+    takenAt,
+    listings: [],
+    skimmed: [],
+    ...objects,
+    nominations: [],
+    runnerSets: [],
+    listeners: [],
+    cronJobs: [],
+    scalers: [],
+  };
 }
 
 export function sawAll(snapshot: WorkloadSnapshot, resource: string, namespace: string | null): boolean {

@@ -27,7 +27,7 @@ export function nextFor(diagnosis: Diagnosis | null, target: Target, moment: Fle
 
 function headingOf({ verdict, headline, module }: Diagnosis, { attempt }: Target): string {
   if (verdict === 'altered') return `${module} isn't as it was deployed.`;
-  if (verdict !== 'broken') return headline;
+  if (verdict !== 'broken' && verdict !== 'degraded') return headline;
   return attempt?.status === 'completed' ? `${module} completed, but it isn't healthy.` : `${module} isn't healthy.`;
 }
 

@@ -3,6 +3,8 @@ import type { LiveSink } from '@/lib/core/live-state/source';
 import type { List } from '@/lib/core/workloads/resource';
 import type { Listing } from '@/lib/core/workloads/snapshot';
 
+const isLeaving = (object: KeptObject): boolean => 'deletingSince' in object && object.deletingSince !== null;
+
 /** What one cluster has reported of its lists. */
 export class ClusterObjects implements LiveSink {
   /** Grows with each report. */
@@ -35,11 +37,9 @@ export class ClusterObjects implements LiveSink {
     return this.lists.map((list) => ({ ...list, gap: this.held.get(list)?.gap ?? null }));
   }
 
-  /** Without those that are on their way out. */
   get objects(): LiveObjects {
-    const all = this.lists
-      .flatMap((list) => this.held.get(list)?.objects ?? [])
-      .filter((object) => !('deleting' in object && object.deleting));
+    const held = this.lists.flatMap((list) => this.held.get(list)?.objects ?? []);
+    const all = held.filter((object) => !isLeaving(object) && !('deleting' in object && object.deleting));
     const ofKind = <Kind extends KeptObject['kind']>(...kinds: Kind[]): (KeptObject & { kind: Kind })[] =>
       all.filter((object): object is KeptObject & { kind: Kind } => kinds.some((kind) => kind === object.kind));
     return {
@@ -49,6 +49,8 @@ export class ClusterObjects implements LiveSink {
       listenerPods: ofKind('Pod'),
       pools: ofKind('NodePool', 'EC2NodeClass'),
       revisions: ofKind('Secret'),
+      automations: ofKind('CronJob', 'ScaledObject'),
+      leaving: held.filter((object) => 'deletingSince' in object).filter(isLeaving),
     };
   }
 

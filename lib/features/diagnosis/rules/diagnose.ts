@@ -12,10 +12,11 @@ import { findingsIn } from './findings';
 import { harborCause, isHarborMissing } from './harbor';
 import { releasesOf, releaseState } from './helm';
 import { inventoryOf } from './inventory';
-import { baseNodeCauses, poolCauses } from './nodes';
+import { partStates } from './judge-look';
+import { baseNodeCauses } from './nodes';
 import { surroundingsOf } from './pod-causes';
 import { lackOfProof, missingCause } from './presence';
-import { controllerCause, runnerSetStates, withListenerAdvice } from './runner-sets';
+import { controllerCause, withListenerAdvice } from './runner-sets';
 import { SEE_CI_LOGS, verdictOn } from './verdict';
 import { isNotAwaited } from './waits';
 
@@ -71,10 +72,10 @@ export function diagnose(snapshot: WorkloadSnapshot, target: Target): Diagnosis 
     needsHarbor ? harborCause(snapshot, target, around) : null,
     ...releases.map((revision) => releaseState(revision, snapshot, target)),
     missingCause(releases, snapshot, target),
-    ...(hasRunnerSets(target) ? [controllerCause(snapshot), ...runnerSetStates(own.runnerSets, snapshot, target)] : []),
+    hasRunnerSets(target) ? controllerCause(snapshot) : null,
     ...own.causes,
     ...baseNodeCauses(snapshot, target),
-    ...poolCauses(own.pools),
+    ...partStates(own.judged, snapshot),
     ...departuresIn(own, snapshot, target),
   ];
   const all = ranked(
@@ -94,6 +95,7 @@ export function diagnose(snapshot: WorkloadSnapshot, target: Target): Diagnosis 
     [own.workloads.length, 'workload'],
     [own.pods.length, 'pod'],
     [own.jobs.length, 'job'],
+    [own.cronJobs.length, 'CronJob'],
     [releases.length, 'helm release'],
     [own.runnerSets.length, 'runner set'],
     [own.pools.length, 'Karpenter object'],
@@ -103,7 +105,12 @@ export function diagnose(snapshot: WorkloadSnapshot, target: Target): Diagnosis 
     cluster: target.cluster.id,
     module: target.module,
     takenAt: snapshot.takenAt,
-    ...verdictOn(snapshot, target, { causes, underWay, unproven: lackOfProof(own, snapshot, target) }),
+    ...verdictOn(snapshot, target, {
+      causes,
+      underWay,
+      judged: own.judged,
+      unproven: lackOfProof(own, snapshot, target),
+    }),
     causes,
     nearby: ranked(others.causes, target).slice(0, MOST_NEARBY),
     underWay: underWay.slice(0, MOST_CAUSES),

@@ -17,7 +17,7 @@ test.each([
 ])('a runner set with %s takes no jobs, once the controller has had its time', (lack, objects) => {
   const all = [...objects, ...scaleSet('ci-l-x86-16', up)];
   expect(diagnosed('arc-runners', all, completed)).toMatchObject({
-    verdict: 'broken',
+    verdict: 'degraded',
     headline: `1 of 2 runner sets has ${lack}, and so takes no jobs.`,
   });
   expect(diagnosed('arc-runners', all, [attempt('running', 1)]).verdict).toBe('under-way');

@@ -1,8 +1,10 @@
 import { groupBy } from '@/lib/core/collections/sorted';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Cause, Tally } from '@/lib/core/workloads/diagnosis';
+import type { ModuleVerdict } from '@/lib/core/workloads/module-health';
 import {
   controllerOf,
+  type CronJob,
   type Job,
   keyOf,
   type NodePool,
@@ -16,8 +18,9 @@ import type { Target } from '@/lib/core/workloads/target';
 import type { Belongs } from './belongs';
 import { tallied } from './groups';
 import { jobCause, supersededJobs } from './jobs';
+import { judgeLook } from './judge-look';
 import { podFindings } from './pod-causes';
-import { progressOf, workloadState } from './rollouts';
+import { newestStartOf, progressOf, workloadState } from './rollouts';
 import type { Surroundings } from './symptoms';
 import { isNoise, summariseWarnings } from './warnings';
 
@@ -25,8 +28,11 @@ export interface Findings {
   pods: Pod[];
   workloads: Workload[];
   jobs: Job[];
+  cronJobs: CronJob[];
   runnerSets: RunnerSet[];
   pools: NodePool[];
+  /** The verdict that the cell has from the same objects. */
+  judged: ModuleVerdict;
   causes: Cause[];
   underWay: string[];
   warnings: Tally[];
@@ -60,7 +66,20 @@ export function findingsIn(
   const podsOf = groupBy(pods, ({ namespace, owner }) => controllerKey(namespace, owner));
   const warningsOf = groupBy(snapshot.warnings, ({ namespace, about }) => controllerKey(namespace, about));
 
-  for (const workload of workloads) {
+  const ownPodsOf = (workload: Workload): Pod[] | null =>
+    sawAll(snapshot, 'pods', workload.namespace) && !snapshot.skimmed.includes(workload.namespace)
+      ? (podsOf.get(keyOf(workload.namespace, workload)) ?? [])
+      : null;
+  const stepped = workloads.map((workload) => {
+    const newest = newestStartOf(ownPodsOf(workload));
+    const begun = target.attempt?.status === 'running' ? target.attempt.startedAt : 0;
+    return { ...workload, steppedAt: newest && Math.max(newest, changedAt(workload, snapshot), begun) };
+  });
+  const judged = judgeLook(stepped, snapshot, target, belongs);
+
+  for (const part of judged.parts) {
+    const workload = stepped.find((each) => each === part.object);
+    if (!workload) continue;
     const key = keyOf(workload.namespace, workload);
     const explained = podCauses.get(key);
     // A rollout that waits on broken pods isn't slow: the pods are the cause, and its progress is their evidence.
@@ -68,12 +87,10 @@ export function findingsIn(
       evidence.push(`${workload.kind} ${workload.name}: ${progressOf(workload)}.`);
     if (explained?.some(({ kind }) => kind !== 'out-of-memory') || (explained && workload.updated >= workload.desired))
       continue;
-    const sawItsPods = sawAll(snapshot, 'pods', workload.namespace) && !snapshot.skimmed.includes(workload.namespace);
-    const own = sawItsPods ? (podsOf.get(key) ?? []) : null;
-    const state = workloadState(workload, {
+    const state = workloadState(workload, part, {
       target,
       now: snapshot.takenAt,
-      pods: own,
+      pods: ownPodsOf(workload),
       nodes: around.nodes,
       changedAt: changedAt(workload, snapshot),
       warnings: warningsOf.get(key) ?? [],
@@ -108,6 +125,8 @@ export function findingsIn(
     pods,
     workloads,
     jobs,
+    cronJobs: snapshot.cronJobs.filter(belongs),
+    judged,
     runnerSets,
     pools,
     causes,

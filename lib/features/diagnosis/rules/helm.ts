@@ -32,11 +32,13 @@ function failedCause(
 
 /** What is wrong with a release; as text, what it is doing within its time. */
 export function releaseState(revision: Revision, snapshot: WorkloadSnapshot, target: Target): Cause | string | null {
-  const { release, namespace, number, status, at } = revision;
+  const { release, namespace, number, status } = revision;
   const subject = { object: `release/${release}`, namespace };
   if (status === 'failed') return cause({ kind: 'helm-failed', ...subject, ...failedCause(revision, target) });
   if (!status.startsWith('pending-') && status !== 'uninstalling') return null;
 
+  // An uninstall makes no revision of its own: it marks the newest, however old that is.
+  const at = status === 'uninstalling' ? revision.changedAt : revision.at;
   const age = snapshot.takenAt - at;
   const timeout = findRelease(target.facts, release)?.timeoutSeconds ?? 0;
   const state = `The helm release ${release} has been ${status} for ${formatDuration(age)}`;
@@ -51,7 +53,7 @@ export function releaseState(revision: Revision, snapshot: WorkloadSnapshot, tar
     ...subject,
     summary: `${state}, and helm waits ${roughly(timeout)}: it is stuck.`,
     evidence: [
-      `Revision ${number} began at ${formatUtc(at)}.`,
+      `${status === 'uninstalling' ? 'The uninstall' : `Revision ${number}`} began at ${formatUtc(at)}.`,
       ...(lastGood ? [`Revision ${lastGood} is the last that was deployed.`] : []),
     ],
     advice: `Make sure that no helm is still at work on it, then ${back ? `roll the release back to revision ${back}` : 'uninstall the release'}: until then, every upgrade is refused.`,

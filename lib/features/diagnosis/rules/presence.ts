@@ -48,7 +48,7 @@ export function lackOfProof(own: Findings, snapshot: WorkloadSnapshot, target: T
   const { module, facts } = target;
   if (hasRunnerSets(target) && own.runnerSets.length === 0) return `No runner set of ${module} was found.`;
   if (module === BASE && isHarborMissing(snapshot)) return `Nothing of Harbor was found in ${HARBOR_NAMESPACE}.`;
-  if (own.runnerSets.length + own.pools.length + own.jobs.length > 0) return null;
+  if (own.runnerSets.length + own.pools.length + own.jobs.length + own.cronJobs.length > 0) return null;
   // Beside a chart, what the deploy doesn't wait for is an extra, and runs without it.
   const isMain = ({ name }: { name: string }): boolean => facts.helm.length === 0 || !isNotAwaited(target, name);
   const workloads = own.workloads.filter(isMain);

@@ -64,7 +64,7 @@ test('a deploy that failed before any wait ran out is not called a timeout', () 
 test('a rollout that has stopped is not called slow', () => {
   const objects = [alloy({ desired: 187, updated: 60 }), ...rolled(60, 15, ago(45))];
   expect(diagnosed('logging', objects, [attempt('failed', 60)])).toMatchObject({
-    verdict: 'broken',
+    verdict: 'degraded',
     causes: [{ kind: 'stalled-rollout' }],
   });
 });

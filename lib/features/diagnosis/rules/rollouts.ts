@@ -1,5 +1,6 @@
-import { formatDuration, formatUtc, HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
+import { formatDuration, formatUtc, HOUR, type Seconds } from '@/lib/core/time/time';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';
+import type { Part } from '@/lib/core/workloads/module-health';
 import type { Node, Pod, Warning, Workload } from '@/lib/core/workloads/objects';
 import type { Target } from '@/lib/core/workloads/target';
 import { roughly } from './roughly';
@@ -27,21 +28,16 @@ function paceOf({ updated, batch }: Workload, pods: Pod[], { attempt }: Target, 
   return { secondsPerPod: elapsed / updated, lastStepAt: steps[0] ?? null };
 }
 
+export function newestStartOf(pods: readonly Pod[] | null): Seconds | null {
+  return pods?.length ? Math.max(...pods.map(({ startedAt }) => startedAt)) : null;
+}
+
 export function progressOf({ updated, desired, available }: Workload): string {
   return `${updated} of ${desired} updated, ${available} available`;
 }
 
 function sayPatience(patience: Patience | null): string {
   return patience ? `, and ${patience.who} waits ${roughly(patience.seconds)}` : '';
-}
-
-function isRolling({ kind, held, desired, updated, total }: Workload): boolean {
-  return !held && desired > 0 && (updated < desired || (kind === 'Deployment' && total > updated));
-}
-
-/** On nodes that come and go, a DaemonSet always lacks a few. */
-function isShort({ kind, desired, available }: Workload): boolean {
-  return available < (kind === 'DaemonSet' ? desired / 2 : desired);
 }
 
 export interface Scene {
@@ -55,20 +51,19 @@ export interface Scene {
   warnings: Warning[];
 }
 
-function rollingState(workload: Workload, { target, now, pods, nodes, changedAt }: Scene): Cause | string {
+function rollingState(
+  workload: Workload,
+  { outage }: Part,
+  { target, now, pods, nodes, changedAt }: Scene,
+): Cause | string {
   const { kind, name, namespace, desired, updated, batch } = workload;
   const subject = { object: `${kind}/${name}`, namespace };
   const patience = patienceFor(target, workload);
   const pace = paceOf(workload, pods ?? [], target, now);
   const { attempt } = target;
 
-  const newestPod = pods?.length ? Math.max(...pods.map(({ startedAt }) => startedAt)) : null;
-  const lastStepAt =
-    newestPod === null ? null : Math.max(newestPod, changedAt, attempt?.status === 'running' ? attempt.startedAt : 0);
-  const tooQuiet = Math.max(10 * MINUTE, Math.min(HOUR, 5 * batch * (pace?.lastStepAt ? pace.secondsPerPod : 0)));
-  // Until its controller has seen the new spec, the condition is about the rollout before.
-  const pastDeadline = workload.deadlineExceeded && workload.observed;
-  if (pastDeadline || (lastStepAt !== null && now - lastStepAt > tooQuiet)) {
+  if (outage?.overdue) {
+    const newestPod = newestStartOf(pods);
     const { waitsFor, example } = holdupOf(workload, pods, nodes);
     return cause({
       kind: 'stalled-rollout',
@@ -77,7 +72,7 @@ function rollingState(workload: Workload, { target, now, pods, nodes, changedAt 
       example,
       evidence: [
         ...(newestPod === null ? [] : [`Its newest pod started at ${formatUtc(newestPod)}.`]),
-        ...(pastDeadline ? ['Its controller reports ProgressDeadlineExceeded.'] : []),
+        ...(workload.deadlineExceeded ? ['Its controller reports ProgressDeadlineExceeded.'] : []),
       ],
     });
   }
@@ -106,11 +101,11 @@ function rollingState(workload: Workload, { target, now, pods, nodes, changedAt 
 }
 
 /** What is wrong with a workload whose pods show nothing; as text, what it is doing within its time. */
-export function workloadState(workload: Workload, scene: Scene): Cause | string | null {
+export function workloadState(workload: Workload, part: Part, scene: Scene): Cause | string | null {
   const { kind, name, namespace, desired, available, total } = workload;
   const subject = { object: `${kind}/${name}`, namespace };
   const refusal = workload.refusal ?? scene.warnings.find(({ reason }) => reason === 'FailedCreate')?.message;
-  if (refusal && (total < desired || isRolling(workload))) {
+  if (refusal && (total < desired || part.state === 'rolling')) {
     const summary = `${name} can't create its pods.`;
     return cause({
       kind: 'cannot-create',
@@ -120,12 +115,19 @@ export function workloadState(workload: Workload, scene: Scene): Cause | string 
       message: refusal,
     });
   }
-  if (isRolling(workload)) return rollingState(workload, scene);
-  if (!isShort(workload))
+  if (part.state === 'rolling') return rollingState(workload, part, scene);
+  if (part.state === 'paused')
+    return cause({
+      kind: 'paused',
+      ...subject,
+      summary: `The rollout of ${name} is paused at ${progressOf(workload)}, so old pods still serve.`,
+      advice: 'Find out why it was paused: a deploy does not resume it.',
+    });
+  if (part.state !== 'down' && part.state !== 'short')
     return workload.observed ? null : `${name} has a change that its controller hasn't taken up yet.`;
   const summary = `${name} has ${available} of ${desired} pods available.`;
   const starting = scene.pods?.some((pod) => !pod.ready && !pod.deleting && pod.phase !== 'Failed');
-  return starting
+  return starting && !part.outage?.overdue
     ? `${summary} The others are starting.`
     : cause({ kind: 'unavailable', ...subject, summary, count: desired - available });
 }

@@ -1,4 +1,4 @@
-import { DAY, MINUTE, type Seconds } from '@/lib/core/time/time';
+import { DAY, HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
 import { arcRoleOf } from '@/lib/core/workloads/arc';
 import type { CauseKind } from '@/lib/core/workloads/diagnosis';
 import type { Container, Exit, Node, Pod, Warning } from '@/lib/core/workloads/objects';
@@ -53,12 +53,18 @@ export function awaitsNode(pod: Pod, around: Surroundings): boolean {
   return karpenterWordIn(around.eventsOf(pod))?.reason === NOMINATED;
 }
 
+/** A container that was killed once or twice, and has been ready for an hour since, is at work. */
+function hasOutlivedKill(container: Container, now: Seconds): boolean {
+  return container.ready && container.restarts < 3 && now - (memoryKillOf(container)?.at ?? now) >= HOUR;
+}
+
 function containerTrouble(pod: Pod, container: Container, { now, since }: Surroundings): PodCauseKind | null {
   const { waiting, exit, lastExit, ready, restarts } = container;
   const reason = waiting?.reason ?? '';
   if (PULL_FAILURES.includes(reason)) return 'image-pull';
   if (CONFIG_FAILURES.includes(reason)) return 'container-config';
   if (exit?.code === 0 && exit.reason !== 'OOMKilled' && ready) return null;
+  if (hasOutlivedKill(container, now)) return null;
   const kill = memoryKillOf(container);
   const longAgo = kill?.at != null && kill.at < Math.min(now - DAY, since ?? now);
   if (kill && !(longAgo && (ready || pod.phase === 'Failed'))) return 'out-of-memory';
@@ -113,7 +119,10 @@ export function symptomOf(pod: Pod, around: Surroundings): Symptom | string | nu
   if (pod.phase === 'Failed') return 'pods that have ended in failure';
 
   const kind = waitingTrouble(pod, around);
-  if (!kind) return null;
+  if (!kind) {
+    const wasKilled = pod.containers.some((container) => hasOutlivedKill(container, around.now));
+    return wasKilled ? 'pods that were killed for memory over an hour ago, and have been ready since' : null;
+  }
   if (role === 'placeholder') return 'placeholder pods, which wait by design';
   if (role === 'runner' && around.now - pod.startedAt < NODE_WAIT) return 'runner pods waiting for a new node';
   if (isOnPassingNode(pod, around)) return 'DaemonSet pods on nodes that are joining or leaving';

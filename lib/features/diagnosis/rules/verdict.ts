@@ -1,4 +1,5 @@
 import type { Cause, Diagnosis } from '@/lib/core/workloads/diagnosis';
+import type { ModuleVerdict } from '@/lib/core/workloads/module-health';
 import type { WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import type { Target } from '@/lib/core/workloads/target';
 import { DEPARTURES } from './departures';
@@ -10,14 +11,25 @@ export const SEE_CI_LOGS =
 export interface Outcome {
   causes: Cause[];
   underWay: string[];
+  judged: ModuleVerdict;
   /** Why nothing shows that it works. */
   unproven: string | null;
+}
+
+/**
+ * The cell's verdict holds where every fault lies in an object that it judged. Pods and helm show more than a watch
+ * does: a deploy that they failed is broken before any ten minutes are up.
+ */
+function stillServes({ health, parts, isDown }: ModuleVerdict, faults: Cause[], { attempt }: Target): boolean {
+  const judged = new Set(parts.map(({ object }) => `${object.kind}/${object.name}`));
+  const areJudged = faults.every(({ kind, object }) => kind === 'helm-failed' || judged.has(object));
+  return areJudged && !isDown && (health === 'degraded' || attempt?.status === 'completed');
 }
 
 export function verdictOn(
   snapshot: WorkloadSnapshot,
   target: Target,
-  { causes, underWay, unproven }: Outcome,
+  { causes, underWay, judged, unproven }: Outcome,
 ): Pick<Diagnosis, 'verdict' | 'headline' | 'advice'> {
   const { module, facts, attempt } = target;
   const whole = snapshot.listings.every(({ gap }) => gap === null);
@@ -41,7 +53,11 @@ export function verdictOn(
   if (first) {
     // A failed release says that helm gave up, not why.
     const explains = first.kind !== 'helm-failed' && !isNotAwaited(target, first.object);
-    return { verdict: 'broken', headline: first.summary, advice: explains ? null : unexplained };
+    return {
+      verdict: stillServes(judged, faults, target) ? 'degraded' : 'broken',
+      headline: first.summary,
+      advice: explains ? null : unexplained,
+    };
   }
   if (!whole) {
     const headline = `Only part of ${module} could be checked, so its health is unknown.`;

@@ -4,6 +4,7 @@ import { groupBy } from '@/lib/core/collections/sorted';
 import { listed } from '@/lib/core/text/words';
 import { CONTROLLER_NAMESPACE, RUNNERS_NAMESPACE } from '@/lib/core/workloads/arc';
 import type { Tenants } from '@/lib/core/workloads/ownership';
+import { ownKindsOf } from '@/lib/core/workloads/plan';
 import { KINDS, type List, type Resource } from '@/lib/core/workloads/resource';
 import type { Listing } from '@/lib/core/workloads/snapshot';
 import { helmNamespaceOf } from '@/lib/core/workloads/target';
@@ -25,8 +26,9 @@ export function listsFor(modules: readonly string[] | null, tenants: Tenants, { 
   const releases = [...tenants].flatMap(([module, facts]) => (has(module) && helmNamespaceOf({ module, facts })) || []);
   const ofListeners: Resource[] =
     has(ARC_CONTROLLER) || releases.includes(RUNNERS_NAMESPACE) ? [LISTENERS, 'pods'] : [];
+  const own = new Set([...tenants.keys()].filter(has).flatMap((module) => ownKindsOf(module, modules)));
   return [
-    ...[...WORKLOADS, ...POOLS].map((resource) => ({ resource, namespace: null })),
+    ...[...WORKLOADS, ...POOLS, ...own].map((resource) => ({ resource, namespace: null })),
     { resource: RUNNER_SETS, namespace: RUNNERS_NAMESPACE },
     ...ofListeners.map((resource) => ({ resource, namespace: CONTROLLER_NAMESPACE })),
     ...[...new Set(helm ? releases : [])].map((namespace): List => ({ resource: 'secrets', namespace })),
@@ -36,6 +38,8 @@ export function listsFor(modules: readonly string[] | null, tenants: Tenants, { 
 const WORDS = new Map<string, string>([
   ...WORKLOADS.map((resource) => [resource, `${KINDS[resource]}s`] as const),
   ...POOLS.map((resource) => [resource, 'node pools'] as const),
+  ['cronjobs.batch', 'CronJobs'],
+  ['scaledobjects.keda.sh', 'ScaledObjects'],
   [RUNNER_SETS, 'runner sets'],
   [LISTENERS, 'listeners'],
   ['pods', 'listener pods'],

@@ -2,12 +2,12 @@ import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign, SignKind } from '@/lib/core/live-state/sign';
+import type { Outages } from '@/lib/core/workloads/outages';
 import type { Resource } from '@/lib/core/workloads/resource';
 import { DEPLOYED, gapsInWords, LISTENERS, POOLS, RUNNER_SETS, RUNNERS, WORKLOADS } from './lists';
 import { changedByHand, mayBeDeploy } from './changed-by-hand';
 import { healthOf } from './health';
 import { leftBehind } from './left-behind';
-import type { Outages } from './outages';
 import { type Absence, reconcile } from './reconcile';
 import { drained, staleListeners } from './runners';
 import { runningVersions } from './running-versions';
@@ -60,12 +60,14 @@ export function review(journal: LiveJournal, scene: Scene, outages: Outages, ser
   const look = { cluster: cluster.spec, now, sightings, absenceOf: (sign: Sign) => absenceOf(sign, scene) };
   const signsChanged = reconcile(journal, look);
   const open = journal.signsAt(cluster.spec, null).map(({ fact }) => fact);
-  const isBroken = (module: string): boolean =>
+  const isUnhealthy = (module: string): boolean =>
     open.some((sign) => sign.kind === 'unhealthy' && sign.module === module);
   const reading: Reading = {
-    health: healths.flatMap(({ module, health, sighting }): Reading['health'] =>
-      sighting && isBroken(module) ? [[module, 'broken']] : health === 'unknown' ? [] : [[module, health]],
-    ),
+    health: healths.flatMap(({ module, health, sighting, isDown }): Reading['health'] => {
+      // A module is never healthy while its finding stands.
+      if (sighting && isUnhealthy(module)) return [[module, isDown ? 'broken' : 'degraded']];
+      return health === 'unknown' ? [] : [[module, health]];
+    }),
     versions: runningVersions(scene, serverVersion),
     checked: NEEDS.flatMap(([kind, resources]) => (sawAllOf(scene, resources) ? [kind] : [])),
     notChecked: gapsInWords(scene.listings),

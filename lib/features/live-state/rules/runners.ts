@@ -3,9 +3,9 @@ import { compactorTestMayRun } from '@/lib/core/ci/compactor-test';
 import { TIME_LIMITS } from '@/lib/core/ci/time-limits';
 import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-signs';
 import { handEditsOf, isByTestClient, toolOf } from '@/lib/core/live-state/hand-edits';
-import { lastWriteTo } from '@/lib/core/live-state/objects';
 import type { Sign } from '@/lib/core/live-state/sign';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
+import { lastWriteTo } from '@/lib/core/workloads/objects';
 import { LISTENERS, RUNNER_SETS } from './lists';
 import { isAwaited, isBeingDeployed, isRunnerModule, sawAllOf, type Scene, type Sighting } from './scene';
 
