@@ -5,6 +5,8 @@ const root = fileURLToPath(new URL('.', import.meta.url));
 /** @type {import('next').NextConfig} */
 export default {
   poweredByHeader: false,
+  // `npm run dev` serves at this address, and Next tells only localhost of edits by default.
+  allowedDevOrigins: ['127.0.0.1'],
   turbopack: {
     // A lock file in a folder above the checkout would otherwise become the root.
     root,
