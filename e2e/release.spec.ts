@@ -20,10 +20,13 @@ const dumpsIn = (workspace: Workspace) =>
 const pinnedBy = (release: string): Record<string, Offers> =>
   JSON.parse(readFileSync(join(folderOf(release), 'offers.json'), 'utf8'));
 
-/** Without what 0.2.0 should never have kept: a fork's word on one cluster, and whole lines of logs. */
+/**
+ * Without what has been put right since: a fork's word on one cluster, whole lines of logs, and the drift of buildkit,
+ * whose baseline was a side branch.
+ */
 const comparable = (answers: object) =>
-  JSON.parse(JSON.stringify(answers), (key, value) => {
-    if (key === 'lines') return undefined;
+  JSON.parse(JSON.stringify(answers), function (key, value) {
+    if (key === 'lines' || (key === 'drift' && this.module === 'buildkit')) return undefined;
     return Array.isArray(value) ? value.filter((item) => (item?.cluster ?? item?.id) !== FORK.cluster) : value;
   });
 
@@ -45,7 +48,11 @@ test("each release's variables are still read", async ({ workspace }) => {
   // Were the variable ignored, this would stop at the time, with another message.
   const serve = ['serve', '--now', 'noon'];
   const bad = join(workspace.write('file', ''), 'bad value');
+  const data = ['--data', workspace.path('data')];
+  await runCli([...status, ...data]);
+  const retract = ['retract', 'prod', ...data];
   const readers: Record<string, string[]> = {
+    ...Object.fromEntries(['RUN', 'SOURCE', 'READ_FROM', 'READ_TO', 'APPLY'].map((name) => [name, retract])),
     ...Object.fromEntries(['PORT', 'HOST', 'AUTH', 'PUBLIC_URL', 'LOG_LEVEL'].map((name) => [name, serve])),
     KUBECONFIG: ['status', '--all-contexts'],
     DUMPS: ['status'],
@@ -70,14 +77,19 @@ test("each release's variables are still read", async ({ workspace }) => {
 for (const release of RELEASES) {
   test(`each setting of ${release} is still known`, async ({ workspace }) => {
     const dumps = dumpsIn(workspace);
+    const github = await startGitHub();
     const status = (text: string) =>
-      runCli(['status', '--clusters', workspace.write('c.yaml', text), '--dumps', dumps]);
-    const settings = readFileSync(join(folderOf(release), 'settings.yaml'), 'utf8');
+      runCli(['status', '--clusters', workspace.write('c.yaml', text), '--dumps', dumps], github.env);
+    const settings = readFileSync(join(folderOf(release), 'settings.yaml'), 'utf8').replace(
+      'STAND_IN_URL',
+      github.settings.apiUrl,
+    );
     for (const mode of ['none', 'oidc', 'proxy']) {
       expect(await status(settings.replace('mode: none', `mode: ${mode}`))).toMatchObject({ code: 0, stderr: '' });
     }
     // That says something only as long as an unknown key is refused.
     expect(await status(settings.replace('groupsClaim', 'groupClaim'))).toMatchObject({ code: 2 });
+    await github.close();
 
     // A cluster's unknown keys are the operators' own, so ours show by refusing a value of the wrong shape.
     const inherited = ['region', 'modules', 'environment', 'accessible', 'aws'];

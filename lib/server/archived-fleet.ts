@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { archiveFileIn } from '@/lib/adapters/archive/archive-file';
-import { defaultDataDir } from '@/lib/adapters/archive/data-dir';
+import { onlyDataDir } from '@/lib/adapters/archive/fleet-folder';
 import { archivedJobs } from '@/lib/adapters/github/run-store';
 import { CI_OFF } from '@/lib/core/ci/job-source';
 import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
@@ -15,7 +15,7 @@ import type { SourceFlags } from './flags';
 
 /** Runs a command on the archive in `--data`, or else that of `serve`. No source is read. */
 export function withArchivedFleet<Result>(flags: SourceFlags, command: (fleet: ArchivedFleet) => Result): Result {
-  const dir = flags.data ?? defaultDataDir();
+  const dir = flags.data ?? onlyDataDir();
   if (!existsSync(archiveFileIn(dir))) {
     throw new UsageError(`There is no archive at ${archiveFileIn(dir)}. Give --data the folder that the server uses.`);
   }

@@ -9,9 +9,9 @@ dashboard:
   rolloutOrder: [prod]
   github:
     repository: example/ci-infra
-    apiUrl: http://127.0.0.1:1
-    tokenEnv: CI_TOKEN
-    workflows: [deploy.yml]
+    apiUrl: STAND_IN_URL
+    tokenEnv: STAND_IN_TOKEN
+    workflows: [osdc-deploy-prod.yml]
   versions:
     buildkit:
       label: BuildKit
