@@ -1,8 +1,12 @@
 // From GitHub's stand-in, through the reader, to what the matrix says.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { FORK } from '@/e2e/release/ci-story';
+import { openArchive } from '@/lib/adapters/archive/archive';
+import { releasedArchive } from '@/lib/adapters/archive/released.fixture';
 import { runnerLog } from '@/lib/adapters/demo/actions/log-text';
 import { githubStage, SHA, UE1, UE2, UW1 } from '@/lib/adapters/github/github.fixture';
 import { cellIn, fullDeploy, MODULES, momentOf, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
+import { runSchema } from '@/lib/core/api/schemas';
 import { auditOf } from '@/lib/core/audit/exceptions';
 import { faultNotice, wasRead } from '@/lib/core/ci/job-source';
 import { DAY, HOUR, MINUTE } from '@/lib/core/time/time';
@@ -77,6 +81,22 @@ test.each([
   expect(stage.archived()).not.toContain(OTHER);
 });
 
+test("the archive that 0.2.0 really wrote loses its fork's job, and keeps every other", async () => {
+  const archive = openArchive(releasedArchive('0.2.0'));
+  onTestFinished(() => archive.close());
+  const stage = await githubStage(archive);
+  const source = stage.open();
+  const before = source.jobs;
+  const forged = before.find(({ commit }) => commit === FORK.commit);
+  stage.github.pullRequest({ commit: FORK.commit, at: stage.now - DAY }).id = forged.runId;
+  await stage.follow(source);
+  const ids = (jobs) => jobs.map(({ id }) => id);
+  expect(ids(source.jobs)).toEqual(ids(before.filter((job) => job !== forged)));
+  expect(
+    archive.database.all('SELECT 1 FROM evidence WHERE kind = ? AND instr(fact, ?)', 'github-run', FORK.commit),
+  ).toEqual([]);
+});
+
 test.each([
   [30 * MINUTE + 15, [expect.stringMatching(`^Smoke tests timed out at .* held back ${UE2} and ${UE1}`)]],
   [5 * MINUTE, []],
@@ -106,7 +126,8 @@ test('the tests that failed are named, and nothing else of their log is kept', a
   run.check(job, 'Smoke tests', 'failure', job.finishedAt).log = log;
   const moment = stage.moment(await stage.follow(stage.open()));
   expect(messagesOf(moment, LF)[0]).toMatch(/^Smoke tests failed \(test_resolves, test_login and test-gpu\) at /);
-  expect(runsIn(moment)[0].ci.checks[0].failedTests[0]).toBe('tests/test_dns.py::TestDns::test_resolves');
+  const { ci } = runSchema.encode({ ...runsIn(moment)[0], exceptions: [] });
+  expect(ci.checks[0].failedTests[0]).toBe('tests/test_dns.py::TestDns::test_resolves');
   expect(stage.archived()).not.toContain('hunter2');
 });
 

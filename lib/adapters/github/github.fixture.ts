@@ -7,14 +7,14 @@ import { githubSettings } from './settings';
 export const SHA = 'a1b2c3d4'.repeat(5);
 export const [UW1, UE2, UE1] = ['uw1', 'ue2', 'ue1'].map((region) => `meta-prod-aws-${region}`);
 
-/** A stand-in and sources that read it, on a clock that only `pass` and `follow` move. */
-export async function githubStage() {
+/** A stand-in and sources that read it, on a clock that only the test and `follow` move. */
+export async function githubStage(archive = null) {
   const stage = { now: Date.parse('2026-08-21T23:00:00Z') / 1000 };
   const clock = () => stage.now;
   const github = await startGitHub(clock);
   onTestFinished(() => github.close());
   const logs = new Map();
-  const evidence = (kind) => logs.get(kind) ?? logs.set(kind, new EvidenceLog()).get(kind);
+  const evidence = (kind) => logs.get(kind) ?? logs.set(kind, archive?.evidence(kind) ?? new EvidenceLog()).get(kind);
 
   function open({ env = github.env as object, deadlines = undefined, ...given } = {}) {
     const settings = githubSettings.parse({ ...github.settings, ...given });

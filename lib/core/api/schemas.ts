@@ -30,29 +30,14 @@ export const attemptSchema = z.object({
 
 const conclusion = z.string().nullable().describe("GitHub's word; null while it runs.");
 
-const timedOut = z.codec(z.boolean().describe('It ran until its time limit.'), z.boolean().optional(), {
-  decode: (value) => value,
-  encode: (value) => value ?? false,
-});
+const timedOut = z.boolean().optional().describe('True if it ran until its time limit.');
 
 const lost = z
-  .codec(z.enum(LOST_REASONS).nullable(), z.object({ why: z.enum(LOST_REASONS) }).optional(), {
-    decode: (why) => (why ? { why } : undefined),
-    encode: (end) => end?.why ?? null,
-  })
-  .describe('Why it no longer counts as under way, where GitHub gave it no end.');
+  .object({ why: z.enum(LOST_REASONS) })
+  .optional()
+  .describe('Set where GitHub gave it no end, and it no longer counts as under way.');
 
-const failedTests = z.codec(
-  z.array(z.string()).nullable().describe('The ids of up to 20 failed tests. Null unless its log was read.'),
-  z.array(z.string()).optional(),
-  { decode: (ids) => ids ?? undefined, encode: (ids) => ids ?? null },
-);
-
-/** Zod runs no codec for a key that an object lacks, so this gives it the three above. */
-function withEndFields<Schema extends z.ZodObject>(schema: Schema): z.ZodType<z.output<Schema>> {
-  const absent = { timedOut: undefined, lost: undefined, failedTests: undefined };
-  return z.codec(schema as z.ZodObject, z.any(), { decode: (job) => job, encode: (job) => ({ ...absent, ...job }) });
-}
+const failedTests = z.array(z.string()).optional().describe('Up to 20 ids, once the log of a failed check was read.');
 
 const checkSchema = z.object({ name: z.string(), conclusion, url: z.string(), timedOut, lost, failedTests });
 
@@ -64,7 +49,7 @@ const jobSchema = z.object({
   conclusion,
   timedOut,
   lost,
-  checks: z.array(withEndFields(checkSchema)).describe('Each try, oldest first.'),
+  checks: z.array(checkSchema).describe('Each try, oldest first.'),
   error: z.object({ kind: z.string(), lines: z.array(z.string()) }).nullable(),
 });
 
@@ -80,7 +65,7 @@ export const runSchema = z.object({
   startedAt: timeSchema,
   finishedAt: timeSchema.nullable(),
   attempts: z.array(attemptSchema),
-  ci: withEndFields(jobSchema).nullable().describe('Null with no job, and where GitHub was not read.'),
+  ci: jobSchema.nullable().describe('Null with no job, and where GitHub was not read.'),
   exceptions: z.array(z.enum(EXCEPTION_KINDS)).describe('How a prod deploy is known to have left the usual path.'),
 });
 

@@ -56,6 +56,11 @@ export interface Run {
   extent?: 'nothing' | 'unknown' | 'unconfirmed';
 }
 
+/** False for a job that stopped before it deployed, and for one that its cluster has no record of. */
+export function countsAsDeploy({ extent }: Pick<Run, 'extent'>): boolean {
+  return extent !== 'nothing' && extent !== 'unconfirmed';
+}
+
 /** The person, where CI names one; else the account on record. */
 export function deployerOf({ actor, user }: Pick<Attempt, 'actor' | 'user'>): string {
   return actor ?? user;

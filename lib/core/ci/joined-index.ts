@@ -1,5 +1,5 @@
 import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
-import type { Run } from '@/lib/core/audit-log/run';
+import { countsAsDeploy, type Run } from '@/lib/core/audit-log/run';
 import { RunIndex } from '@/lib/core/audit-log/run-index';
 import { remember } from '@/lib/core/collections/remember';
 import { isSameList } from '@/lib/core/collections/same-list';
@@ -89,7 +89,7 @@ class Joiner {
     }
     const index = new RunIndex();
     index.append([...runs].sort((a, b) => a.startedAt - b.startedAt));
-    index.fullDeploys = index.fullDeploys.filter(({ extent }) => extent !== 'nothing' && extent !== 'unconfirmed');
+    index.fullDeploys = index.fullDeploys.filter(countsAsDeploy);
     return index;
   }
 

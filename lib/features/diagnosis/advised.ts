@@ -1,4 +1,4 @@
-import { deployerOf, type Run } from '@/lib/core/audit-log/run';
+import { countsAsDeploy, deployerOf, type Run } from '@/lib/core/audit-log/run';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { followUpOf } from '@/lib/core/fleet/follow-up';
 import type { Diagnosis, NextStep } from '@/lib/core/workloads/diagnosis';
@@ -13,7 +13,7 @@ export const NOTHING_NEXT: NextStep = { advice: null, recipes: [] };
 
 export function nextFor(diagnosis: Diagnosis | null, target: Target, moment: FleetMoment): NextStep {
   const { cluster, run } = target;
-  const isLater = (other: Run): boolean => other.extent !== 'nothing' && other.startedAt > (run?.startedAt ?? Infinity);
+  const isLater = (other: Run): boolean => countsAsDeploy(other) && other.startedAt > (run?.startedAt ?? Infinity);
   const deployedSince = moment.history(cluster.id)?.index.runs.some(isLater);
   const next = whatNext(diagnosis, target, { deployedSince });
   const followUp = run && followUpOf(run, moment);

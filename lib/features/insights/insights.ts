@@ -1,8 +1,9 @@
 import { compareText } from '@/lib/core/audit-log/event';
+import { countsAsDeploy } from '@/lib/core/audit-log/run';
 import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
 import type { ClusterRuns } from '@/lib/core/fleet/cluster-runs';
-import { DAY, type Seconds, WEEK } from '@/lib/core/time/time';
 import { durationsOf, lagsOf, recoveriesOf, type Wait } from '@/lib/core/fleet/samples';
+import { DAY, type Seconds, WEEK } from '@/lib/core/time/time';
 
 export const DEFAULT_WEEKS = 12;
 /** 1970-01-05 was the first Monday. */
@@ -106,7 +107,7 @@ function deploysOf(clusters: readonly ClusterRuns[], mondays: Seconds[]): Insigh
     )) {
       const week = weeks[Math.floor((startedAt - from) / WEEK)];
       if (!week) break;
-      if (extent === 'nothing') continue;
+      if (!countsAsDeploy({ extent })) continue;
       const outcome = status === 'completed' || status === 'failed' ? status : 'unfinished';
       week[outcome]++;
       total[outcome]++;

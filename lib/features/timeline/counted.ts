@@ -1,4 +1,4 @@
-import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
+import { type Attempt, countsAsDeploy, timeOf } from '@/lib/core/audit-log/run';
 import type { RunFilter } from '@/lib/core/audit-log/run-filter';
 import { type ClusterRuns, clusterRuns } from '@/lib/core/fleet/cluster-runs';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
@@ -18,7 +18,7 @@ export function countedFilter(moment: FleetMoment, query: TimelineQuery): Pick<R
     attempt.module === (module ?? attempt.module) && hasDuration(attempt) && timeOf(attempt) >= from;
   switch (counted) {
     case 'deploys':
-      return { from, to, where: ({ extent, startedAt }) => extent !== 'nothing' && startedAt >= from };
+      return { from, to, where: (run) => countsAsDeploy(run) && run.startedAt >= from };
     case 'recovery':
       return runsOf(clusters(moment.matching(query)).flatMap((cluster) => recoveriesOf(cluster, from).waits));
     case 'lag':

@@ -43,7 +43,7 @@ test("a handler passes on its path's parameters", async () => {
   const [{ runId: id }] = (await (await call('/api/v1/fleet', '/api/v1/fleet')).json()).failures;
   expect(await (await call('/api/v1/runs/[id]', `/api/v1/runs/${id}`, { params: { id } })).json()).toMatchObject({
     id,
-    ci: { timedOut: false, lost: null },
+    ci: { conclusion: 'failure' },
   });
 });
 
