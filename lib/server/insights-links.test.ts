@@ -1,11 +1,12 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
+import { outlineOf } from '@/lib/core/document/outline';
 import { markdownOf } from '@/lib/core/report/markdown';
 import { HOUR, WEEK } from '@/lib/core/time/time';
-import { insightsExport } from '@/lib/features/insights/export';
-import { insightsPageView } from '@/lib/features/insights/view';
-import { timelinePageView } from '@/lib/features/timeline/page-view';
+import { insightsPage } from '@/lib/features/insights/page';
+import { timelinePage } from '@/lib/features/timeline/page';
 import { fleetOf } from './git-fleet.fixture';
+import { blocksIn, formsOf, rowsIn } from './pages.fixture';
 
 async function setUp() {
   const repository = new TestRepository();
@@ -25,20 +26,20 @@ async function setUp() {
 
 it('each bar of Insights opens the runs that it counts, and no others', async () => {
   const { dashboard } = await setUp();
-  const { charts } = insightsPageView(dashboard.store, new URLSearchParams());
-  const opened = ({ href }) => timelinePageView(dashboard, new URLSearchParams(href.split('?')[1])).rows.length;
-  expect(charts.map(({ points }) => points.map(opened))).toEqual([[6, 0], [3, 0], [1, 0], [1, 1], [3]]);
-  expect(charts.map(({ sampleSize }) => Number.parseInt(sampleSize))).toEqual([6, 6, 1, 2, 3]);
+  const page = await formsOf(dashboard, insightsPage(dashboard.store)).screen();
+  const timeline = formsOf(dashboard, timelinePage(dashboard.repository)).screen;
+  const opened = async ({ href }) =>
+    rowsIn(await timeline(href.split('?')[1])).filter(({ length }) => length > 1).length;
+  const counts = blocksIn(page, 'custom').map(({ data }) => Promise.all(data.points.map(opened)));
+  expect(await Promise.all(counts)).toEqual([[6, 0], [3, 0], [1, 0], [1, 1], [3]]);
+  expect(page.blocks.map(({ aside }) => Number.parseInt(aside[0]))).toEqual([6, 6, 1, 2, 3]);
 });
 
-it('Insights opens on prod, and its API and exports on the whole fleet', async () => {
+it('Insights and its report open on prod, and its API on the whole fleet', async () => {
   const { dashboard, insights } = await setUp();
-  const page = (query) => insightsPageView(dashboard.store, new URLSearchParams(query));
-  const report = async (query) =>
-    markdownOf((await insightsExport(dashboard.store, dashboard.site).take(new URLSearchParams(query))).report());
-  expect(page({}).headline).toMatch(/^Six deploys to prod/);
-  expect(page({ environment: 'all' }).headline).toMatch(/^Eight deploys since/);
+  const { paper } = formsOf(dashboard, insightsPage(dashboard.store));
+  const report = async (query) => markdownOf(outlineOf(await paper(query)));
   expect(insights().deploys).toMatchObject({ completed: 5, failed: 3 });
-  expect(await report(page({}).shown)).toMatch(/^## Six deploys to prod.*Filters: environment prod/s);
-  expect(await report({})).toMatch(/^## Eight deploys.*insights\?environment=all/s);
+  expect(await report({})).toMatch(/^## Six deploys to prod.*Filters: environment prod/s);
+  expect(await report({ environment: 'all' })).toMatch(/^## Eight deploys.*insights\?environment=all/s);
 });

@@ -19,8 +19,8 @@ function boxOf(panel: Panel, width: number): Box {
   if (panel.kind === 'lanes') return lanesBox(panel, width);
   if (panel.kind === 'table') return tableBox(panel, width);
   const title = paragraph([{ text: panel.title, strong: true }], width - 32, { size: 14, lines: 2 });
-  const paragraphs = panel.paragraphs.map((spans) => paragraph(spans, width - 32, { size: 13, lines: 3 }));
-  return framed(stack([title, ...paragraphs], 4), width, [16, 12], 'card', 'line-strong');
+  const paragraphs = panel.paragraphs.map((spans) => paragraph(spans, width - 32, { size: 13, lines: 8 }));
+  return framed(stack([...(panel.title ? [title] : []), ...paragraphs], 4), width, [16, 12], 'card', 'line-strong');
 }
 
 /** A PNG that is as wide as its tables need, within bounds. */

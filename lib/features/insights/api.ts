@@ -42,7 +42,7 @@ const tally = z.object({
 
 const waits = spread.extend({ weeks: z.array(spread.extend(week)) });
 
-const insightsSchema = z.object({
+export const insightsSchema = z.object({
   from: timeSchema,
   to: timeSchema,
   deploys: tally.extend({ weeks: z.array(tally.extend(week)) }),
@@ -51,7 +51,7 @@ const insightsSchema = z.object({
   durations: z.array(spread.extend({ module: z.string() })).describe('Slowest first.'),
 });
 
-function insightsAnswer(store: FleetStore, params: URLSearchParams): z.output<typeof insightsSchema> {
+export function insightsAnswer(store: FleetStore, params: URLSearchParams): z.output<typeof insightsSchema> {
   const query = readFilters(store, insightsQuery, params, { everyEnvironment: true });
   return findInsights(store, store.moment(query.at), { ...query, environment: environmentOf(query.environment) });
 }

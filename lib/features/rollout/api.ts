@@ -18,7 +18,7 @@ export const rolloutQuery = z.object({
   at: atParam,
 });
 
-const rolloutSchema = z.object({
+export const rolloutSchema = z.object({
   asOf: timeSchema,
   repository: repositorySchema,
   rollouts: z.array(
@@ -45,7 +45,7 @@ const rolloutSchema = z.object({
 
 type RolloutBody = z.output<typeof rolloutSchema>;
 
-function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RolloutBody> {
+export function rolloutAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<RolloutBody> {
   const query = readFilters(store, rolloutQuery, params);
   const ask = (): RolloutBody => {
     const moment = store.moment(query.at);

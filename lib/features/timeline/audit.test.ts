@@ -1,14 +1,14 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
-import { auditOf } from '@/lib/core/audit/exceptions';
 import { fullDeploy, momentOf } from '@/lib/core/audit-log/story.fixture';
+import { auditOf } from '@/lib/core/audit/exceptions';
 import { ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
+import { blocksIn, formsOf, rowsIn } from '@/lib/server/pages.fixture';
 import { runsAnswer } from './api';
-import { timelinePageView } from './page-view';
-import { timelineSheet } from './sheet';
+import { timelinePage } from './page';
 
 const KEDA = 'modules/keda/values.yaml';
 const yaml = (options) => clustersYaml(options).replace('arc-runners-h100, ', '');
@@ -25,7 +25,7 @@ async function setUp({ tracked = true } = {}) {
     const found = async (exception, query) =>
       (await ask({ exception, ...query })).runs.map((run) => `${run.attempts.at(-1).module} ${run.exceptions.join()}`);
     const csv = async (query) => {
-      const { header, batches } = timelineSheet(fleet.dashboard, new URLSearchParams(query));
+      const { header, batches } = await formsOf(fleet.dashboard, timelinePage(fleet.dashboard.repository)).sheet(query);
       const rows = [];
       for await (const batch of batches) rows.push(...batch);
       return rows.map((row) => Object.fromEntries(header.map((name, n) => [name, row[n]])));
@@ -53,10 +53,10 @@ it('finds what came from off main or skipped staging, on the page, in the API an
   expect(await fleet.found('any', { at: isoTime(then) })).toEqual(['keda skipped-staging']);
 
   const params = new URLSearchParams({ exception: 'any' });
-  const page = await whenAnswered(fleet.dashboard.repository, () => timelinePageView(fleet.dashboard, params));
+  const page = await formsOf(fleet.dashboard, timelinePage(fleet.dashboard.repository)).paper(params);
   expect(page.heading).toBe('Two of three prod deploys are exceptions.');
-  expect(page.rows.map(({ exceptions }) => exceptions)).toEqual([['off main'], ['never on staging']]);
-  expect(page.notChecked).toEqual([
+  expect(rowsIn(page).map(([run]) => run.split(' · ').slice(1))).toEqual([['off main'], ['never on staging']]);
+  expect(blocksIn(page, 'paragraph')[0].text.filter((span) => span !== ' ')).toEqual([
     `"By hand" and "lint and tests skipped" couldn't be checked in 3 runs: that takes --github.`,
     expect.stringContaining('for arc-runners-h100 in 1 run'),
     'Deploys to prod-b may be missing: its history is incomplete then.',

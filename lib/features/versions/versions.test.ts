@@ -1,13 +1,13 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
-import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { plainText } from '@/lib/core/document/rich-text';
 import { isoTime } from '@/lib/core/time/time';
 import { withDroppedImages } from '@/lib/core/versions/image-lock';
 import { versionSettings } from '@/lib/core/versions/settings';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
+import { blocksIn, formsOf, rowsIn } from '@/lib/server/pages.fixture';
 import { versionsAnswer } from './api';
-import { versionsView } from './view';
+import { versionsPage } from './page';
 
 const stagingAt = (chart) => clustersYaml().replace('arc: { log_level: debug }', `arc: { chart_version: "${chart}" }`);
 
@@ -17,13 +17,12 @@ async function setUp(files) {
   const first = repository.commit('Begin', { 'clusters.yaml': clustersYaml(), ...files });
   const fleet = await fleetOf(repository.clustersFile);
   const { dashboard } = fleet;
-  const view = (query = {}) =>
-    whenAnswered(dashboard.repository, () => versionsView(dashboard, new URLSearchParams(query)));
+  const { paper: view, screen } = formsOf(dashboard, versionsPage(dashboard));
   const declared = async (cluster, module, query = {}) => {
     const { versions } = await versionsAnswer(dashboard, new URLSearchParams({ cluster, module, ...query }), Infinity);
     return Object.fromEntries(versions.map(({ component, declared, why }) => [component, declared ?? why]));
   };
-  return { repository, first, fleet, dashboard, view, declared };
+  return { repository, first, fleet, dashboard, view, screen, declared };
 }
 
 it("reads each version at its cell's commit, now and in the past, without waiting for git", async () => {
@@ -32,7 +31,7 @@ it("reads each version at its cell's commit, now and in the past, without waitin
   const keys = clustersYaml()
     .replace('defaults:', 'defaults:\n  eks_version: "1.30"\n  base_node_ami_version: v1')
     .replace('  prod-a:', '  prod-a:\n    base: { eks_version: "1.29" }');
-  const { repository, first, fleet, dashboard, declared } = await setUp({
+  const { repository, first, fleet, dashboard, screen, declared } = await setUp({
     justfile: justfile('1.2.3'),
     'clusters.yaml': keys,
   });
@@ -41,7 +40,7 @@ it("reads each version at its cell's commit, now and in the past, without waitin
   fleet.deployAll('prod-a', repository.commit('Bump Harbor', { justfile: justfile('1.3.0') }));
   fleet.deploy('prod-b', 'base', repository.head(), { status: 'failed' });
   await dashboard.repository.settled();
-  expect(versionsView(dashboard, new URLSearchParams()).heading).toBe('Reading the versions from the repository…');
+  expect((await screen()).heading).toBe('Reading the versions from the repository…');
   expect(await declared('prod-a', 'base')).toEqual({ eks: '1.29', 'base-ami': 'v1', harbor: '1.3.0' });
   expect(await declared('prod-b', 'base')).toEqual({ eks: '1.30', 'base-ami': 'v1', harbor: '1.2.3' });
   expect(await declared('prod-a', 'base', { at: isoTime(then) })).toMatchObject({ harbor: '1.2.3' });
@@ -51,10 +50,11 @@ it("reads each version at its cell's commit, now and in the past, without waitin
 it('shows that prod differs from staging at one and the same commit', async () => {
   const { first, fleet, view } = await setUp({ 'clusters.yaml': stagingAt('0.14.1') });
   for (const cluster of ['staging', 'prod-a', 'prod-b']) fleet.deployAll(cluster, first);
-  const { heading, lead, rows } = await view({ module: 'arc' });
+  const page = await view({ module: 'arc' });
+  const { heading, lead } = page;
   expect(heading).toBe('Prod differs from staging in one version.');
   expect(plainText(lead)).toContain('ARC chart (0.14.0 on two clusters; staging has 0.14.1). Not compared: ');
-  expect(rows[0].cells.map(({ tone }) => tone)).toEqual(['ok', 'differs', 'differs']);
+  expect(rowsIn(page)[0].slice(1)).toEqual(['0.14.1', '0.14.0 · differs', '0.14.0 · differs']);
 });
 
 it('takes the runner image from the lock entry of the newest commit that touches OSDC', async () => {
@@ -110,12 +110,13 @@ it('marks what runs and was not declared', async () => {
   const { first, fleet, view } = await setUp({});
   fleet.deployAll('prod-a', first);
   fleet.running.set('prod-a', [{ module: 'arc', component: 'arc', version: '0.15.0' }]);
-  const { lead, rows } = await view({ cluster: 'prod-a', module: 'arc' });
-  expect(plainText(lead)).toBe('What runs is not what was declared on prod-a: ARC chart. ');
-  expect(rows[0].cells).toMatchObject([{ tone: 'wrong', declared: '0.14.0', notes: ['runs 0.15.0'] }]);
+  const page = await view({ cluster: 'prod-a', module: 'arc' });
+  expect(plainText(page.lead)).toBe('What runs is not what was declared on prod-a: ARC chart. ');
+  const cellOf = (shown) => [blocksIn(shown, 'table')[0].rows[0].fields[1].mark, rowsIn(shown)[0][1]];
+  expect(cellOf(page)).toEqual(['stale', '0.14.0 · runs 0.15.0']);
   fleet.deploy('prod-a', 'arc', first, { status: 'started' });
   const during = await view({ cluster: 'prod-a', module: 'arc' });
-  expect(during.rows[0].cells).toMatchObject([{ tone: 'ok', confirmed: false, notes: ['runs 0.15.0, deploying'] }]);
+  expect(cellOf(during)).toEqual([undefined, '0.14.0 · runs 0.15.0, deploying']);
 });
 
 it("finds runner sets whose chart isn't the controller's, unless a deploy is on its way to them", async () => {
@@ -130,7 +131,7 @@ it("finds runner sets whose chart isn't the controller's, unless a deploy is on 
   expect(skew).toMatchObject({ urgent: true, at, modules: ['arc-runners', 'arc-runners-h100'] });
   expect(skew.message).toContain('deployed with chart 0.15.0, and arc-runners and arc-runners-h100 with 0.14.0.');
   expect(skew.recipes).toContain(`git checkout ${bump.slice(0, 8)} && just deploy-module prod-a arc-runners`);
-  expect((await view()).cards).toMatchObject([{ title: 'prod-a has mismatched ARC charts' }]);
+  expect((await view()).blocks[0].cards).toMatchObject([{ title: 'prod-a has mismatched ARC charts' }]);
 
   fleet.deployAll('prod-b', bump, { at: 'arc-runners', status: 'started' });
   expect(await fleet.findings('prod-b', 'version-skew')).toBeNull();
@@ -152,9 +153,7 @@ it('says what it needs when there is no repository', async () => {
   const fleet = await fleetOf(repository.untrackedClustersFile());
   fleet.deployAll('prod-a', first);
   const { dashboard } = fleet;
-  const { heading, notes } = await whenAnswered(dashboard.repository, () =>
-    versionsView(dashboard, new URLSearchParams()),
-  );
+  const { heading, notes } = await formsOf(dashboard, versionsPage(dashboard)).paper();
   expect(heading).toBe('No version can be read.');
-  expect(notes[0]).toMatch(/^Declared versions come from the repository.*--repo/);
+  expect(notes[1]).toMatch(/^Declared versions come from the repository.*--repo/);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { insightsHeadline } from './headline';
+import { insightsHeadline } from './page';
 
 test.each([
   [42, 6, 3, '51 deploys since 1970-01-01, and 6 of the 48 that finished failed (13%).'],
@@ -9,5 +9,5 @@ test.each([
 ])('%i completed, %i failed, %i unfinished: the rate names what it is of', (completed, failed, unfinished, told) => {
   const deploys = { completed, failed, unfinished, failureRate: failed / (completed + failed) || null };
   const insights = { from: 0, deploys, recovery: { median: null }, lag: { median: null } };
-  expect(insightsHeadline(insights, null).headline).toBe(told);
+  expect(insightsHeadline(insights, null).heading).toBe(told);
 });
