@@ -4,7 +4,7 @@ import { Glyph } from '@/components/ui/glyph';
 import { AnyLink } from '@/components/ui/links';
 import { Empty } from '@/components/ui/section';
 import { ShowAll } from '@/components/ui/show-all';
-import type { Field, Mark, Row, Table } from '@/lib/core/document/document';
+import { type Field, isBare, type Mark, type Row, type Table } from '@/lib/core/document/document';
 import { plainText } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 import { RichTextView } from './rich-text';
@@ -62,7 +62,7 @@ function FieldView({
         {isStacked && column > 0 && (
           <span className="w-20 shrink-0 text-xs/5 text-muted sm:hidden">{table.columns[column]}</span>
         )}
-        {mark && <Glyph name={mark} className="mt-[3px]" />}
+        {mark && !isBare(lines[0] ?? []) && <Glyph name={mark} className="mt-[3px]" />}
         <div className={clsx('min-w-0 wrap-break-word', isStacked && '[&_a]:inline-block')}>
           {lines.map((line, n) => (
             <div

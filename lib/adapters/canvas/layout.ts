@@ -1,7 +1,7 @@
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
 import { noteSentence } from '@/lib/core/display/acknowledged-notes';
 import { glyphOf } from '@/lib/core/display/status-words';
-import { type Block, type Field, needsLook, type Row, type Table } from '@/lib/core/document/document';
+import { type Block, type Field, isBare, needsLook, type Row, type Table } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { frozenLink, itemText, shortened } from '@/lib/core/document/paper';
 import { plainText, type RichText, spanText, withCommands } from '@/lib/core/document/rich-text';
@@ -14,7 +14,9 @@ const MOST_ROWS = 30;
 
 function piecesOf(text: RichText): TextPiece[] {
   return text.flatMap((span): TextPiece[] => {
-    if (typeof span === 'string') return [{ text: span }];
+    // The fonts draw this sign too small to read.
+    if (typeof span === 'string')
+      return span.split(/(≈)/).map((text) => (text === '≈' ? { glyph: 'equivalent' } : { text }));
     if ('status' in span) return statusPieces(span.status, span.words);
     if ('strong' in span) return [{ text: span.strong, strong: true, ink: 'ink' }];
     const ink = 'muted' in span ? 'muted' : 'chip' in span ? 'diff' : undefined;
@@ -27,7 +29,9 @@ function cellOf({ lines: [first = [], ...others], mark, aside, dated, bar }: Fie
   return {
     // A check mark that is out of date must not be green.
     line: [
-      ...(mark ? [{ glyph: mark, ink: mark === 'ok' && dated ? ('muted' as const) : undefined }] : []),
+      ...(mark && !isBare(first)
+        ? [{ glyph: mark, ink: mark === 'ok' && dated ? ('muted' as const) : undefined }]
+        : []),
       ...piecesOf(first),
     ],
     aside: aside && piecesOf(aside),

@@ -214,6 +214,9 @@ export function facts(named: Record<string, RichText | string | Nothing>): Block
 
 const NEED_A_LOOK: readonly (Mark | undefined)[] = ['failed', 'broken', 'stale', 'degraded', 'running', 'differs'];
 
+/** A lone question mark is its own shape, and takes no second one. */
+export const isBare = (line: RichText): boolean => line.length === 1 && line[0] === '?';
+
 export const needsLook = (mark: Mark | undefined): boolean => NEED_A_LOOK.includes(mark);
 
 export const CARD_MARKS: Record<AttentionCard['kind'], Mark> = {

@@ -14,7 +14,7 @@ import { type BarPoint, type Chart, chartsOf } from './charts';
 import { findInsights } from './find-insights';
 import { DEFAULT_WEEKS, type Insights } from './insights';
 
-function insightsHeadline(
+export function insightsHeadline(
   { from, deploys, recovery, lag }: Insights,
   environment: string | null,
 ): { heading: string; lead: RichText } {
@@ -48,13 +48,11 @@ function chartSection({ title, definition, sampleSize, nothing, columns, longest
     rank: bars.sideways ? n : -n,
     fields: [
       field([{ href: point.href, label: point.label }]),
-      ...point.cells.map((cell, column) => ({
-        ...field(cell),
-        ...(column === 0 && { bar: { from: 0, to: totalOf(point) / most } }),
-      })),
+      ...point.cells.map((cell) => field(cell)),
+      { lines: [], bar: totalOf(point) ? { from: 0, to: totalOf(point) / most } : undefined },
     ],
   }));
-  const table: Table = { kind: 'table', label: `${title}, as a table`, columns, rows, wide: 1 };
+  const table: Table = { kind: 'table', label: `${title}, as a table`, columns: [...columns, ''], rows, wide: columns.length };
   const waits = longest.map(({ took, name, runId }) => ({ href: runPath(runId), label: `${took} ${name}` }));
   return section(
     { title, aside: [sampleSize], width: bars.sideways ? undefined : 'half' },

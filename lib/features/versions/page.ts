@@ -56,7 +56,7 @@ const LEGEND: LegendEntry[] = [
   { mark: 'ok', word: 'running', meaning: 'the cluster says that it runs just that' },
   { mark: 'differs', word: 'differs', meaning: 'from the baseline, the first column that has it' },
   { mark: 'stale', word: 'wrong', meaning: "it isn't what runs, or isn't the controller's" },
-  { mark: 'unknown', word: '?', meaning: "it can't be read" },
+  { mark: 'unknown', word: 'unknown', meaning: "it can't be read" },
 ];
 
 /** The clusters that the filters leave, each with its rows. */
