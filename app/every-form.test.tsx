@@ -56,7 +56,10 @@ function factsIn(page, rowsOf) {
 
 function expectFacts(form, facts, text) {
   const whole = squeezed(text);
-  expect(facts.filter((fact) => !whole.includes(squeezed(ownText(fact)))), form).toEqual([]);
+  expect(
+    facts.filter((fact) => !whole.includes(squeezed(ownText(fact)))),
+    form,
+  ).toEqual([]);
 }
 
 function reactText(blocks, { title, asOf, path }, parts = {}) {
@@ -73,7 +76,9 @@ function reactText(blocks, { title, asOf, path }, parts = {}) {
 }
 
 const pictured = (blocks) =>
-  blocks.filter((block) => !block.notPictured).map((block) => (block.blocks ? { ...block, blocks: pictured(block.blocks) } : block));
+  blocks
+    .filter((block) => !block.notPictured)
+    .map((block) => (block.blocks ? { ...block, blocks: pictured(block.blocks) } : block));
 
 test.each(pages.all.map(({ name }) => name))('%s has the same facts in every form', async (name) => {
   const params = new URLSearchParams({ ...QUERIES[name], all: '1' });
@@ -107,7 +112,10 @@ test.each(pages.all.map(({ name }) => name))('%s has the same facts in every for
 });
 
 test("the matrix's own React has each cell's commit and state that its table has", async () => {
-  const [page, { data: screen }] = [await pages.onPaper('matrix', new URLSearchParams()), await pages.live('matrix', new URLSearchParams())];
+  const [page, { data: screen }] = [
+    await pages.onPaper('matrix', new URLSearchParams()),
+    await pages.live('matrix', new URLSearchParams()),
+  ];
   const text = squeezed(reactText(blocksIn(screen, 'custom'), screen, { matrix: Matrix }));
   let from = 0;
   for (const { lines, aside = [] } of blocksIn(page, 'table')[0].rows.flatMap(({ fields }) => fields)) {

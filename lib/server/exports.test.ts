@@ -31,7 +31,9 @@ test('a snapshot names its moment, its filters and what it cannot see, and its l
 test("a cluster that isn't seen has nothing but hatched cells, and no green", async () => {
   const { columns, rows } = tableOf(pictureOf(await paper('matrix')));
   const cellsOf = (id) =>
-    rows.flatMap((row) => row.cells[columns.findIndex(({ head }) => head.line[0].text === id)] ?? []);
+    rows
+      .flatMap((row) => row.cells[columns.findIndex(({ head }) => head.line[0].text === id)] ?? [])
+      .filter(({ line }) => line.length);
   const cells = cellsOf('ci-prod-euw1');
   expect(cells.length).toBeGreaterThan(3);
   expect(

@@ -6,13 +6,19 @@ const site = { baseUrl: () => 'https://deploys.example.com', demo: false };
 
 /** A page in each of its forms, over a store and a repository. */
 export function formsOf(needs, page) {
-  const ask = (show) => (query = {}) => show({ site, ...needs }, page, new URLSearchParams(query), Infinity);
+  const ask =
+    (show) =>
+    (query = {}) =>
+      show({ site, ...needs }, page, new URLSearchParams(query), Infinity);
   return { screen: ask(showOnScreen), paper: ask(showOnPaper), sheet: ask(showAsSheet) };
 }
 
 /** The blocks of one kind, at any depth. */
 export function blocksIn({ blocks }, kind) {
-  return blocks.flatMap((block) => [...(block.kind === kind ? [block] : []), ...(block.blocks ? blocksIn(block, kind) : [])]);
+  return blocks.flatMap((block) => [
+    ...(block.kind === kind ? [block] : []),
+    ...(block.blocks ? blocksIn(block, kind) : []),
+  ]);
 }
 
 /** The words of a page's first table, row by row. */

@@ -52,7 +52,13 @@ function chartSection({ title, definition, sampleSize, nothing, columns, longest
       { lines: [], bar: totalOf(point) ? { from: 0, to: totalOf(point) / most } : undefined },
     ],
   }));
-  const table: Table = { kind: 'table', label: `${title}, as a table`, columns: [...columns, ''], rows, wide: columns.length };
+  const table: Table = {
+    kind: 'table',
+    label: `${title}, as a table`,
+    columns: [...columns, ''],
+    rows,
+    wide: columns.length,
+  };
   const waits = longest.map(({ took, name, runId }) => ({ href: runPath(runId), label: `${took} ${name}` }));
   return section(
     { title, aside: [sampleSize], width: bars.sideways ? undefined : 'half' },

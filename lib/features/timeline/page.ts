@@ -95,7 +95,10 @@ function timelineDocument(repository: Repository, asked: TimelineQuery, moment: 
     lead: told ? [told, gaps.length ? ' History is incomplete.' : ''] : [],
     blocks: blocksOf(
       runs.length > 0 && { kind: 'custom', name: 'chart', data: chart, onPaper: () => [lanesBlock(chart)] },
-      paragraph(doubts.flatMap((doubt, n) => (n ? [' ', doubt] : doubt)), 'caveat'),
+      paragraph(
+        doubts.flatMap((doubt, n) => (n ? [' ', doubt] : doubt)),
+        'caveat',
+      ),
       runTable(rows, {
         folds: isExact ? [] : foldsOf(rows),
         remarks: remarksOf(chart.gaps, isExact ? [] : drainNotes(moment, { ...query, ...window })),

@@ -24,7 +24,11 @@ const versionsSchema = z.object({
 
 type VersionsBody = z.output<typeof versionsSchema>;
 
-export function versionsAnswer(needs: VersionsNeeds, params: URLSearchParams, patienceMs: number): Promise<VersionsBody> {
+export function versionsAnswer(
+  needs: VersionsNeeds,
+  params: URLSearchParams,
+  patienceMs: number,
+): Promise<VersionsBody> {
   const query = readFilters(needs.store, versionsQuery, params, { clusterByPart: true });
   const ask = (): VersionsBody => {
     const moment = needs.store.moment(query.at);

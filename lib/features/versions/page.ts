@@ -119,13 +119,16 @@ function versionsDocument(
   const inOrder = [...fleet.clusters.filter(({ id }) => id === chosen), ...fleet.clusters];
   const reference = inOrder.flatMap((cluster) => versions.of(cluster, moment));
   const first = chosen || reference.find(({ declared }) => declared !== null)?.cluster;
-  const differing = new Set(versionDifferences(reference, reference).map(({ row }) => row));
+  const differing = new Set(
+    versionDifferences(reference, reference).map(({ row }) => `${row.cluster} ${keyOfRow(row)}`),
+  );
 
   const matching = versionsIn(versions, moment, query).map(({ cluster, rows }) => {
-    const skewed = skewsOf(cluster, moment, versions.of(cluster, moment)).lasting.map(({ row }) => row);
-    const cells = rows.map(
-      (row) => [keyOfRow(row), versionField(row, cluster, differing.has(row), skewed.includes(row))] as const,
-    );
+    const skewed = skewsOf(cluster, moment, versions.of(cluster, moment)).lasting.map(({ row }) => keyOfRow(row));
+    const cells = rows.map((row) => {
+      const key = keyOfRow(row);
+      return [key, versionField(row, cluster, differing.has(`${row.cluster} ${key}`), skewed.includes(key))] as const;
+    });
     return { cluster, rows, cells: new Map(cells) };
   });
   const rankOf = ({ cluster, cells }: (typeof matching)[number]): number => {
