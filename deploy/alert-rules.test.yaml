@@ -27,6 +27,29 @@ tests:
           - exp_labels: { cluster: p1, environment: prod, severity: warning }
             exp_annotations: { summary: A deploy to p1 shows no sign of life }
 
+  - name: a broken module raises one at once, a degraded one after an hour, and a healthy one none
+    interval: 1m
+    input_series:
+      - series: 'deploy_audit_cell_health{cluster="p1", environment="prod", module="keda", health="broken"}'
+        values: 1x5 stale
+      - series: 'deploy_audit_cell_health{cluster="p1", environment="prod", module="keda", health="degraded"}'
+        values: _x6 1x70
+      - series: 'deploy_audit_cell_health{cluster="p1", environment="prod", module="arc", health="healthy"}'
+        values: 1x76
+    alert_rule_test:
+      - alertname: ModuleBroken
+        eval_time: 0m
+        exp_alerts:
+          - exp_labels: { cluster: p1, environment: prod, module: keda, severity: warning }
+            exp_annotations: { summary: "keda on p1 can't do its job" }
+      - { alertname: ModuleBroken, eval_time: 7m }
+      - { alertname: ModuleDegraded, eval_time: 60m }
+      - alertname: ModuleDegraded
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: { cluster: p1, environment: prod, module: keda, severity: info }
+            exp_annotations: { summary: keda on p1 has worked only in part for an hour }
+
   - name: trouble that lasts a quarter of an hour
     interval: 1m
     input_series:

@@ -24,6 +24,22 @@ groups:
         annotations:
           summary: '{{ $labels.cluster }} has the finding {{ $labels.kind }}'
 
+      # The dashboard has waited its ten minutes before it calls a module broken.
+      - alert: ModuleBroken
+        expr: max by (cluster, environment, module) (deploy_audit_cell_health{health="broken"})
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.module }} on {{ $labels.cluster }} can't do its job"
+
+      - alert: ModuleDegraded
+        expr: max by (cluster, environment, module) (deploy_audit_cell_health{health="degraded"})
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: '{{ $labels.module }} on {{ $labels.cluster }} has worked only in part for an hour'
+
       # A cluster that is never contacted (no-access) is left out.
       - alert: DeployAuditClusterUnreadable
         expr: max by (cluster, environment) (deploy_audit_cluster_access{access=~"connecting|unreachable|unauthorized"})

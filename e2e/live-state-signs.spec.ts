@@ -240,11 +240,19 @@ for (const helm of HELMS) {
       await prod.rollOut('arc-systems', CONTROLLER);
     });
 
-    test('a DaemonSet's rollout that stalls has one verdict, in the cell and in the diagnosis', async () => {
+    test("a DaemonSet's rollout that stalls has one verdict, in the cell and in the diagnosis", async () => {
       const verdictsIn = async (minutes: number) => {
         const fleet = await prod.statusIn(minutes);
         const now = new Date(Date.now() + minutes * 60_000).toISOString();
-        const { stdout } = await runCli(['diagnose', 'prod', 'cache-enforcer', '--json', '--now', now, ...prod.sources]);
+        const { stdout } = await runCli([
+          'diagnose',
+          'prod',
+          'cache-enforcer',
+          '--json',
+          '--now',
+          now,
+          ...prod.sources,
+        ]);
         return [healthIn(fleet)['cache-enforcer'], JSON.parse(stdout).verdict, messageOf(fleet, 'unhealthy')];
       };
       await prod.grant('diagnosis');

@@ -14,6 +14,7 @@ import { snapshotOfObjects } from '@/lib/adapters/demo/snapshot-of-objects';
 import { targetOf } from '@/lib/core/workloads/target';
 import { HOUR, isoTime, MINUTE } from '@/lib/core/time/time';
 import { diagnose } from '@/lib/features/diagnosis/rules/diagnose';
+import { metricsText } from '@/lib/features/metrics/metrics-text';
 import { liveCluster, T0 } from '@/lib/features/live-state/live-cluster.fixture';
 
 // The cell, the finding and the diagnosis, side by side on the same objects.
@@ -95,6 +96,12 @@ describe('a rollout', () => {
     expect(prod.diagnosis().headline).toMatch(/is paused at 1 of 2 updated/);
   });
 
+  it('that a restart has just begun is not dated from the deploy before', () => {
+    const restart = { 'f:template': { 'f:metadata': { 'f:annotations': {} } } };
+    const restarted = writtenBy('kubectl-rollout', T0 - 5, deployed(alloy({ updated: 50, available: 150 })), restart);
+    expect(holding('logging', [restarted]).verdicts()).toEqual(['healthy', 'under-way', false]);
+  });
+
   it('that moves raises nothing, however long it takes', () => {
     const prod = watched('logging');
     for (let updated = 10; updated < 200; updated += 10) {
@@ -139,6 +146,24 @@ describe('node pools', () => {
       expect(prod.finding('unhealthy')).toMatchObject({ at: T0 - 2 * HOUR, message: expect.stringMatching(words) });
   });
 
+  it('give the metric a sample only while their health is known', () => {
+    const samples = (objects) => {
+      const moment = holding('nodepools', objects).store.moment();
+      const input = {
+        fleet: moment.fleet(),
+        ci: moment.ci.status,
+        demo: false,
+        warnings: [],
+        waitingAlerts: new Map(),
+      };
+      return [...metricsText(input)].join('').match(/^deploy_audit_cell_health.*/gm);
+    };
+    expect(samples([notJoining])).toEqual([
+      'deploy_audit_cell_health{cluster="prod",environment="prod",module="nodepools",health="broken"} 1',
+    ]);
+    expect(samples([])).toBeNull();
+  });
+
   it('that have yet to launch a node are healthy', () => {
     expect(holding('nodepools', [unused]).verdicts()).toEqual(['healthy', 'clear', false]);
   });
@@ -170,6 +195,11 @@ describe('a runner set', () => {
       expect(said).toContain('runner image that is too old');
       expect(said).not.toContain('heal-arc');
     }
+  });
+
+  it('that the controller has deleted, with all the others, is missing', () => {
+    const controller = workload('Deployment', 'arc-systems', 'arc-gha-rs-controller', { desired: 1, release: 'arc' });
+    expect(holding('arc-runners', [controller]).verdicts()).toEqual(['broken', 'broken', true]);
   });
 
   it('whose listener is for an earlier registration takes no jobs', () => {

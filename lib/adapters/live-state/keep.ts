@@ -46,8 +46,8 @@ function keep(resource: Resource, raw: unknown): KeptObject | null {
       const read = READERS[resource](raw);
       const images = isArcController(read) ? read.images : NONE;
       const { kind, desired, updated, available, total, unavailableSince, statusAt } = read;
-      const { paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded } = read;
-      const rollout = { paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded };
+      const { writtenAt, paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded } = read;
+      const rollout = { writtenAt, paused, keepsOldPods, observed, deadlineSeconds, deadlineExceeded };
       return {
         ...keptOf(read),
         kind,

@@ -18,7 +18,7 @@ const VERDICT_COLUMNS = ['Ready', 'Fallback', 'Phase', 'State'];
 const UNSHOWN = {
   ...{ namespace: '', name: '', createdAt: null, deletingSince: null, managers: [], statusAt: null },
   ...{ paused: false, keepsOldPods: false, observed: true, unavailableSince: null },
-  ...{ deadlineSeconds: null, deadlineExceeded: false },
+  ...{ writtenAt: null, deadlineSeconds: null, deadlineExceeded: false },
 };
 
 interface Status {

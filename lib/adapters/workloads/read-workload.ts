@@ -1,6 +1,6 @@
 import type { V1CronJob, V1DaemonSet, V1Deployment, V1Job, V1StatefulSet } from '@kubernetes/client-node';
 import { z } from 'zod';
-import type { CronJob, Job, Workload } from '@/lib/core/workloads/objects';
+import { type CronJob, type Job, lastWriteTo, type Workload } from '@/lib/core/workloads/objects';
 import { partOf } from './api-model';
 import { conditions, count, listOf, metadata, namedBy, ownerIn, text, time } from './fields';
 import { imagesIn, installedBy, installedMetadata, podTemplate } from './read-installed';
@@ -68,6 +68,7 @@ export function readWorkload(kind: Workload['kind'], raw: unknown): Workload {
       1,
       type === 'Recreate' ? desired : unavailable + podsIn(rollingUpdate?.maxSurge, desired, Math.ceil),
     ),
+    writtenAt: lastWriteTo(installed),
     paused: spec.paused,
     keepsOldPods: type === 'OnDelete' || (spec.updateStrategy?.rollingUpdate?.partition ?? 0) > 0,
     observed: status.observedGeneration >= metadata.generation,

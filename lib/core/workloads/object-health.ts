@@ -8,7 +8,7 @@ const RUNS_PATIENCE = 3 * HOUR;
 
 type Common = 'kind' | 'namespace' | 'name' | 'createdAt' | 'deletingSince' | 'managers';
 type Counts = 'desired' | 'updated' | 'available' | 'total';
-type Rollout = 'paused' | 'keepsOldPods' | 'observed' | 'deadlineSeconds' | 'deadlineExceeded';
+type Rollout = 'writtenAt' | 'paused' | 'keepsOldPods' | 'observed' | 'deadlineSeconds' | 'deadlineExceeded';
 
 export interface WorkloadStatus extends Pick<Workload, Common | Counts | Rollout | 'unavailableSince' | 'statusAt'> {
   /** When its rollout last took a step, where its pods were read. */
@@ -82,7 +82,7 @@ function judgeRollout(workload: WorkloadStatus, statusAt: Seconds | null): Judge
   const rolling = { state: 'rolling', since, patience: workload.deadlineSeconds ?? undefined } as const;
   // New nodes move a DaemonSet's counts without any progress, until more pods are new than are unavailable.
   if (updated <= unavailable) {
-    const began = kind === 'DaemonSet' && observed ? lastWriteTo(workload) : null;
+    const began = kind === 'DaemonSet' && observed ? workload.writtenAt : null;
     return { ...rolling, since: earliest(since, began) };
   }
   const areOnLeavingNodes = kind === 'DaemonSet' && old <= Math.min(A_FEW, unavailable);

@@ -100,6 +100,8 @@ export interface Workload extends Installed {
   total: number;
   /** How many pods it replaces at once. */
   batch: number;
+  /** When any tool last wrote to it, `kubectl rollout restart` included. No rollout began later. */
+  writtenAt: Seconds | null;
   paused: boolean;
   /** Partitioned or updated on delete: old pods stay by design. */
   keepsOldPods: boolean;

@@ -84,6 +84,9 @@ const METRICS: Metric[] = [
     }),
   ),
   perCell('cell_state', "Always 1; the label is the module's state on the cluster.", ({ state }) => [[1, { state }]]),
+  perCell('cell_health', "Always 1; the label is how the module's workloads are, where that is known.", ({ health }) =>
+    health === 'unknown' ? [] : [[1, { health }]],
+  ),
   perCell('cell_last_success_timestamp_seconds', 'When the last good version was deployed.', ({ good }) =>
     good ? [[timeOf(good)]] : [],
   ),

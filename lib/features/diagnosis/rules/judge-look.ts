@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/core/collections/sorted';
 import { isArcController } from '@/lib/core/live-state/arc-signs';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
-import { CONTROLLER_NAMESPACE } from '@/lib/core/workloads/arc';
+import { CONTROLLER_NAMESPACE, RUNNERS_NAMESPACE } from '@/lib/core/workloads/arc';
 import { type Cause, cause, type CauseKind } from '@/lib/core/workloads/diagnosis';
 import {
   hasCrashed,
@@ -10,6 +10,7 @@ import {
   judgeModule,
   listening,
   type ModuleVerdict,
+  NO_RUNNER_SET,
   type TroubledPart,
 } from '@/lib/core/workloads/module-health';
 import { type Trouble, TROUBLES, type WorkloadStatus } from '@/lib/core/workloads/object-health';
@@ -39,14 +40,20 @@ export function judgeLook(
   ];
   const deploying = attempt?.status === 'running';
   const ofListeners = ['autoscalinglisteners.actions.github.com', 'pods'];
+  const setsAreGone =
+    snapshot.runnerSets.length === 0 &&
+    sawAll(snapshot, 'autoscalingrunnersets.actions.github.com', RUNNERS_NAMESPACE) &&
+    (attempt?.status === 'completed' || target.goodBefore !== null);
+  const arc = hasRunnerSets(target)
+    ? { controller: snapshot.workloads.find(isArcController), deploying, setsAreGone }
+    : null;
   const context = {
     now: snapshot.takenAt,
-    sawAll: sets.length === 0 || ofListeners.every((resource) => sawAll(snapshot, resource, CONTROLLER_NAMESPACE)),
+    sawAll: !arc || ofListeners.every((resource) => sawAll(snapshot, resource, CONTROLLER_NAMESPACE)),
     hasChart: facts.helm.length > 0,
     deploying,
     deployedAt: deploying ? snapshot.takenAt : (attempt?.finishedAt ?? null),
-    arc:
-      sets.length > 0 ? { controller: snapshot.workloads.find(isArcController), deploying, setsAreGone: false } : null,
+    arc,
   };
   return judgeModule(module, objects, context, new Outages());
 }
@@ -62,13 +69,20 @@ interface Telling {
 
 const NO_LISTENER: Telling = { kind: 'listener-down', effect: 'takes no jobs' };
 
+const NO_SETS = cause({
+  kind: 'missing',
+  object: 'runner sets',
+  namespace: RUNNERS_NAMESPACE,
+  summary: 'The cluster has no runner set, and so takes no jobs.',
+  advice: "ARC's controller deletes runner sets whose chart is of another minor version. Check that the two match.",
+});
+
 /** A workload's other troubles, and a listener's pod, are told from their pods. */
 const TELLINGS: Partial<Record<Trouble, Telling>> = {
   deleting: {
     kind: 'stuck-deleting',
     effect: "can't be deployed again",
-    advice:
-      'A finalizer holds it. ARC lets a runner set go once its running jobs have ended and GitHub has dropped it.',
+    advice: 'A finalizer holds it. A runner set goes once its running jobs have ended and GitHub has dropped it.',
   },
   'not-ready': { kind: 'node-pool', effect: 'Karpenter makes no nodes there', atOnce: true },
   'nodes-not-joining': { kind: 'node-pool', effect: 'its pods stay pending', atOnce: true },
@@ -92,6 +106,7 @@ function stateOf(
   message: string,
 ): Cause | string | null {
   const [{ object, outage }] = alike;
+  if (object === NO_RUNNER_SET) return outage.overdue ? NO_SETS : null;
   const telling = TELLINGS[outage.state];
   if (!telling) return null;
   const { kind, effect, advice = null, atOnce } = telling;
