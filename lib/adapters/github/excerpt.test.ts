@@ -69,7 +69,9 @@ it("keeps no random value, wherever it stands in an error's message", () => {
 });
 
 it('keeps nothing that only stood last, and no key', () => {
-  expect(kept('walrus\n-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n  error: walrus')).toBe('');
+  expect(
+    kept('walrus\n-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n  error: walrus\n  Path: walrus'),
+  ).toBe('');
 });
 
 it('cuts at a secret that we know, or that only the scanner does', () => {

@@ -9,7 +9,7 @@ const LONGEST_LINE = 300;
 /** Of a line that begins with one of these, the match is kept. */
 const FACTS = [
   // Tofu's lock, and the place of its error.
-  /^ *(?:Path: +[\w./:-]{1,200}|Operation: +Operation\w+|Who: +[\w.-]{1,50}@[\w.-]{1,80})$/,
+  /^ *(?:Path: +[\w./:-]{1,200}\.tfstate|Operation: +Operation\w+|Who: +[\w.-]{1,50}@[\w.-]{1,80})$/,
   /^ *Created: +\d{4}-[\d :.+-]{15,40}(?:UTC)?/,
   /^ +on [\w./-]+\.tf line \d+/,
   /^ +with [a-z][\w-]*(?:\.[\w-]+|\[\d+\])+(?=[,[])/,

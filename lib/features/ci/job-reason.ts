@@ -18,7 +18,9 @@ function whyNoLines(job: DeployJob): string | null {
   if (job.logMissing) return NO_LOG[job.logMissing];
   if (job.log?.truncated) return `The job's log is over ${LOG_LIMIT_MIB} MiB, and its end wasn't read.`;
   if (job.log?.endsEarly) return "The job's log stops before its end, as when its runner is lost.";
-  return job.log ? "No line of the job's log names an error." : "The job's log hasn't been read yet.";
+  return job.log
+    ? "No line of the job's log is an error that is safe to quote."
+    : "The job's log hasn't been read yet.";
 }
 
 /** Why a run failed, as its CI job tells it. */
