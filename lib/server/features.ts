@@ -86,7 +86,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const versions = versionsOf(sources);
 
   const { liveState: source, journal } = sources;
-  const liveState = liveStateFeature({ store, source, journal, settings, valueFor, serving });
+  const liveState = liveStateFeature({ store, warnings, source, journal, settings, valueFor, serving });
   const alerts = alertsFeature({ ...fleet, warnings, site, settings, revisions, archive: serving ? archive : null });
   const diagnosis = diagnosisFeature({ store, access, workloads, archive, settings, valueFor, serving, site });
   const retraction = retractionFeature({ store, corrections, revisions, settings });

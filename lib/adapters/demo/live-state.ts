@@ -2,7 +2,7 @@ import { KeptList } from '@/lib/adapters/live-state/keep';
 import { type DeployEvent, moduleOf } from '@/lib/core/audit-log/event';
 import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { KeptObject } from '@/lib/core/live-state/objects';
-import type { LiveReader, LiveSink } from '@/lib/core/live-state/source';
+import type { LiveReader, LiveSink, LiveWatch } from '@/lib/core/live-state/source';
 import { MINUTE } from '@/lib/core/time/time';
 import { KINDS, type List } from '@/lib/core/workloads/resource';
 import type { Listing } from '@/lib/core/workloads/snapshot';
@@ -47,11 +47,11 @@ export class DemoLiveState implements LiveReader {
     return Promise.resolve(this.report(lists, sink));
   }
 
-  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): { deployed(): void } {
+  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): LiveWatch {
     this.watcher = { lists, sink };
     signal.addEventListener('abort', () => (this.watcher = null));
     this.report(lists, sink);
-    return { deployed: () => undefined };
+    return { deployed: () => undefined, askAgain: () => undefined };
   }
 
   check(lists: readonly List[]): Promise<Listing[]> {

@@ -3,7 +3,7 @@ import type { KubeClient } from '@/lib/adapters/kube/client';
 import { openWatch } from '@/lib/adapters/kube/watch-stream';
 import type { Gap } from '@/lib/adapters/workloads/pager';
 import { remember } from '@/lib/core/collections/remember';
-import type { LiveReader, LiveSink, LiveStateSource } from '@/lib/core/live-state/source';
+import type { LiveReader, LiveSink, LiveStateSource, LiveWatch } from '@/lib/core/live-state/source';
 import type { List } from '@/lib/core/workloads/resource';
 import type { Listing } from '@/lib/core/workloads/snapshot';
 import { gapOf, readListVersion, readObjects, readServerVersion, rowsRequest } from './requests';
@@ -25,15 +25,15 @@ class ClusterReader implements LiveReader {
     await Promise.all(reading);
   }
 
-  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): { deployed(): void } {
+  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): LiveWatch {
     const refused = new Map<List, Gap['why']>();
     const follow = async (list: List): Promise<void> => {
       refused.delete(list);
       const refusal = await watchList(this.client, list, ({ objects, gap }) => sink.listed(list, objects, gap), signal);
       if (refusal) refused.set(list, refusal.why);
     };
-    const askAgain = (only?: Gap['why']): void => {
-      for (const [list, why] of [...refused]) if (why === (only ?? why)) void follow(list);
+    const askAgain = (some = lists): void => {
+      for (const list of some) if (refused.has(list)) void follow(list);
     };
     const askVersion = (): void =>
       void readServerVersion(this.client).then((version) => signal.aborted || sink.version(version));
@@ -44,8 +44,9 @@ class ClusterReader implements LiveReader {
     for (const list of lists) void follow(list);
     askVersion();
     return {
+      askAgain,
       deployed() {
-        askAgain('not-served');
+        askAgain(lists.filter((list) => refused.get(list) === 'not-served'));
         askVersion();
       },
     };

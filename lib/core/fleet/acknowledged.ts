@@ -64,7 +64,7 @@ export function covers(
     if (was.kind !== is.kind || is.modules.some((module) => !was.modules.includes(module))) return false;
     if (was.at !== null && is.at !== null) return is.at <= was.at;
     // With no time to go by, it may have ended and begun again with any deploy.
-    return was.message === is.message && (history.index.runs.at(-1)?.startedAt ?? 0) <= from;
+    return is.message.startsWith(was.message) && (history.index.runs.at(-1)?.startedAt ?? 0) <= from;
   }
   if (seen.kind !== now.kind || history.runByAnyId(seen.runId)?.id !== now.runId) return false;
   return seen.kind !== 'stale' || now.kind !== 'stale' || now.lastActivityAt <= seen.lastActivityAt;

@@ -1,7 +1,7 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import type { CiJob } from '@/lib/core/ci/job';
-import type { Seconds } from '@/lib/core/time/time';
+import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import type { FindingKind } from './finding-kinds';
 import type { ClusterState, Finding, Fleet, NotSeen, Witness } from './fleet';
 
@@ -47,6 +47,18 @@ export function presenceOf(cluster: ClusterState, kind: FindingKind, module: str
   return notSeen === 'all' || notSeen.some((each) => each === (module ?? each)) ? 'not-seen' : 'absent';
 }
 
+/** A finding that can't be checked says so wherever it is shown. */
+function dated(finding: Finding, asOf: Seconds): Finding {
+  const { message, lastSeenAt, parts = [] } = finding;
+  const unseen = lastSeenAt === undefined ? parts : [{ module: null, lastSeenAt }];
+  const notes = unseen.flatMap(({ module, lastSeenAt: at }) =>
+    at === undefined
+      ? []
+      : `${module ? `For ${module}, this` : 'This'} was last seen at ${formatShortUtc(at, asOf)}, and can't be checked since.`,
+  );
+  return { ...finding, message: [message, ...notes].join(' ') };
+}
+
 /** Where two witnesses speak of the same time, the first rule decides. */
 export function withFindings(fleet: FleetFacts, rules: readonly FindingRule[]): ClusterState[] {
   return fleet.clusters.map((cluster) => {
@@ -61,7 +73,7 @@ export function withFindings(fleet: FleetFacts, rules: readonly FindingRule[]): 
     for (const [kind, { check, witness }] of latest) {
       const unseen = (notSeen[kind] = check.notSeen ?? []);
       const finding = check.finding ?? (unseen.length > 0 ? fleet.standing(cluster, kind) : null);
-      if (finding) findings.push({ ...finding, witness });
+      if (finding) findings.push({ ...dated(finding, fleet.asOf), witness });
     }
     return { ...cluster, findings, notSeen };
   });

@@ -15,6 +15,11 @@ export class StandingFindings {
     return this.log.about(cluster, kind).at(-1)?.fact ?? null;
   }
 
+  /** For a finding that nothing could ever show to have ended. */
+  forget(cluster: ClusterSpec, kind: FindingKind): void {
+    for (const kept of this.log.about(cluster, kind)) this.log.remove(kept);
+  }
+
   /** Keeps what is present, and forgets what is absent. */
   update(cluster: ClusterState, now: Seconds): void {
     for (const kept of [cluster.id, ...cluster.spec.aliases].flatMap((name) => this.log.of(name))) {

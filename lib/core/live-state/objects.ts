@@ -41,6 +41,6 @@ export interface LiveObjects {
   leaving: readonly (Deployed | KeptAutomation)[];
 }
 
-export function nameOf({ kind, name }: Pick<Deployed, 'kind' | 'name'>): string {
+export function nameOf({ kind, name }: Pick<KeptObject, 'kind' | 'name'>): string {
   return `${kind}/${name}`;
 }

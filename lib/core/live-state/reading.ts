@@ -11,6 +11,10 @@ export interface Reading {
   versions: RunningVersion[];
   /** The kinds of sign that could be looked for. */
   checked: SignKind[];
+  /** The lists that were read whole. Release 0.2.0 didn't keep them. */
+  read?: string[];
+  /** The subjects of the open findings that were neither seen again nor seen to have ended. */
+  notSeen?: string[];
   /** What couldn't be read and why, as a sentence. */
   notChecked: string | null;
 }

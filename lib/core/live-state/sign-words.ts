@@ -34,14 +34,17 @@ function staleWords({ stale, images, controllerImage }: SignOf<'stale-listeners'
   return `${counted(stale, 'listener is', 'listeners are')} on ${listed(theirs, 2)}, and the controller on ${ours}`;
 }
 
-function outageWords({ module, workloads, runners, troubles = [] }: SignOf<'unhealthy'>): string {
+function outageWords({ module, workloads, runners, missing = [], troubles = [] }: SignOf<'unhealthy'>): string {
   const parts = [
     workloads.length > 0 && `no pod available in ${listed(workloads, MOST_NAMES)}`,
     runners && (runners === 'no-set' ? 'no runner set' : 'no live listener'),
   ];
   const lacks = parts.filter(Boolean).join(', and ');
   const others = troubles.slice(0, MOST_NAMES).join('; ');
-  return lacks ? `${module} has ${lacks}${others && `; ${others}`}` : `In ${module}, ${others}`;
+  const said = [missing.length > 0 && `is missing ${listed(missing, MOST_NAMES)}`, lacks && `has ${lacks}`].filter(
+    Boolean,
+  );
+  return said.length > 0 ? `${module} ${said.join(', and ')}${others && `; ${others}`}` : `In ${module}, ${others}`;
 }
 
 /** What the sign is, as a clause with no time and no full stop. */

@@ -38,6 +38,8 @@ export type SignDetail =
       /** Those with no pod available. */
       workloads: string[];
       runners: 'no-listener' | 'no-set' | null;
+      /** The workloads that a deploy made, and that are gone. */
+      missing?: string[];
       /** Its other faults, a clause each. */
       troubles?: string[];
     }

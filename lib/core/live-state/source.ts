@@ -9,11 +9,18 @@ export interface LiveSink {
   version(version: string | null): void;
 }
 
+/** A list that the cluster refuses is asked for again only hourly, unless one of these is called. */
+export interface LiveWatch {
+  /** A deploy has ended, which may have brought a new kind or a new API server. */
+  deployed(): void;
+  askAgain(lists: readonly List[]): void;
+}
+
 /** Reads the small kinds of one cluster. Nothing throws: what fails is a gap. */
 export interface LiveReader {
   readOnce(lists: readonly List[], sink: LiveSink): Promise<void>;
-  /** Until `signal`. Call `deployed` after a deploy, which may have brought a new kind or a new API server. */
-  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): { deployed: () => void };
+  /** It watches until `signal` aborts. */
+  watch(lists: readonly List[], sink: LiveSink, signal: AbortSignal): LiveWatch;
   /** Whether each list could be watched. */
   check(lists: readonly List[]): Promise<Listing[]>;
 }

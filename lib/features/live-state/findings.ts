@@ -1,8 +1,10 @@
+import { groupBy } from '@/lib/core/collections/sorted';
 import type { Evidence } from '@/lib/core/evidence/evidence';
 import type { FindingRule } from '@/lib/core/fleet/finding-rule';
-import type { ClusterState, Finding } from '@/lib/core/fleet/fleet';
+import type { ClusterState, Finding, FindingPart, NotSeen } from '@/lib/core/fleet/fleet';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
-import type { Sign } from '@/lib/core/live-state/sign';
+import type { Reading } from '@/lib/core/live-state/reading';
+import type { Sign, SignKind } from '@/lib/core/live-state/sign';
 import { signWords } from '@/lib/core/live-state/sign-words';
 import { counted } from '@/lib/core/text/words';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
@@ -10,6 +12,8 @@ import { remedyFor } from './remedies';
 
 /** The versions' rule finds `version-skew`. */
 const KINDS = ['drained', 'unhealthy', 'changed-by-hand', 'stale-listeners', 'left-behind'] as const;
+/** The other kinds have one cause for the whole cluster, of which CI may tell too. */
+const PER_MODULE: readonly SignKind[] = ['unhealthy', 'changed-by-hand', 'left-behind'];
 const MOST_TOLD = 3;
 
 function sentenceOf({ fact, from }: Evidence<Sign>, asOf: Seconds): string {
@@ -39,16 +43,45 @@ function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: Clus
   };
 }
 
-/** A rule for each kind, since a role may let us look for one and not another. */
+/** A module's health is judged by its own kinds of object, so it may be seen while another's is not. */
+function notSeenIn(reading: Reading | null, kind: SignKind, { cells }: ClusterState): NotSeen {
+  if (reading?.checked.includes(kind)) return [];
+  if (kind !== 'unhealthy' || !reading?.health.length) return 'all';
+  const judged = new Map(reading.health);
+  return cells.flatMap(({ module }) => (judged.has(module) ? [] : module));
+}
+
+/** There is a rule for each kind, since a role may let us look for one and not another. */
 export function liveStateRules(journal: LiveJournal): FindingRule[] {
   return KINDS.map((kind) => ({
     kind,
     witness: 'live-state',
     check(cluster, { asOf, past }) {
-      const at = past ? asOf : null;
-      const signs = journal.signsAt(cluster.spec, at).filter(({ fact }) => fact.kind === kind);
-      if (signs.length > 0) return { finding: findingOf(kind, signs, cluster, asOf) };
-      return journal.readingAt(cluster.spec, at)?.checked.includes(kind) ? { finding: null } : null;
+      const { spec } = cluster;
+      const reading = journal.readingAt(spec, past ? asOf : null);
+      const open = journal.signsAt(spec, past ? asOf : null).filter(({ fact }) => fact.kind === kind);
+      const notSeen = notSeenIn(reading, kind, cluster);
+      if (open.length === 0) {
+        if (notSeen !== 'all') return { finding: null, notSeen };
+        // What we saw before we lost sight still outweighs what CI told of an earlier time.
+        const lastChecked = journal.lastTime(spec, asOf, ({ checked }) => checked.includes(kind));
+        return lastChecked === null ? null : { finding: null, notSeen, asOf: lastChecked };
+      }
+      const lastSeenOf = (some: Evidence<Sign>[]): Seconds | undefined =>
+        reading && some.some(({ subject }) => !reading.notSeen?.includes(subject))
+          ? undefined
+          : Math.max(...some.map((each) => journal.lastSeen(spec, each, asOf)));
+      const parts = [...groupBy(open, ({ fact }) => fact.module)].map(([module, own]): FindingPart => {
+        const { message, at } = findingOf(kind, own, cluster, asOf);
+        return { module, message, at, lastSeenAt: lastSeenOf(own) };
+      });
+      const lastSeenAt = lastSeenOf(open);
+      const finding = {
+        ...findingOf(kind, open, cluster, asOf),
+        lastSeenAt,
+        ...(PER_MODULE.includes(kind) && { parts }),
+      };
+      return { finding, notSeen, asOf: lastSeenAt };
     },
   }));
 }

@@ -13,30 +13,54 @@ export const T0 = 1_800_000_000;
 /** One watched cluster whose objects, records and clock are in the test's hands. */
 export function liveCluster(
   modules: string[],
-  { archive = null, start = T0, environment = 'prod', ci = undefined } = {},
+  {
+    archive = null,
+    start = T0,
+    environment = 'prod',
+    ci = undefined,
+    log = new AuditLog(),
+    rules = (_: LiveJournal) => [],
+    keepsRefusals = false,
+  } = {},
 ) {
   let now = start;
   let [objects, gaps, watcher] = [[], {}, null];
   let settings = settingsSchema.parse({});
   const journal = new LiveJournal(archive);
   const needs = { now: () => now, settings: () => settings, journal };
-  const { store, collector } = testStore({ ...needs, ci, findingRules: liveStateRules(journal) });
+  const { store, collector, warnings } = testStore({
+    ...needs,
+    ci,
+    findingRules: [...liveStateRules(journal), ...rules(journal)],
+  });
   collector.configure([{ ...clusterNamed('prod'), environment, modules }]);
-  const [log, sink] = [new AuditLog(), collector.sinkFor('prod', 'live')];
-  sink.listed([]);
+  const sink = collector.sinkFor('prod', 'live');
+  sink.listed(log.readAll());
 
   const report = () => {
     watcher?.sink.version('1.35');
     for (const list of watcher?.lists ?? []) {
+      if (watcher.refused.has(list)) continue;
       const why = gaps[list.resource];
+      // The real reader leaves a refused list alone until it is told to ask again.
+      if (keepsRefusals && why && why !== 'failed') watcher.refused.add(list);
       const kept = new KeptList(list.resource).add(
         why ? [] : objects.filter(({ kind }) => kind === KINDS[list.resource]),
       );
       watcher.sink.listed(list, kept.objects, why ? { why, detail: 'It timed out.' } : kept.gap);
     }
   };
-  const reader = { watch: (lists, sink) => ((watcher = { lists, sink }), report(), { deployed() {} }) };
-  const monitor = new Monitor({ ...needs, store, source: { readerOf: () => reader }, valueFor: () => undefined });
+  const askAgain = (lists) => (lists.forEach((list) => watcher.refused.delete(list)), report());
+  const reader = {
+    watch: (lists, sink) => ((watcher = { lists, sink, refused: new Set() }), report(), { deployed() {}, askAgain }),
+  };
+  const monitor = new Monitor({
+    ...needs,
+    store,
+    warnings,
+    source: { readerOf: () => reader },
+    valueFor: () => undefined,
+  });
   const state = (at?: number) => store.moment(at).state('prod');
   const record = (
     module: string,
@@ -64,6 +88,8 @@ export function liveCluster(
   return {
     store,
     monitor,
+    warnings,
+    state,
     record,
     now: () => now,
     deployed(module: string, from: number, to: number) {
@@ -83,6 +109,14 @@ export function liveCluster(
     },
     lose() {
       sink.lost({ access: 'unreachable', reason: 'Gone.' });
+      monitor.round();
+    },
+    regain() {
+      sink.listed(log.readAll());
+      monitor.round();
+    },
+    configure(listed: string[]) {
+      collector.configure([{ ...clusterNamed('prod'), environment, modules: listed }]);
       monitor.round();
     },
     turnOff() {

@@ -2,11 +2,12 @@ import { log } from '@/lib/adapters/log/log';
 import type { ModuleOverrides } from '@/lib/core/catalogue/module-facts';
 import { isSameList } from '@/lib/core/collections/same-list';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { Warnings } from '@/lib/core/feature/warnings';
 import { type ClusterSpec, isLost } from '@/lib/core/fleet/cluster';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
-import type { LiveReader, LiveStateSource } from '@/lib/core/live-state/source';
+import type { LiveReader, LiveStateSource, LiveWatch } from '@/lib/core/live-state/source';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Tenants } from '@/lib/core/workloads/ownership';
 import type { List } from '@/lib/core/workloads/resource';
@@ -14,6 +15,7 @@ import { tenantsOf } from '@/lib/core/workloads/tenants';
 import { ClusterObjects } from './cluster-objects';
 import { listsFor } from './rules/lists';
 import { Outages } from './rules/outages';
+import { type LostSight, lostSight, lostSightWarning, waitBeforeAsking } from './rules/lost-sight';
 import { reconcile } from './rules/reconcile';
 import { review } from './rules/review';
 import { sceneOf } from './rules/scene';
@@ -22,6 +24,7 @@ export interface MonitorNeeds {
   store: FleetStore;
   source: LiveStateSource;
   journal: LiveJournal;
+  warnings: Warnings;
   settings: () => { liveState: boolean; modules: ModuleOverrides; diagnosis: { helm: boolean } };
   /** A key of the operators' own clusters file. */
   valueFor: (clusterId: string, dottedKey: string) => unknown;
@@ -32,7 +35,10 @@ interface Watch {
   held: ClusterObjects;
   outages: Outages;
   stop: AbortController;
-  deployed?: () => void;
+  /** A command that reads once has none. */
+  live?: LiveWatch;
+  lost: LostSight | null;
+  askedAgainAt: Seconds;
   /** What its lists were chosen by, and what it was last reviewed by. */
   configuration: unknown[];
   inputs: unknown[];
@@ -102,7 +108,9 @@ export class Monitor {
         break;
       }
       reviewed.push(this.attend(cluster, moment));
+      journal.standing.update(cluster, moment.asOf);
     }
+    this.attendToLostSight(moment.asOf);
     journal.confirm(moment.asOf);
     if ([...dropped, ...reviewed].includes(true)) store.changed();
   }
@@ -136,7 +144,7 @@ export class Monitor {
     if (known && this.stillFits(known, cluster.spec, reader)) return this.review(known, cluster, moment);
     const changed = this.drop(cluster.id);
     const watch = this.open(cluster.spec, reader);
-    watch.deployed = reader.watch(watch.held.lists, watch.held, watch.stop.signal).deployed;
+    watch.live = reader.watch(watch.held.lists, watch.held, watch.stop.signal);
     return this.review(watch, cluster, moment) || changed;
   }
 
@@ -157,6 +165,8 @@ export class Monitor {
       configuration: [spec, this.needs.settings()],
       inputs: [],
       reviewAgainAt: 0,
+      lost: null,
+      askedAgainAt: 0,
     };
     this.watches.set(spec.id, watch);
     return watch;
@@ -167,11 +177,24 @@ export class Monitor {
     return this.watches.delete(id) && this.needs.journal.note(id, null, this.needs.store.now());
   }
 
-  /** The signs of a cluster that is lost still stand. Those of one that we no longer look into never could end. */
-  private giveUp({ spec, access }: ClusterState): boolean {
+  private attendToLostSight(now: Seconds): void {
+    for (const watch of this.watches.values()) {
+      const { lost, held, live, askedAgainAt } = watch;
+      if (!lost || now - askedAgainAt < waitBeforeAsking(lost, now)) continue;
+      watch.askedAgainAt = now;
+      live?.askAgain(held.lists.filter((list) => lost.listings.some(({ resource }) => resource === list.resource)));
+    }
+    const losses = [...this.watches.values()].flatMap(({ lost }) => lost ?? []);
+    this.needs.warnings.set('lost sight', lostSightWarning(losses, now));
+  }
+
+  /** The findings of a cluster that we can't read still stand. With live state turned off, they never could end. */
+  private giveUp({ spec }: ClusterState): boolean {
     const { journal, store, settings } = this.needs;
-    if (settings().liveState && (isLost(access) || access === 'connecting')) return false;
-    return reconcile(journal, { cluster: spec, now: store.now(), sightings: [], absenceOf: () => 'unchecked' });
+    if (settings().liveState) return false;
+    // A skew with no run behind it was found in what runs.
+    if (journal.standing.of(spec, 'version-skew')?.runId === null) journal.standing.forget(spec, 'version-skew');
+    return reconcile(journal, { cluster: spec, now: store.now(), sightings: [], fateOf: () => 'unchecked' }).changed;
   }
 
   private review(watch: Watch, cluster: ClusterState, moment: FleetMoment): boolean {
@@ -192,15 +215,16 @@ export class Monitor {
       gaps: () => (gaps ??= moment.gaps({ cluster: id })),
     });
     const { changed, waiting } = review(this.needs.journal, scene, outages, held.serverVersion ?? null);
+    watch.lost = lostSight(this.needs.journal, scene);
     watch.inputs = inputs;
     watch.reviewAgainAt = waiting ? now + WHILE_WAITING : Infinity;
-    if (watch.deployed) this.sayOnce(spec);
+    if (watch.live) this.sayOnce(spec);
     return changed;
   }
 
   private noticeDeploys(watch: Watch, { cells }: ClusterState): void {
     const lastFinish = Math.max(0, ...cells.map(({ latest }) => latest?.finishedAt ?? 0));
-    if (lastFinish > (watch.lastFinish ?? Infinity)) watch.deployed?.();
+    if (lastFinish > (watch.lastFinish ?? Infinity)) watch.live?.deployed();
     watch.lastFinish = lastFinish;
   }
 

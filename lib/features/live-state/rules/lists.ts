@@ -50,14 +50,18 @@ export function listsInWords(listings: readonly Listing[]): string {
   return listed([...new Set(listings.map(({ resource }) => WORDS.get(resource) ?? resource))]);
 }
 
-/** What couldn't be read, in one line; null when all was. */
-export function gapsInWords(listings: readonly Listing[]): string | null {
-  if (listings.every(({ gap }) => gap?.why === 'forbidden')) return "The role doesn't allow reading workloads.";
+/** There is one sentence for each reason why lists couldn't be read. */
+export function gapSentences(listings: readonly Listing[]): string[] {
   const gaps = listings.filter(({ gap }) => gap);
-  const sentences = [...groupBy(gaps, ({ gap }) => gap?.why)].map(([why, group]) => {
+  return [...groupBy(gaps, ({ gap }) => gap?.why)].map(([why, group]) => {
     if (why === 'forbidden') return `The role doesn't allow reading ${listsInWords(group)}.`;
     if (why === 'not-served') return `The cluster doesn't have the kinds for ${listsInWords(group)}.`;
     return `Reading ${listsInWords(group)} failed: ${group[0].gap?.detail}`;
   });
-  return sentences.join(' ') || null;
+}
+
+/** What couldn't be read, in one line; null when all was. */
+export function gapsInWords(listings: readonly Listing[]): string | null {
+  if (listings.every(({ gap }) => gap?.why === 'forbidden')) return "The role doesn't allow reading workloads.";
+  return gapSentences(listings).join(' ') || null;
 }

@@ -8,14 +8,17 @@ import type { Sighting } from './scene';
 /** One run of helm writes its revision and its objects seconds apart. */
 const SAME_CHANGE = MINUTE;
 
-/** What became of a sign that is no longer sighted. `explained`: a late record shows that it never was one. */
-export type Absence = 'ended' | 'explained' | 'unchecked' | 'unknown';
+/**
+ * What became of an open finding that no rule finds any more. It is `explained` where a late record shows that it never
+ * was one, and `unchecked` where live state was turned off.
+ */
+export type Fate = 'absent' | 'not-seen' | 'explained' | 'unchecked';
 
-export interface Look {
+interface RuleResults {
   cluster: ClusterSpec;
   now: Seconds;
   sightings: Sighting[];
-  absenceOf(sign: Sign): Absence;
+  fateOf(open: Evidence<Sign>): Fate;
 }
 
 const subjectOf = ({ sign, subject }: Sighting): string => `${sign.kind} ${subject}`;
@@ -25,7 +28,7 @@ function isAnotherChange(open: Sign, seen: Sign): boolean {
 }
 
 /** The cluster may date it from before the last one of its subject ended. */
-function begin(journal: LiveJournal, { cluster, now }: Look, sighting: Sighting): Evidence<Sign> {
+function begin(journal: LiveJournal, { cluster, now }: RuleResults, sighting: Sighting): Evidence<Sign> {
   const [subject, { sign }] = [subjectOf(sighting), sighting];
   const last = journal.signs.about(cluster, subject).at(-1);
   const since = Math.min(sign.since ?? now, now);
@@ -34,10 +37,11 @@ function begin(journal: LiveJournal, { cluster, now }: Look, sighting: Sighting)
   return { cluster: cluster.id, subject, from, to: null, readAt: now, fact: sign };
 }
 
-/** Begins, updates and ends a cluster's signs. Returns whether any of them changed. */
-export function reconcile(journal: LiveJournal, look: Look): boolean {
-  const { cluster, now } = look;
-  const sighted = new Map(look.sightings.map((sighting) => [subjectOf(sighting), sighting]));
+/** Begins, updates and ends a cluster's signs. Returns whether any changed, and the subjects of those not seen. */
+export function reconcile(journal: LiveJournal, results: RuleResults): { changed: boolean; notSeen: string[] } {
+  const { cluster, now } = results;
+  const notSeen: string[] = [];
+  const sighted = new Map(results.sightings.map((sighting) => [subjectOf(sighting), sighting]));
   let changed = false;
   const put = (evidence: Evidence<Sign>): void => {
     changed = journal.signs.put({ ...evidence, readAt: now }) || changed;
@@ -51,13 +55,14 @@ export function reconcile(journal: LiveJournal, look: Look): boolean {
       if (!sighting.tentative) put({ ...open, fact: { ...sighting.sign, since: open.fact.since } });
       sighted.delete(open.subject);
     } else {
-      const absence = look.absenceOf(open.fact);
-      if (absence === 'explained') journal.signs.remove(open);
-      if (absence === 'ended') put({ ...open, to: now });
-      if (absence === 'unchecked') put({ ...open, to: now, fact: { ...open.fact, unchecked: true } });
-      changed ||= absence === 'explained';
+      const fate = results.fateOf(open);
+      if (fate === 'not-seen') notSeen.push(open.subject);
+      if (fate === 'explained') journal.signs.remove(open);
+      if (fate === 'absent') put({ ...open, to: now });
+      if (fate === 'unchecked') put({ ...open, to: now, fact: { ...open.fact, unchecked: true } });
+      changed ||= fate === 'explained';
     }
   }
-  for (const sighting of sighted.values()) if (!sighting.tentative) put(begin(journal, look, sighting));
-  return changed;
+  for (const sighting of sighted.values()) if (!sighting.tentative) put(begin(journal, results, sighting));
+  return { changed, notSeen };
 }

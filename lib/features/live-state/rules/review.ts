@@ -1,14 +1,15 @@
-import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
-import type { Sign, SignKind } from '@/lib/core/live-state/sign';
+import type { SignKind } from '@/lib/core/live-state/sign';
 import type { Outages } from '@/lib/core/workloads/outages';
 import type { Resource } from '@/lib/core/workloads/resource';
 import { DEPLOYED, gapsInWords, LISTENERS, POOLS, RUNNER_SETS, RUNNERS, WORKLOADS } from './lists';
-import { changedByHand, mayBeDeploy } from './changed-by-hand';
+import { changedByHand } from './changed-by-hand';
+import { fateOf, wasRead } from './endings';
 import { healthOf } from './health';
 import { leftBehind } from './left-behind';
-import { type Absence, reconcile } from './reconcile';
+import { missingWorkloads, withMissing } from './missing';
+import { reconcile } from './reconcile';
 import { drained, staleListeners } from './runners';
 import { runningVersions } from './running-versions';
 import { sawAllOf, type Scene, type Sighting } from './scene';
@@ -32,14 +33,8 @@ function versionSkew({ cluster }: Scene): Sighting[] {
     }));
 }
 
-function absenceOf(sign: Sign, scene: Scene): Absence {
-  const gaps = scene.listings.filter(({ resource }) => sign.restsOn.some((each) => each === resource));
-  if (gaps.some(({ gap }) => gap?.why === 'failed' || gap?.why === 'cut-short')) return 'unknown';
-  if (sign.kind === 'version-skew') return presenceOf(scene.cluster, sign.kind) === 'absent' ? 'ended' : 'unknown';
-  if (!sawAllOf(scene, sign.restsOn)) return 'unchecked';
-  const { module, since } = sign;
-  const isDated = sign.kind === 'changed-by-hand' && sign.fields.length === 0;
-  return isDated && module && since && mayBeDeploy(scene, module, since) ? 'explained' : 'ended';
+function brokenModules(journal: LiveJournal, { cluster }: Scene): (string | null)[] {
+  return journal.signsAt(cluster.spec, null).flatMap(({ fact }) => (fact.kind === 'unhealthy' ? fact.module : []));
 }
 
 export interface Review {
@@ -52,28 +47,32 @@ export interface Review {
 /** Holds one cluster's objects against its log, and writes what comes of it into the journal. */
 export function review(journal: LiveJournal, scene: Scene, outages: Outages, serverVersion: string | null): Review {
   const { now, cluster } = scene;
-  const healths = healthOf(scene, outages);
+  const missing = missingWorkloads(journal, scene);
+  const wasBroken = brokenModules(journal, scene);
+  const healths = healthOf(scene, outages).map((each) => withMissing(each, missing, wasBroken, scene));
   const sightings = [
     ...[drained, changedByHand, leftBehind, staleListeners, versionSkew].flatMap((rule) => rule(scene)),
     ...healths.flatMap(({ sighting }) => sighting ?? []),
   ];
-  const look = { cluster: cluster.spec, now, sightings, absenceOf: (sign: Sign) => absenceOf(sign, scene) };
-  const signsChanged = reconcile(journal, look);
-  const open = journal.signsAt(cluster.spec, null).map(({ fact }) => fact);
-  const isUnhealthy = (module: string): boolean =>
-    open.some((sign) => sign.kind === 'unhealthy' && sign.module === module);
+  const { changed, notSeen } = reconcile(journal, {
+    ...{ cluster: cluster.spec, now, sightings },
+    fateOf: (open) => fateOf(open.fact, journal.lastSeen(cluster.spec, open, now), scene, healths),
+  });
+  const broken = brokenModules(journal, scene);
   const reading: Reading = {
     health: healths.flatMap(({ module, health, sighting, isDown }): Reading['health'] => {
       // A module is never healthy while its finding stands.
-      if (sighting && isUnhealthy(module)) return [[module, isDown ? 'broken' : 'degraded']];
+      if (broken.includes(module)) return sighting ? [[module, isDown ? 'broken' : 'degraded']] : [];
       return health === 'unknown' ? [] : [[module, health]];
     }),
+    read: [...new Set(scene.listings.map(({ resource }) => resource))].filter((each) => wasRead(scene, each)),
+    notSeen,
     versions: runningVersions(scene, serverVersion),
     checked: NEEDS.flatMap(([kind, resources]) => (sawAllOf(scene, resources) ? [kind] : [])),
     notChecked: gapsInWords(scene.listings),
   };
   return {
-    changed: journal.note(cluster.id, reading, now) || signsChanged,
+    changed: journal.note(cluster.id, reading, now) || changed,
     waiting: !outages.isEmpty || sightings.some(({ tentative }) => tentative),
   };
 }
