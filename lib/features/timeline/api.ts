@@ -11,7 +11,7 @@ import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { timelineQuery } from './query';
 import { selectRuns } from './select-runs';
 
-const runsSchema = z.object({
+export const runsSchema = z.object({
   runs: z.array(runSchema).describe('Newest first.'),
   next: z.string().nullable().describe('The cursor of the next page.'),
   gaps: z.array(gapSchema).describe('Where history is incomplete, within the time that this page covers.'),
