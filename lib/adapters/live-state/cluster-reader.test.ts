@@ -5,6 +5,7 @@ import { startFaultProxy } from '@/e2e/harness/fault-proxy';
 import { create, createNamespaces, grantRole } from '@/e2e/harness/workloads';
 import { helmRevision, karpenterObject, workload } from '@/lib/adapters/demo/kube-objects';
 import { clientFor, eventually } from '@/lib/adapters/kube/kube.fixture';
+import { judgeObject } from '@/lib/core/workloads/object-health';
 import { clusterReaders } from './cluster-reader';
 
 describe.skipIf(!hasKubernetes())('watching a real API server', () => {
@@ -47,6 +48,12 @@ describe.skipIf(!hasKubernetes())('watching a real API server', () => {
     await eventually(() => seen.objects).toMatchObject([{ name: 'runners', ready: true }]);
     await server.writeStatus(pool, { conditions: [{ type: 'Ready', status: 'False' }] });
     await eventually(() => seen.objects).toMatchObject([{ ready: false }]);
+    const conditions = [
+      { type: 'Ready', status: 'True' },
+      { type: 'NodeRegistrationHealthy', status: 'False' },
+    ];
+    await server.writeStatus(pool, { conditions });
+    await eventually(() => seen.objects).toMatchObject([{ ready: true, nodesJoin: false }]);
     await server.remove(pool);
     await eventually(() => seen.objects).toEqual([]);
   });
@@ -61,6 +68,29 @@ describe.skipIf(!hasKubernetes())('watching a real API server', () => {
     await create(server, [agent({ labels: { 'helm.sh/chart': 'alloy-2.0.0' } })]);
     proxy.cut();
     await eventually(() => seen.objects).toMatchObject([{ chart: 'alloy-2.0.0', available: 200 }]);
+  });
+
+  it("sees a CronJob's run fail and a scaler fall back, under the role that we ship", async () => {
+    const spec = { restartPolicy: 'Never', containers: [{ name: 'main', image: 'registry.example/app:1' }] };
+    const cronJob = {
+      apiVersion: 'batch/v1',
+      kind: 'CronJob',
+      metadata: { namespace: 'arc-runners', name: 'zombie-cleanup' },
+      spec: { schedule: '0 * * * *', jobTemplate: { spec: { template: { spec } } } },
+    };
+    const scaler = {
+      apiVersion: 'keda.sh/v1alpha1',
+      kind: 'ScaledObject',
+      metadata: { namespace: 'buildkit', name: 'x86' },
+    };
+    await installCustomKinds(server);
+    await create(server, [cronJob, scaler]);
+    const watches = await Promise.all([watching('cronjobs.batch'), watching('scaledobjects.keda.sh')]);
+    const states = () => watches.flatMap(({ seen }) => seen.objects.map((object) => judgeObject(object).state));
+    expect(states()).toEqual(['unreported', 'unreported']);
+    await server.writeStatus(cronJob, { lastScheduleTime: '2026-08-21T22:00:00Z' });
+    await server.writeStatus(scaler, { conditions: [{ type: 'Fallback', status: 'True' }] });
+    await eventually(states).toEqual(['runs-failing', 'not-scaling']);
   });
 
   it("is never sent what helm's Secrets hold", async () => {

@@ -1,1 +1,0 @@
-export { Outages } from '@/lib/core/workloads/outages';
