@@ -26,8 +26,8 @@ it.each([
   expect(() => decodeText(bytes, 'a.yaml')).toThrow(new RegExp(`^a.yaml is not UTF-8 in line ${line}: .*Save it as`));
 });
 
-it('keeps a replacement character that the file really holds', () => {
-  expect(decodeText(Buffer.from('dev\uFFFD'), 'a.yaml')).toBe('dev\uFFFD');
+it('keeps a replacement character or a zero that the file really holds', () => {
+  expect(decodeText(Buffer.from('dev\uFFFD\0'), 'a.yaml')).toBe('dev\uFFFD\0');
 });
 
 it('names the file, the cause and the fix', async () => {

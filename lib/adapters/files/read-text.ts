@@ -26,7 +26,8 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   const text = legacyHookDecode(bytes)
     .replace(/^\uFEFF+/, '')
     .replace(/\r+\n|\r/g, '\n');
-  const unreadable = text.search(isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
+  // UTF-16 with no mark passes for UTF-8, with a zero beside each letter.
+  const unreadable = text.search(isUtf8(bytes) ? /^.?\0/ : /\uFFFD/);
   if (unreadable < 0) return text;
   const line = text.slice(0, unreadable).split('\n').length;
   throw new UsageError(`${name} is not UTF-8 in line ${line}: it may be Windows-1252, or damaged. Save it as UTF-8.`);

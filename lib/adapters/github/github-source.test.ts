@@ -75,7 +75,7 @@ test('a failure before the deploy step, a cancelled job and drains are told apar
   const stage = await githubStage();
   const { github, now } = stage;
   const dispatch = (workflow?) => github.dispatch({ commit: SHA, workflow, at: now - 600 });
-  dispatch().deploy(UW1, now - 500, { failedStep: 'Lint', error: 'shellcheck: SC2086' });
+  dispatch().deploy(UW1, now - 500, { failedStep: 'Lint', error: 'FAILED linters: shellcheck' });
   dispatch().deploy(UE2, now - 400, { modules: MODULES, failAt: 'arc', conclusion: 'cancelled' });
   dispatch('osdc-drain.yml').drain(UE1, { at: now - 300, conclusion: 'failure' });
   dispatch('osdc-undrain.yml').drain(UE1, { at: now - 200, onlyNodes: true });
@@ -84,7 +84,7 @@ test('a failure before the deploy step, a cancelled job and drains are told apar
       failedStep: 'Lint',
       deployStep: null,
       preflightSkipped: false,
-      error: { kind: 'other', lines: ['shellcheck: SC2086'] },
+      error: { kind: 'other', lines: ['FAILED linters: shellcheck'] },
     },
     { error: { kind: 'cancelled' }, log: { steps: [{ name: 'base' }, { name: 'arc', finishedAt: null }] } },
     { kind: 'drain', runnersStep: { conclusion: 'failure' } },
