@@ -19,7 +19,7 @@ test('a step far past its usual time is overdue, on the matrix and on its page',
 
 test('a printed run is one column, with no command folded away', async ({ page }) => {
   await page.goto(product.url + FAILED_RUN);
-  const folded = page.locator('main details code').first();
+  const folded = page.getByRole('region', { name: 'Next commands' }).locator('code').last();
   await expect(folded).toBeHidden();
   await page.emulateMedia({ media: 'print' });
   await expect(folded).toBeVisible();

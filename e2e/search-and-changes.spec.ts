@@ -70,7 +70,7 @@ test('one moment gives the deploys before it, and two the cells that differ', as
   const { url } = await serve(workspace);
   await page.goto(`${url}/changes`);
   const heading = page.getByRole('heading', { level: 1 });
-  const deploys = page.getByRole('region', { name: 'Deploys' }).getByRole('listitem');
+  const deploys = page.getByRole('region', { name: 'Deploys' }).locator('tbody tr');
   await expect(heading).toHaveText('Two deploys ran on two clusters in the last six hours. One failed.');
   await expect(deploys).toHaveText([/arc on ci-prod.*failed.*aaaaaaa → bbbbbbb/, /arc on ci-staging.*by dev-a/]);
   expect((await axe(page).analyze()).violations).toEqual([]);

@@ -1,12 +1,11 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { livePage, type PageProps, paramsOf } from '@/app/live-page';
-import { ChangesPage } from '@/components/changes/changes-page';
+import { documentPage, type PageProps, paramsOf } from '@/app/live-page';
 import { rangeQuery } from '@/lib/core/api/query';
 import { withQuery } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
 
-const render = livePage('changes', (live) => <ChangesPage live={live} />);
+const render = documentPage('changes');
 
 export default async function Page(props: PageProps): Promise<ReactNode> {
   // The API takes `to` as well; the controls that every page shares know only `at`.

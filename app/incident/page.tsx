@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { IncidentPage } from '@/components/incident/incident-page';
+import { documentPage } from '@/app/live-page';
+import { Matrix } from '@/components/matrix/matrix';
 
-export default livePage('incident', (live) => <IncidentPage live={live} />);
+export default documentPage('incident', { parts: { matrix: Matrix } });

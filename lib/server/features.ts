@@ -1,7 +1,4 @@
-import { panelsOf } from '@/lib/adapters/canvas/layout';
 import type { Route } from '@/lib/core/api/route';
-import { type Block, blocksOf } from '@/lib/core/document/document';
-import { blocksOutline } from '@/lib/core/document/outline';
 import type { Feature, Site } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { Warnings } from '@/lib/core/feature/warnings';
@@ -11,7 +8,8 @@ import type { Acknowledgements } from '@/lib/features/acknowledge/acknowledgemen
 import { acknowledgeFeature } from '@/lib/features/acknowledge/feature';
 import { acknowledgedSection } from '@/lib/features/acknowledge/run-section';
 import { alertsFeature } from '@/lib/features/alerts/feature';
-import { changesFeature } from '@/lib/features/changes/feature';
+import { changesRoute } from '@/lib/features/changes/api';
+import { changesPage } from '@/lib/features/changes/page';
 import { CI_RULES } from '@/lib/features/ci/findings';
 import { jobReason } from '@/lib/features/ci/job-reason';
 import { jobSection } from '@/lib/features/ci/job-section';
@@ -24,7 +22,7 @@ import { doctorFeature } from '@/lib/features/doctor/feature';
 import { exportFeature } from '@/lib/features/export/feature';
 import { failuresPage } from '@/lib/features/failures/page';
 import { importFeature, importSection } from '@/lib/features/import/feature';
-import { incidentFeature } from '@/lib/features/incident/feature';
+import { incidentPage } from '@/lib/features/incident/page';
 import { insightsFeature } from '@/lib/features/insights/api';
 import { insightsPage } from '@/lib/features/insights/page';
 import { liveStateFeature } from '@/lib/features/live-state/feature';
@@ -115,6 +113,12 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
       details: [jobSection, exceptionsSection],
     }),
     diagnosis.page,
+    changesPage(fleet),
+    incidentPage({
+      ...fleet,
+      keptDiagnosis: diagnosis.keptFor,
+      matrixAt: (at, scope) => matrixExcerpt(matrix, at, scope),
+    }),
   ]);
 
   const features = {
@@ -123,26 +127,12 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     versions: versionsFeature(matrix, pages.text),
     timeline: timelineFeature(fleet),
     run: { routes: [runRoute(fleet)] },
-    incident: incidentFeature({
-      ...fleet,
-      site,
-      keptDiagnosis: diagnosis.keptFor,
-      matrixAt: (at, scope) => matrixExcerpt(matrix, at, scope),
-      matrixOnPaper: {
-        picture: (block, title) => ({
-          panels: panelsOf(blocksOf(...(block.kind === 'custom' ? (block.onPaper?.() as Block[]) : [])), title),
-          legend: [],
-          notes: [],
-        }),
-        blocks: (block) => blocksOutline(block.kind === 'custom' ? (block.onPaper?.() as Block[]) : []),
-      },
-    }),
     compare: compareFeature({ ...fleet, versions, warnings, site, settings }),
     commit: commitFeature(fleet),
     promotion: promotionFeature({ ...fleet, warnings, site, settings }),
     rollout: rolloutFeature(fleet),
     insights: insightsFeature(store),
-    changes: changesFeature({ ...fleet, site }),
+    changes: { routes: [changesRoute(fleet)] },
     search: searchFeature({ ...fleet, versions }),
     diagnosis,
     liveState,

@@ -11,8 +11,9 @@ const dashboard = await openDashboard(
 afterAll(() => dashboard.close());
 
 const { store, features } = dashboard;
-const view = (query: Record<string, string>) => features.incident.views.incident(new URLSearchParams(query));
-const take = (query: Record<string, string>) => features.incident.exports[0].take(new URLSearchParams(query));
+const exportOf = (name: string) => features.pages.exports.find((one) => one.name === name);
+const view = (query: Record<string, string>) => features.pages.onPaper('incident', new URLSearchParams(query));
+const take = (query: Record<string, string>) => exportOf('incident').take(new URLSearchParams(query));
 const markdown = async (query: Record<string, string>) => markdownOf((await take(query)).report());
 const partOf = (text: string, title: string) => text.split('### ').find((part) => part.startsWith(title)) ?? '';
 
@@ -34,8 +35,15 @@ test('it tells what was deployed and shipped, by whom, what failed and why, and 
   expect(monitoring('The matrix after')).toContain('failed');
 });
 
-test('a deploy that fell silent is in the heading', () => {
-  expect(view({ cluster: 'ci-staging-euw1', from: '2026-08-21T16:00Z' }).heading).toContain('never finished');
+test('each link of the matrix before opens that earlier moment', async () => {
+  const text = partOf(await markdown(around), 'The matrix before');
+  const times = [...text.matchAll(/\]\((.*?)\)/g)].map(([, link]) => new URL(link).searchParams.get('at'));
+  expect(times.length).toBeGreaterThan(1);
+  expect(new Set(times)).toEqual(new Set([around.from]));
+});
+
+test('a deploy that fell silent is in the heading', async () => {
+  expect((await view({ cluster: 'ci-staging-euw1', from: '2026-08-21T16:00Z' })).heading).toContain('never finished');
 });
 
 test('a failure after the window is not counted in it', async () => {
@@ -52,11 +60,11 @@ test('its link spells out the window and the moment, and shows the same', async 
   expect(deploys(await markdown(query))).toBe(deploys(markdownOf(report())));
 });
 
-test('a date alone counts to its end, and a window that is backwards or nowhere is refused', () => {
-  expect(view({ from: '2026-08-19', to: '2026-08-20' }).window.to).toBe('2026-08-20T23:59:59Z');
-  expect(() => view({ from: NOW, to: '2026-08-20' })).toThrow('Swap them');
-  expect(() => view({ environment: 'production' })).toThrow('Did you mean prod?');
-  expect(() => view({ cluster: 'nowhere' })).toThrow('nowhere');
+test('a date alone counts to its end, and a window that is backwards or nowhere is refused', async () => {
+  expect((await view({ from: '2026-08-19', to: '2026-08-20' })).query.to).toBe('2026-08-20T23:59:59Z');
+  await expect(view({ from: NOW, to: '2026-08-20' })).rejects.toThrow('Swap them');
+  await expect(view({ environment: 'production' })).rejects.toThrow('Did you mean prod?');
+  await expect(view({ cluster: 'nowhere' })).rejects.toThrow('nowhere');
 });
 
 test('every page that can be shared is told with no hole in a sentence', async () => {
@@ -70,11 +78,11 @@ test('every page that can be shared is told with no hole in a sentence', async (
     ['module', { name: 'monitoring' }],
     ...clusters.flatMap((id) => [
       ['cluster', { id }],
-      ['diagnosis', { id, module: 'base' }],
+      ['health', { id, module: 'base' }],
     ]),
   ] as [string, Record<string, string>][];
   for (const [name, query] of asked) {
-    const { report, picture } = await features[name].exports[0].take(new URLSearchParams(query));
+    const { report, picture } = await exportOf(name).take(new URLSearchParams(query));
     const words = [...JSON.stringify(picture()).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text);
     expect(markdownOf(report()) + words.join(' '), name).not.toMatch(/undefined|NaN|\bnull\b|\[object/);
   }
@@ -88,7 +96,7 @@ test.each([
   ['changes', 'environment=production', 'Did you mean prod?'],
   ['versions', 'cluster=nowhere', 'no cluster named nowhere'],
 ])('the export of %s refuses %s, and gives no all-clear', async (name, query, message) => {
-  const [subject] = features[name].exports;
+  const subject = exportOf(name);
   for (const form of [subject, subject.sheet].filter(Boolean)) {
     await expect(async () => form.take(new URLSearchParams(query))).rejects.toThrow(message);
   }
@@ -121,7 +129,7 @@ test('an acknowledged failure is told with its note wherever it has receded', as
   await acknowledge.answer(params, { body: [Buffer.from('disk label')], viewer: null });
   onTestFinished(async () => void (await undo.answer(params, {})));
   for (const name of ['incident', 'failures', 'cluster']) {
-    const { report } = await features[name].exports[0].take(new URLSearchParams({ id: run.cluster }));
+    const { report } = await exportOf(name).take(new URLSearchParams({ id: run.cluster }));
     expect(markdownOf(report()), name).toMatch(/Acknowledged by dev-a .*: disk label/);
   }
 });

@@ -128,7 +128,7 @@ function linesOf(block: Block): TextPiece[][] {
 }
 
 /** Running text that stands together shares a panel. The first panel carries the title. */
-export function panelsOf(blocks: Block[], title?: string): Panel[] {
+function panelsOf(blocks: Block[], title?: string): Panel[] {
   const takesNoTitle = ['section', 'cards', 'lanes'].includes(blocks[0]?.kind ?? '');
   const panels: Panel[] = title && takesNoTitle ? [{ kind: 'text', title, paragraphs: [] }] : [];
   for (const block of blocks) {

@@ -112,8 +112,9 @@ export function gapNotes(gaps: Gap[], now: Seconds): GapNote[] {
 }
 
 /** A sentence for each, but one for all the clusters that were never read. */
-export function gapSentences(notes: readonly GapNote[]): string[] {
+export function gapSentences(notes: readonly GapNote[], most = Infinity): string[] {
   const unread = notes.filter(({ kind, from }) => kind === 'unwatched' && from === null);
   const others = notes.filter((note) => !unread.includes(note)).map(({ text }) => text);
-  return unread.length > 0 ? [neverRead(unread.map(({ cluster }) => cluster)), ...others] : others;
+  const all = unread.length > 0 ? [neverRead(unread.map(({ cluster }) => cluster)), ...others] : others;
+  return all.length > most ? [...all.slice(0, most), 'History has more gaps. Choose a cluster to see its own.'] : all;
 }

@@ -27,8 +27,6 @@ export interface RunAudit {
   unchecked: Unchecked[];
 }
 
-export type AuditSources = Pick<Repository, 'facts' | 'status' | 'isOnMain'>;
-
 const CLEAR: RunAudit = { exceptions: [], unchecked: [] };
 const found = (kind: ExceptionKind, detail = ''): RunAudit => ({
   exceptions: [{ kind, text: `${EXCEPTION_WORDS[kind]}${detail && `: ${detail}`}` }],
@@ -39,7 +37,7 @@ const unchecked = (kind: ExceptionKind, why: string): RunAudit => ({
   unchecked: [{ kind, module: null, why }],
 });
 
-function offMain(run: Run, repository: AuditSources): RunAudit {
+function offMain(run: Run, repository: Repository): RunAudit {
   const versions = [
     run,
     ...run.attempts.filter(({ commit, branch }) => commit !== run.commit || branch !== run.branch),
@@ -55,7 +53,7 @@ function offMain(run: Run, repository: AuditSources): RunAudit {
   return unchecked('off-main', `${why}, so only the branch's name was looked at`);
 }
 
-function skippedStaging(run: Run, moment: FleetMoment, repository: AuditSources): RunAudit {
+function skippedStaging(run: Run, moment: FleetMoment, repository: Repository): RunAudit {
   if (!run.attempts.length) return unchecked('skipped-staging', 'no step is on record');
   const verdicts = run.attempts.map((attempt) => ({
     module: attempt.module,
@@ -82,7 +80,7 @@ function byJob(kind: ExceptionKind, holds: boolean, run: Run, { ci }: FleetMomen
   );
 }
 
-const CHECKS: Record<ExceptionKind, (run: Run, moment: FleetMoment, repository: AuditSources) => RunAudit> = {
+const CHECKS: Record<ExceptionKind, (run: Run, moment: FleetMoment, repository: Repository) => RunAudit> = {
   'off-main': (run, _, repository) => offMain(run, repository),
   'by-hand': (run, moment) => byJob('by-hand', !run.ci, run, moment),
   'preflight-skipped': (run, moment) => byJob('preflight-skipped', run.ci?.preflightSkipped === true, run, moment),
@@ -98,7 +96,7 @@ export function isAudited(run: Run, moment: FleetMoment): boolean {
 export function auditOf(
   run: Run,
   moment: FleetMoment,
-  repository: AuditSources,
+  repository: Repository,
   wanted: ExceptionFilter = 'any',
 ): RunAudit {
   if (!isAudited(run, moment)) return CLEAR;
@@ -109,7 +107,7 @@ export function auditOf(
   };
 }
 
-export function exceptionsOf(run: Run, moment: FleetMoment, repository: AuditSources): ExceptionKind[] {
+export function exceptionsOf(run: Run, moment: FleetMoment, repository: Repository): ExceptionKind[] {
   return auditOf(run, moment, repository).exceptions.map(({ kind }) => kind);
 }
 

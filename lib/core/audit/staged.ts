@@ -6,7 +6,8 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, unknown } from '@/lib/core/git/answer';
 import { resolvedKeys } from '@/lib/core/git/config-keys';
 import type { GitFacts } from '@/lib/core/git/git-facts';
-import { type ShipmentSources, shippedStep } from '@/lib/core/shipped/shipment';
+import type { Repository } from '@/lib/core/git/repository';
+import { shippedStep } from '@/lib/core/shipped/shipment';
 import { DAY, type Seconds } from '@/lib/core/time/time';
 import { StagingHistory } from './staging-history';
 
@@ -58,12 +59,7 @@ function doubtAbout(staging: string[], attempt: Attempt, since: Seconds, moment:
 }
 
 /** Whether an attempt on `cluster` left its module as it was, or brought inputs that had completed on staging. */
-export function stagedBefore(
-  cluster: string,
-  attempt: Attempt,
-  moment: FleetMoment,
-  repository: ShipmentSources,
-): Staged {
+export function stagedBefore(cluster: string, attempt: Attempt, moment: FleetMoment, repository: Repository): Staged {
   const { module, commit, startedAt } = attempt;
   const record = StagingHistory.at(moment);
   if (record.firstCompleted(module, commit) <= startedAt) return 'staged';

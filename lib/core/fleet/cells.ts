@@ -125,9 +125,16 @@ function flagsOf(good: Attempt, { history, pastAt }: ClusterFacts, repo: RepoFac
   return flags.length ? flags : NO_FLAGS;
 }
 
-/** The newest good version with another, known commit. */
+/** The last attempt at its module that was recorded before it, and passes the test. */
+function lastBefore(good: Attempt, history: DeployHistory, test: (attempt: Attempt) => boolean): Attempt | undefined {
+  const attempts = history.recorded(good.module);
+  const place = attempts.findLastIndex(({ runId, startedAt }) => runId === good.runId && startedAt === good.startedAt);
+  return attempts.findLast((attempt, n) => (place < 0 || n < place) && test(attempt));
+}
+
+/** The newest good version before it with another, known commit. */
 export function replacedBy(good: Attempt, history: DeployHistory): Attempt | undefined {
-  return history.recorded(good.module).findLast((attempt) => isOtherVersion(attempt, good));
+  return lastBefore(good, history, (attempt) => isOtherVersion(attempt, good));
 }
 
 function isOtherVersion({ status, commit }: Attempt, good: Attempt): boolean {
@@ -138,10 +145,10 @@ function isOtherVersion({ status, commit }: Attempt, good: Attempt): boolean {
 function versionBefore(good: Attempt, history: DeployHistory, repo: RepoFacts | null): Attempt | undefined {
   const isHotfix = (attempt: Attempt): boolean => originOf(attempt, repo, good.startedAt) === 'off-main';
   if (isHotfix(good)) return replacedBy(good, history);
-  return history.recorded(good.module).findLast((attempt) => isOtherVersion(attempt, good) && !isHotfix(attempt));
+  return lastBefore(good, history, (attempt) => isOtherVersion(attempt, good) && !isHotfix(attempt));
 }
 
-function isRollback(good: Attempt, history: DeployHistory, repo: RepoFacts | null): boolean {
+export function isRollback(good: Attempt, history: DeployHistory, repo: RepoFacts | null): boolean {
   const replaced = versionBefore(good, history, repo);
   if (!replaced) return false;
   const byAncestry = repo?.isAncestor(good.commit, replaced.commit) ?? null;

@@ -13,21 +13,9 @@ const named = (...names: string[]): Wording =>
   Object.fromEntries(names.map((name) => [name, (value: string) => `${name} ${value}`]));
 
 export type FilteredPage =
-  | 'matrix'
-  | 'versions'
-  | 'promotion'
-  | 'compare'
-  | 'rollout'
-  | 'timeline'
-  | 'changes'
-  | 'insights'
-  | 'incident'
-  | 'failures'
-  | 'module';
+  'matrix' | 'versions' | 'promotion' | 'compare' | 'rollout' | 'timeline' | 'insights' | 'failures' | 'module';
 
 const WORDINGS: Record<FilteredPage, Wording> = {
-  // Its window stands in its first sentence.
-  incident: { ...named('environment', 'cluster'), from: () => null, to: () => null },
   failures: { ...named('environment', 'cluster', 'module'), limit: () => null, cursor: () => 'not the newest page' },
   module: { ...named('environment'), cursor: () => 'not the newest page' },
   matrix: {
@@ -44,7 +32,6 @@ const WORDINGS: Record<FilteredPage, Wording> = {
   promotion: named('cluster'),
   compare: named('from', 'to'),
   rollout: { ...named('environment', 'commit'), limit: (value) => `${value} commits` },
-  changes: { ...named('environment', 'cluster'), hours: () => null, from: () => null },
   insights: named('environment', 'period'),
   timeline: {
     ...named('environment', 'cluster', 'module', 'status', 'user', 'branch', 'commit'),

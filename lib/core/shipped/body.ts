@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
-import { isUncompared, type ShipmentSources, type ShippedStep } from './shipment';
+import type { Repository } from '@/lib/core/git/repository';
+import { isUncompared, type ShippedStep } from './shipment';
 
 const commits = z.array(z.object({ sha: z.string(), subject: z.string() }));
 const json = z.string().nullable().describe("As JSON; null where the key isn't set.");
@@ -22,7 +23,7 @@ export const shippedSchema = z.object({
 });
 
 /** What a run shipped, for the API and for webhooks. */
-export function shippedBody(steps: readonly ShippedStep[], { facts }: ShipmentSources): z.output<typeof shippedSchema> {
+export function shippedBody(steps: readonly ShippedStep[], { facts }: Repository): z.output<typeof shippedSchema> {
   const brief = (infos: CommitInfo[]): z.output<typeof commits> => infos.map(({ sha, subject }) => ({ sha, subject }));
   const shipped = steps.flatMap(({ module, change, from, commits, undone, keys }) =>
     change === 'changed' && from ? { module, from, commits: brief(commits), undone: brief(undone), keys } : [],

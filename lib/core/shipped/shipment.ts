@@ -2,6 +2,7 @@ import { goodBefore } from '@/lib/core/audit-log/progress';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import type { Attempt, AttemptStatus, Run } from '@/lib/core/audit-log/run';
 import { componentsOf } from '@/lib/core/catalogue/components';
+import { isRollback } from '@/lib/core/fleet/cells';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { KeyChange } from '@/lib/core/git/config-keys';
@@ -30,14 +31,14 @@ export interface ShippedStep {
   keys: KeyChange[];
   /** The runner image is resolved anew for each commit, so it can change where no input does. */
   image: { before: string; after: string } | null;
+  /** It goes back to an earlier commit, which is a deed even where the module is the same at both. */
+  rollback: boolean;
   /** Why it couldn't be compared. */
   why: string | null;
 }
 
 const NEEDS_REPOSITORY = 'Start with `--repo DIR` to see what changed.';
 const NOT_YET = 'The repository is still being read.';
-
-export type ShipmentSources = Pick<Repository, 'facts' | 'status'>;
 
 function imageChange(
   [before, after]: [Attempt, Attempt],
@@ -55,20 +56,24 @@ export function stepBetween(
   before: Attempt | null,
   attempt: Attempt,
   moment: FleetMoment,
-  { facts, status: repository }: ShipmentSources,
+  repository: Repository,
 ): ShippedStep {
+  const { facts } = repository;
   const { module, status, commit: to } = attempt;
   const from = before?.commit ?? null;
   const image = before && imageChange([before, attempt], moment.runnerImages(cluster), facts);
+  const history = moment.history(cluster);
+  const isOther = from !== null && isKnownCommit(to) && !isSameCommit(from, to);
+  const rollback = isOther && history !== null && isRollback(attempt, history, repository);
   const plainly = (change: StepChange, why: string | null = null): ShippedStep => {
-    return { module, status, change, from, to, commits: [], undone: [], keys: [], image, why };
+    return { module, status, change, from, to, commits: [], undone: [], keys: [], image, rollback, why };
   };
   if (from === null) return plainly('first', 'No earlier good version is on record.');
   if (isSameCommit(from, to)) return plainly('redeployed');
   if (!isKnownCommit(from) || !isKnownCommit(to)) {
     return plainly('unknown', 'One of the two versions was deployed from outside a git clone.');
   }
-  if (!facts) return plainly('unknown', repository.state === 'opening' ? NOT_YET : NEEDS_REPOSITORY);
+  if (!facts) return plainly('unknown', repository.status.state === 'opening' ? NOT_YET : NEEDS_REPOSITORY);
 
   const [range, drift] = [facts.range(from, to), facts.drift(cluster, module, from, to)];
   const commits = facts.commitsBetween(cluster, module, from, to);
@@ -88,14 +93,14 @@ export function shippedStep(
   cluster: string,
   attempt: Attempt,
   moment: FleetMoment,
-  repository: ShipmentSources,
+  repository: Repository,
 ): ShippedStep {
   const history = moment.history(cluster);
   return stepBetween(cluster, history && goodBefore(history, attempt), attempt, moment, repository);
 }
 
 /** Each step of a run, in order. A step that didn't complete may be partly applied, so it counts. */
-export function shippedBy(run: Run, moment: FleetMoment, repository: ShipmentSources): ShippedStep[] {
+export function shippedBy(run: Run, moment: FleetMoment, repository: Repository): ShippedStep[] {
   return run.attempts.map((attempt) => shippedStep(run.cluster, attempt, moment, repository));
 }
 
@@ -103,7 +108,9 @@ export const isChange = ({ change, image }: ShippedStep): boolean => change === 
 
 export const isUncompared = ({ change }: ShippedStep): boolean => change === 'first' || change === 'unknown';
 
-/** It was merely deployed again. */
-export function recedes(step: ShippedStep): boolean {
+export function isUnchanged(step: ShippedStep): boolean {
   return step.status === 'completed' && !isChange(step) && !isUncompared(step);
 }
+
+/** It was merely deployed again. */
+export const recedes = (step: ShippedStep): boolean => isUnchanged(step) && !step.rollback;

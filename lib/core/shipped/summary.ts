@@ -5,7 +5,7 @@ import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { counted, listed, spelled } from '@/lib/core/text/words';
-import { isChange, isUncompared, recedes, type ShippedStep } from './shipment';
+import { isChange, isUnchanged, isUncompared, recedes, type ShippedStep } from './shipment';
 
 const MOST_COMMITS = 15;
 const MOST_KEYS = 8;
@@ -14,6 +14,9 @@ const MOST_UNCHANGED = 14;
 const LONGEST_VALUE = 60;
 
 const modulesOf = (steps: readonly ShippedStep[]): string[] => [...new Set(steps.map(({ module }) => module))];
+
+const rolledBack = (steps: readonly ShippedStep[]): string[] =>
+  modulesOf(steps.filter(({ rollback, status }) => rollback && status === 'completed'));
 
 /** Each thing once, with the modules that it belongs to. */
 function gathered<Item>(
@@ -64,7 +67,9 @@ export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): 
   const unclear = modulesOf(steps.filter(isUncompared));
   const which = unclear.length > 3 ? spelled(unclear.length, 'module') : listed(unclear);
   const doubt = unclear.length ? `We can't tell what changed in ${which}.` : '';
-  if (!changed.length) return [doubt || `${subject} changed no module.`];
+  const back = rolledBack(steps);
+  const ending = [back.length > 0 && `${subject} rolled back ${listed(back, 4)}.`, doubt].filter(Boolean).join(' ');
+  if (!changed.length) return [ending || `${subject} changed no module.`];
   const commits = shippedCommits(changed);
   const undone = commits.filter((commit) => commit.undone).length;
   const added = commits.length - undone;
@@ -74,7 +79,7 @@ export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): 
     ...(tried.length ? [done.length ? ' and' : '', ' set out to change ', { strong: listed(tried, 3) }] : []),
     added ? `, with ${spelled(added, 'commit')}` : '',
     undone ? `, undoing ${spelled(undone, 'commit')}` : '',
-    doubt ? `. ${doubt}` : '.',
+    ending ? `. ${ending}` : '.',
   ];
 }
 
@@ -95,7 +100,10 @@ export function shippedItems(steps: readonly ShippedStep[]): Item[] {
   }));
   const again = modulesOf(steps.filter(recedes));
   const unchanged = again.length > MOST_UNCHANGED ? counted(again.length, 'module') : again.join(', ');
+  const back = steps.filter(({ rollback }) => rollback);
+  const same = back.every(isUnchanged) ? ', with nothing changed between the two commits' : '';
   return [
+    ...(back.length ? [{ text: [{ strong: 'A rollback' }, ` of ${listed(modulesOf(back), 4)}${same}.`] }] : []),
     ...cut(commits, MOST_COMMITS, 'more commit'),
     ...cut(values, MOST_KEYS, 'more key'),
     ...doubts,
@@ -118,10 +126,12 @@ export interface ShippedLine {
 export function shippedLine(steps: readonly ShippedStep[]): ShippedLine | null {
   const changed = steps.filter(isChange);
   const unclear = steps.filter(isUncompared).length;
-  if (!changed.length) return steps.length && !unclear ? { modules: '', about: 'no module changed' } : null;
+  const about = rolledBack(steps).length ? 'a rollback that changed no module' : 'no module changed';
+  if (!changed.length) return steps.length && !unclear ? { modules: '', about } : null;
   const subjects = [
-    ...shippedCommits(changed).map(({ info, undone }) => `${undone ? 'undid ' : ''}${info.subject}`),
+    // The image comes first, since no commit names it and a long line is cut.
     ...new Set(changed.flatMap(({ image }) => (image ? `runner image ${image.after}` : []))),
+    ...shippedCommits(changed).map(({ info, undone }) => `${undone ? 'undid ' : ''}${info.subject}`),
   ];
   return {
     modules: `${listed(modulesOf(changed), 4)}${unclear ? ` (${unclear} not compared)` : ''}`,

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { MAX_RUNS } from '@/lib/core/api/query';
+import { jsonRoute, type Route } from '@/lib/core/api/route';
 import { attemptSchema, cellSchema, gapSchema, runSchema, timeSchema } from '@/lib/core/api/schemas';
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import { exceptionsOf } from '@/lib/core/audit/exceptions';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import { stepBetween } from '@/lib/core/shipped/shipment';
-import { cellsChangedOn, readPeriod, runsIn } from './period';
-import { unrecordedChanges } from './unrecorded';
+import { cellsChangedIn, changesQuery, periodEnd, periodOf, runsIn, unrecordedChanges } from './period';
 
 const side = cellSchema.nullable().describe('Null: no record at that moment.');
 const before = attemptSchema.nullable().describe('The last good version before it.');
@@ -16,7 +17,7 @@ const change = z
   .describe("How the module's inputs stand to `before`.");
 const redeployed = z.boolean().describe('Another commit, and the very same module.');
 
-export const changesSchema = z.object({
+const changesSchema = z.object({
   from: timeSchema,
   to: timeSchema,
   runs: z
@@ -46,9 +47,10 @@ export const changesSchema = z.object({
 type ChangesBody = z.output<typeof changesSchema>;
 
 function changesBody({ store, repository }: FleetNeeds, params: URLSearchParams): ChangesBody {
-  const period = readPeriod(store, params);
-  const [start, moment] = [store.moment(period.from), store.moment(period.at)];
-  const all = runsIn(store, period);
+  const query = readFilters(store, changesQuery, params);
+  const moment = store.moment(periodEnd(query));
+  const period = periodOf(query, moment);
+  const all = runsIn(period);
   const runs = all.slice(0, MAX_RUNS).map((run) => {
     const history = moment.history(run.cluster);
     const attempts = run.attempts.map((attempt) => {
@@ -57,16 +59,22 @@ function changesBody({ store, repository }: FleetNeeds, params: URLSearchParams)
     });
     return { ...run, attempts, exceptions: exceptionsOf(run, moment, repository) };
   });
-  const cells = period.clusters.flatMap((id) => cellsChangedOn(id, start, moment, repository));
-  return {
-    ...period,
-    runs,
-    runCount: all.length,
-    cells,
-    unrecorded: unrecordedChanges(store, period),
-  };
+  const { from, to, gaps } = period;
+  const cells = cellsChangedIn(period, store.moment(from), repository);
+  return { from, to, runs, runCount: all.length, cells, unrecorded: unrecordedChanges(period), gaps };
 }
 
 export function changesAnswer(needs: FleetNeeds, params: URLSearchParams): Promise<ChangesBody> {
   return whenAnswered(needs.repository, () => changesBody(needs, params), SCRIPT_PATIENCE_MS);
+}
+
+export function changesRoute(needs: FleetNeeds): Route {
+  return jsonRoute({
+    id: 'getChanges',
+    path: '/api/v1/changes',
+    summary: 'What changed before a moment, or between two',
+    parameters: changesQuery,
+    body: { name: 'Changes', schema: changesSchema },
+    answer: (params) => changesAnswer(needs, params),
+  });
 }

@@ -8,10 +8,12 @@ export interface CellChange {
   /** Null: no record at that moment. */
   before: Cell | null;
   after: Cell | null;
+  /** It was good and is good, and holds the same module under another commit. */
+  redeployed: boolean;
 }
 
 /** One cluster's cells whose state or version differs. Deploying the same commit again is no difference. */
-export function changedCells(before: readonly Cell[], after: readonly Cell[]): CellChange[] {
+export function changedCells(before: readonly Cell[], after: readonly Cell[]): Omit<CellChange, 'redeployed'>[] {
   // Without a record, `never` and `unknown` differ in what we know, not in what was deployed.
   const recorded = (cells: readonly Cell[]): Map<string, Cell> =>
     new Map(cells.filter(({ latest }) => latest).map((cell) => [cell.module, cell]));

@@ -5,7 +5,7 @@ import { goodBefore } from '@/lib/core/audit-log/progress';
 import { cellsOf } from '@/lib/core/fleet/cells';
 import { HOUR } from '@/lib/core/time/time';
 import { changedCells } from './cells';
-import { runsDuring } from './deploys';
+import { runsIn } from './period';
 
 const history = new ClusterHistory({
   cluster: 'prod',
@@ -34,7 +34,7 @@ it.each([
   [4.2, 4.25, ['bbbbbbb running']],
   [4.6, 4.9, []],
 ])('lists the runs from hour %d to %d as they stood then', (from, to, expected) => {
-  const runs = runsDuring([viewAt(to)], { from: from * HOUR, to: to * HOUR });
+  const runs = runsIn({ moment: { history: () => viewAt(to) }, clusters: ['prod'], from: from * HOUR, to: to * HOUR });
   expect(runs.map(({ commit, status }) => `${commit} ${status}`)).toEqual(expected);
 });
 

@@ -2,17 +2,15 @@ import { z } from 'zod';
 import { rangeQuery, timeParam } from '@/lib/core/api/query';
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type Gap, gapsWithin } from '@/lib/core/audit-log/gaps';
-import type { Run } from '@/lib/core/audit-log/run';
-import type { RunFilter } from '@/lib/core/audit-log/run-filter';
-import { readFilters } from '@/lib/core/display/known-names';
+import { countsAsDeploy, type Run } from '@/lib/core/audit-log/run';
+import { findRuns, type RunFilter } from '@/lib/core/audit-log/run-filter';
 import { badRequest } from '@/lib/core/errors/request-error';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { type Unrecorded, unrecordedIn } from '@/lib/core/fleet/unrecorded';
 import type { Repository } from '@/lib/core/git/repository';
-import { recedes, stepBetween } from '@/lib/core/shipped/shipment';
-import { formatUtc, HOUR } from '@/lib/core/time/time';
+import { isUnchanged, stepBetween } from '@/lib/core/shipped/shipment';
+import { formatUtc, HOUR, type Seconds } from '@/lib/core/time/time';
 import { type CellChange, changedCells } from './cells';
-import { runsDuring } from './deploys';
 
 const HOURS_RULE = 'is no number of hours. Use one above 0, and at most 8760';
 
@@ -29,52 +27,47 @@ export const changesQuery = z.object({
   environment: z.string().optional(),
 });
 
+type ChangesQuery = z.output<typeof changesQuery>;
+
 /** A stretch of time, on some clusters. */
 export interface Period extends TimeRange, Pick<RunFilter, 'range'> {
-  /** Its end was named, so it shows the past. */
-  at: number | null;
-  /** Two moments were named. */
-  comparing: boolean;
+  /** The fleet at its end. */
+  moment: FleetMoment;
   clusters: string[];
   gaps: Gap[];
 }
 
-export function readPeriod(store: FleetStore, params: URLSearchParams): Period {
-  const query = readFilters(store, changesQuery, params);
+export const periodEnd = ({ at = Infinity, to = Infinity }: ChangesQuery): Seconds => Math.min(at, to);
+
+export function periodOf(query: ChangesQuery, moment: FleetMoment): Period {
   const { cluster, environment, range } = query;
-  const moment = store.moment(Math.min(query.at ?? Infinity, query.to ?? Infinity));
   const to = moment.asOf;
   const from = query.from ?? to - Math.round(query.hours * HOUR);
   if (from > to) throw badRequest(`${formatUtc(from)} is after ${formatUtc(to)}. Put the earlier moment in from=.`);
   const clusters = moment.matching(query).map(({ memory }) => memory.spec.id);
-  const gaps = gapsWithin(moment.gaps({ cluster, environment }), { from, to });
-  return { from, to, range, at: moment.past ? to : null, comparing: query.from !== undefined, clusters, gaps };
+  return { from, to, range, moment, clusters, gaps: gapsWithin(moment.gaps({ cluster, environment }), { from, to }) };
 }
 
-/** As they stood at the period's end, newest first. */
-export function runsIn(store: FleetStore, period: Period): Run[] {
-  const moment = store.moment(period.at);
-  return runsDuring(
-    period.clusters.flatMap((id) => moment.history(id) ?? []),
-    period,
-  );
+/** The runs that did anything within the period or were still running at its end, as they stood then, newest first. */
+export function runsIn({ moment, clusters, from, to, range }: Period): Run[] {
+  const histories = clusters.flatMap((id) => moment.history(id) ?? []);
+  return findRuns(histories, { from, to, range, where: countsAsDeploy, limit: Infinity }).runs;
 }
 
-/** On one cluster, between two moments. */
-export function cellsChangedOn(
-  id: string,
-  before: FleetMoment,
-  after: FleetMoment,
-  repository: Repository,
-): (CellChange & { redeployed: boolean })[] {
-  return changedCells(before.state(id)?.cells ?? [], after.state(id)?.cells ?? []).map((change) => ({
-    ...change,
-    redeployed: isRedeployed(change, after, repository),
-  }));
+/** What no deploy recorded, where it began or ended in the period. Newest first. */
+export function unrecordedChanges(period: Period): Unrecorded[] {
+  return unrecordedIn(period.moment, period.clusters, period)
+    .filter(({ from, to }) => from >= period.from || to !== null)
+    .reverse();
 }
 
-/** It was good and is good, and holds the same module under another commit. */
-function isRedeployed({ cluster, before, after }: CellChange, moment: FleetMoment, repository: Repository): boolean {
-  if (before?.state !== 'ok' || after?.state !== 'ok' || !before.good || !after.good) return false;
-  return recedes(stepBetween(cluster, before.good, after.good, moment, repository));
+/** `start` is the fleet at the period's beginning. */
+export function cellsChangedIn({ clusters, moment }: Period, start: FleetMoment, repository: Repository): CellChange[] {
+  return clusters
+    .flatMap((id) => changedCells(start.state(id)?.cells ?? [], moment.state(id)?.cells ?? []))
+    .map((change) => {
+      const [before, after] = [change.before, change.after].map((cell) => cell?.state === 'ok' && cell.good);
+      const step = before && after && stepBetween(change.cluster, before, after, moment, repository);
+      return { ...change, redeployed: Boolean(step && isUnchanged(step)) };
+    });
 }

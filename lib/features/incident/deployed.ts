@@ -1,96 +1,119 @@
+import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
+import { type Run, timeOf } from '@/lib/core/audit-log/run';
 import { auditOf } from '@/lib/core/audit/exceptions';
-import type { Run } from '@/lib/core/audit-log/run';
 import { foldAlike } from '@/lib/core/collections/fold-alike';
-import { type Group, groupBy } from '@/lib/core/collections/sorted';
-import { topByRank } from '@/lib/core/collections/top-by-rank';
-import { runRow, type RunRow } from '@/lib/core/display/run-row';
-import { fieldOf, type StoryField, type StoryTable } from '@/lib/core/display/story-table';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { shortCommit } from '@/lib/core/git/commit';
-import { withQuery } from '@/lib/core/pages/links';
-import { runFields } from '@/lib/core/report/page-tables';
-import { shippedBy } from '@/lib/core/shipped/shipment';
-import { shippedCommits } from '@/lib/core/shipped/summary';
+import { groupBy } from '@/lib/core/collections/sorted';
+import { runRow } from '@/lib/core/display/run-row';
+import { type ListedRun, runTable, runTableRow } from '@/lib/core/display/run-table';
+import { field, type Row, type Table } from '@/lib/core/document/document';
+import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { Repository } from '@/lib/core/git/repository';
+import { shippedStep, type ShippedStep } from '@/lib/core/shipped/shipment';
+import { shippedCommits, shippedLine } from '@/lib/core/shipped/summary';
 import { counted, listed } from '@/lib/core/text/words';
-import { isoTime } from '@/lib/core/time/time';
-import type { IncidentWindow } from './window';
 
-type Listed = RunRow & { remarks: string[] };
+/** On screen. A file names every cluster. */
+const MOST_CLUSTERS = 12;
+const ROLLBACK = 'rollback';
 
-/** Of too many, in their own order: those that didn't complete, and then the last. */
-export function mostTelling<Item>(items: Item[], most: number, runOf: (item: Item) => Pick<Run, 'status'>): Item[] {
-  return topByRank(items.toReversed(), most, (item) => Number(runOf(item).status === 'completed')).toReversed();
+export interface IncidentWindow extends TimeRange {
+  /** The report tells what is known at this moment, such as a fix that came after the window. */
+  moment: FleetMoment;
+  repository: Repository;
+  paper: boolean;
 }
 
-function sameness({ status, subject, detail, user, commit, shipped, remarks }: Listed): string | null {
-  return status === 'completed' ? JSON.stringify([subject, detail, user, commit, shipped, remarks]) : null;
-}
+/** What became of a step, as far as the window goes, and how the report says it. */
+const FATES = {
+  landed: '',
+  tried: 'not completed on ',
+  before: 'before the window on ',
+  after: 'after the window on ',
+};
 
-function rolloutFields(rollout: Group<Listed>, { scope }: IncidentWindow): StoryField[] {
-  const [first, last = first] = [rollout[0], rollout.at(-1)];
-  const clusters = [...new Set(rollout.map(({ cluster }) => cluster))];
-  const href = withQuery('/timeline', {
-    ...scope,
-    commit: shortCommit(first.commit),
-    from: isoTime(first.startedAt),
-    to: isoTime(last.startedAt),
+type Fate = keyof typeof FATES;
+
+function stepsOf(run: Run, { from, to, moment, repository }: IncidentWindow): (ShippedStep & { fate: Fate })[] {
+  return run.attempts.map((attempt) => {
+    const [end, isDone] = [timeOf(attempt), attempt.status === 'completed'];
+    const isLater = (isDone ? end : attempt.startedAt) > to;
+    const fate = isLater ? 'after' : !isDone ? 'tried' : end < from ? 'before' : 'landed';
+    return { ...shippedStep(run.cluster, attempt, moment, repository), fate };
   });
-  return [
-    fieldOf([{ time: first.startedAt, whole: true }], ['the last at ', { time: last.startedAt }]),
-    fieldOf(
-      [{ href, label: first.subject }, `, ${counted(rollout.length, 'time')}`],
-      `on ${listed(clusters, 3)}`,
-      first.detail,
-    ),
-    fieldOf([{ status: first.status }]),
-    ...runFields(first).slice(3),
-  ];
 }
 
-/** Oldest first. A rollout that did the same on many clusters is one row. */
-export function deployedRows(
-  runs: Run[],
-  window: IncidentWindow,
-  { repository }: FleetNeeds,
-  most: number,
-): { rows: StoryTable['rows']; isCut: boolean } {
-  const { moment } = window;
-  const listedRuns = runs.map((run) => ({
-    ...runRow(run, moment, repository),
-    remarks: auditOf(run, moment, repository).exceptions.map(({ text }) => text),
-  }));
-  const groups = foldAlike(listedRuns, sameness);
-  const rows = mostTelling(groups, most, ([first]) => first).map((group) =>
-    group.length > 1 ? rolloutFields(group, window) : runFields(group[0]),
+function prodFirst(clusters: string[], { moment, paper }: IncidentWindow): string {
+  const isProd = (id: string): number => Number(moment.spec(id)?.environment === 'prod');
+  return listed(
+    [...new Set(clusters)].sort((a, b) => isProd(b) - isProd(a)),
+    paper ? Infinity : MOST_CLUSTERS,
   );
-  return { rows, isCut: groups.length > most };
+}
+
+function listedRun(run: Run, window: IncidentWindow): ListedRun {
+  const { from, to, moment, repository } = window;
+  const steps = stepsOf(run, window);
+  const within = steps.filter(({ fate }) => fate === 'landed' || fate === 'tried');
+  const exceptions = auditOf(run, moment, repository).exceptions;
+  const chips = [
+    run.startedAt < from && 'began before the window',
+    run.lastActivityAt > to && `${run.status === 'failed' ? 'failed' : 'went on'} after the window`,
+    within.some(({ rollback }) => rollback) && ROLLBACK,
+    ...exceptions.map(({ text }) => text),
+  ].flatMap((chip) => chip || []);
+  const row = { ...runRow(run, moment, repository), chips };
+  if (within.length === steps.length) return row;
+  const { modules = '', about = 'nothing known' } = shippedLine(within) ?? {};
+  return { ...row, shipped: { modules, about: modules ? about : `${about} in the window` } };
+}
+
+function sameness({ status, subject, detail, user, commit, shipped, chips }: ListedRun): string | null {
+  return status === 'completed' ? JSON.stringify([subject, detail, user, commit, shipped, chips]) : null;
+}
+
+/** Oldest first. A rollout that did the same on many clusters is folded under its first run. */
+export function deployedTable(runs: Run[], window: IncidentWindow): Table {
+  const all = runs.map((run) => listedRun(run, window));
+  const rows = foldAlike(all, sameness).map(([first, ...later]): Row => {
+    const row = runTableRow(first);
+    const label = `${counted(later.length, 'more time')}, on ${prodFirst(
+      later.map(({ cluster }) => cluster),
+      window,
+    )}`;
+    const folded = later.length ? { key: first.id, label, rows: later.map((one) => runTableRow(one)) } : undefined;
+    return { ...row, folded, rank: Math.min(row.rank ?? 0, first.chips?.includes(ROLLBACK) ? 1 : Infinity) };
+  });
+  return { ...runTable([]), rows, label: undefined };
 }
 
 /** Each commit once, with where it went. */
-export function shippedRows(runs: Run[], { moment }: IncidentWindow, { repository }: FleetNeeds): StoryTable['rows'] {
-  const all = runs.flatMap((run) => {
-    const steps = shippedBy(run, moment, repository);
-    const isDone = (module: string): boolean =>
-      steps.some((step) => step.module === module && step.status === 'completed');
-    return shippedCommits(steps).map((shipped) => ({
-      ...shipped,
-      cluster: run.cluster,
-      done: shipped.modules.every(isDone),
-    }));
-  });
-  return [...groupBy(all, ({ info, undone }) => `${info.sha} ${undone}`).values()].map((alike) => {
+export function shippedTable(runs: Run[], window: IncidentWindow): Table {
+  const all = runs.flatMap((run) =>
+    [...groupBy(stepsOf(run, window), ({ fate }) => fate)].flatMap(([fate, steps]) =>
+      shippedCommits(steps).map((shipped) => ({ ...shipped, fate, cluster: run.cluster })),
+    ),
+  );
+  const rows = [...groupBy(all, ({ info, undone }) => `${info.sha} ${undone}`).values()].map((alike): Row => {
     const [{ info, undone }] = alike;
-    const where = (done: boolean): string[] => [
-      ...new Set(alike.filter((one) => one.done === done).map(({ cluster }) => cluster)),
-    ];
-    const tried = where(false).filter((cluster) => !where(true).includes(cluster));
-    return [
-      fieldOf(
-        [...(undone ? [{ strong: 'Undid' }, ' '] : []), { commit: info.sha, info }, ` ${info.subject}`],
-        `by ${info.author}`,
-      ),
-      fieldOf(listed([...new Set(alike.flatMap(({ modules }) => modules))], 4)),
-      fieldOf(listed(where(true), 4), tried.length > 0 && `not completed on ${listed(tried, 4)}`),
-    ];
+    // A commit may reach a cluster in several modules, and in a retry. The last word on each module counts.
+    const last = new Map(
+      alike.flatMap((one) => one.modules.map((module) => [`${one.cluster} ${module} ${one.fate === 'after'}`, one])),
+    );
+    const where = Object.entries(FATES).map(([fate, words]) => {
+      const clusters = [...last.values()].flatMap((one) => (one.fate === fate ? one.cluster : []));
+      return clusters.length > 0 && words + prodFirst(clusters, window);
+    });
+    return {
+      rank: Number(!undone),
+      fields: [
+        field(
+          [...(undone ? [{ strong: 'Undid' }, ' '] : []), { commit: info.sha, info }, ` ${info.subject}`],
+          `by ${info.author}`,
+        ),
+        field(listed([...new Set(alike.flatMap(({ modules }) => modules))], window.paper ? Infinity : 4)),
+        field(...where),
+      ],
+    };
   });
+  return { kind: 'table', columns: ['Commit', 'Modules', 'Where'], rows };
 }

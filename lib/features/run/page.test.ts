@@ -3,7 +3,7 @@ import { momentOf, step } from '@/lib/core/audit-log/story.fixture';
 import { attentionCards } from '@/lib/core/display/attention-cards';
 import { displayOf } from '@/lib/core/display/cell-display';
 import { plainText } from '@/lib/core/document/rich-text';
-import { changesView } from '@/lib/features/changes/view';
+import { shippedBy } from '@/lib/core/shipped/shipment';
 import { diagnosisOfRun } from '@/lib/features/diagnosis/of-run';
 import { attentionHeadline } from '@/lib/features/matrix/headline';
 import { runPage } from './page';
@@ -42,7 +42,7 @@ const FAILED = { status: 'failed' };
 const linesOf = ({ lines }) => lines.map(({ text }) => plainText(text));
 
 test('a deploy that overlaps a failure and ends after it is not the last good one before it, anywhere', async () => {
-  const { needs, story, section } = fleet([
+  const { needs, moment, section } = fleet([
     step('arc', 100, 'completed', { commit: A }),
     step('arc', 1000, 'completed', { commit: B, user: 'dev1' }, 600),
     step('arc', 1200, 'failed', { commit: C, user: 'dev2' }),
@@ -52,8 +52,9 @@ test('a deploy that overlaps a failure and ends after it is not the last good on
   );
   expect(versions).toEqual([`Good before ${A}`, `Good now ${B}`]);
   expect((await section(FAILED, 'Steps'))[0].rows[0].fields[4].lines[0]).toContainEqual({ commit: A });
-  const { runs } = changesView(needs, new URLSearchParams({ hours: '25' }));
-  expect(runs.find(({ status }) => status === 'failed').moves).toMatchObject([{ from: A, to: C }]);
+  expect(shippedBy(moment.runs({ limit: 1, ...FAILED }).runs[0], moment, needs.repository)).toMatchObject([
+    { from: A, to: C },
+  ]);
 });
 
 test('a detached HEAD is no sign of CI', async () => {

@@ -1,9 +1,10 @@
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import type { Run } from '@/lib/core/audit-log/run';
 import { newestFirst, type RunPage } from '@/lib/core/audit-log/run-filter';
-import { auditOf, type AuditSources, isAudited, type RunAudit, uncheckedNotes } from '@/lib/core/audit/exceptions';
+import { auditOf, isAudited, type RunAudit, uncheckedNotes } from '@/lib/core/audit/exceptions';
 import { STILL_READING } from '@/lib/core/audit/staged';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { Repository } from '@/lib/core/git/repository';
 import { listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import { countedFilter } from './counted';
@@ -53,7 +54,7 @@ export function unreadNotes({ prod = [], staging = [] }: { prod?: string[]; stag
 /** One page of the runs that fit a query. With `withUnchecked`, an audit also lists the runs that it couldn't judge. */
 export function selectRuns(
   moment: FleetMoment,
-  repository: AuditSources,
+  repository: Repository,
   query: TimelineQuery,
   { withUnchecked = false } = {},
 ): SelectedRuns {
