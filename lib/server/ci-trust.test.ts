@@ -1,9 +1,11 @@
 // From GitHub's stand-in, through the reader, to what the matrix says.
 import { expect, onTestFinished, test } from 'vitest';
+import type { Ending } from '@/e2e/harness/github-run';
 import { FORK } from '@/e2e/release/ci-story';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { releasedArchive } from '@/lib/adapters/archive/released.fixture';
 import { runnerLog } from '@/lib/adapters/demo/actions/log-text';
+import { DRAIN_STEPS } from '@/lib/adapters/demo/actions/simulated-run';
 import { githubStage, SHA, UE1, UE2, UW1 } from '@/lib/adapters/github/github.fixture';
 import { cellIn, fullDeploy, MODULES, momentOf, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
 import { runSchema } from '@/lib/core/api/schemas';
@@ -18,6 +20,8 @@ const LF = 'lf-prod-aws-ue1';
 const OTHER = 'b'.repeat(40);
 const modules = MODULES;
 
+type Story = Ending & { commit?: string; workflow?: string; caller?: string };
+
 /** UW1 is watched, and holds `events`. Only CI tells of LF and staging. */
 async function fleetStage() {
   const stage = await githubStage();
@@ -29,7 +33,7 @@ async function fleetStage() {
     moment: (ci, at?) =>
       momentOf(events, { ci, clusters, seen, now: stage.now - T0, at: at && at - T0, findingRules: CI_RULES }),
     /** A deploy job that began so long ago, and took 280 s. */
-    deployed(cluster, age, { commit = SHA, workflow = undefined, ...ending } = {} as any) {
+    deployed(cluster, age, { commit = SHA, workflow = undefined, ...ending }: Story = {}) {
       const at = stage.now - age;
       const run = stage.github.dispatch({ commit, at, workflow });
       return { run, job: run.deploy(cluster, at, { at: at + 280, modules, ...ending }) };
@@ -217,6 +221,18 @@ test('a run that we saw deploying and that is deleted leaves its cells unknown, 
   expect(statesOf(stage.moment(await stage.follow(source)), LF)).toEqual(['unknown']);
   await source.close();
   expect(statesOf(stage.moment(await stage.follow(stage.open())), LF)).toEqual(['unknown']);
+});
+
+test.each([
+  [DRAIN_STEPS.undrain[1], /^releaser tried to resume .* and that step failed\. .* some runner sets may still/],
+  [DRAIN_STEPS.undrain[0], /^releaser drained .* It takes no jobs/],
+])('an undrain that fails at %s leaves the finding, in words that fit', async (failedStep, words) => {
+  const stage = await fleetStage();
+  const ran = (workflow, at, conclusion) =>
+    stage.github.dispatch({ commit: SHA, workflow, at }).drain(LF, { at, conclusion });
+  ran('osdc-drain.yml', stage.now - 2 * HOUR, 'success');
+  ran('osdc-undrain.yml', stage.now - HOUR, 'failure').failedStep = failedStep;
+  expect(messagesOf(stage.moment(await stage.follow(stage.open())), LF)).toEqual([expect.stringMatching(words)]);
 });
 
 test("a deploy isn't called by hand while the list of runs may lag behind it", async () => {
