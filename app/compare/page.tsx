@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { ComparePage } from '@/components/compare/compare-page';
+import { documentPage } from '@/app/live-page';
+import { CompareTools } from '@/components/compare/compare-tools';
 
-export default livePage('compare', (live) => <ComparePage live={live} />, { sides: true });
+export default documentPage('compare', { Tools: CompareTools }, { sides: true });

@@ -1,4 +1,4 @@
-import { livePage } from '@/app/live-page';
-import { PromotionPage } from '@/components/promotion/promotion-page';
+import { documentPage } from '@/app/live-page';
+import { CommitFinder } from '@/components/ui/commit-finder';
 
-export default livePage('promotion', (live) => <PromotionPage live={live} />);
+export default documentPage('promotion', { Tools: CommitFinder });

@@ -9,7 +9,7 @@ import { Glyph } from '@/components/ui/glyph';
 import { AnyLink, Links } from '@/components/ui/links';
 import { ShowAll } from '@/components/ui/show-all';
 import type { Block, Commands, Item, Section } from '@/lib/core/document/document';
-import { withCommands } from '@/lib/core/document/rich-text';
+import { stepText } from '@/lib/core/document/paper';
 import type { Seconds } from '@/lib/core/time/time';
 import { RichTextView } from './rich-text';
 import { TableView } from './table';
@@ -84,11 +84,11 @@ function CommandsView({ block: { changeCluster, steps }, now }: { block: Command
           Changes the cluster.
         </p>
       )}
-      {steps.map(({ purpose, line }, n) => (
+      {steps.map(({ purpose, line, href }, n) => (
         <div key={n}>
           {purpose && (
             <p className={clsx('wrap-anywhere', line && 'mb-1 text-muted')}>
-              <RichTextView text={withCommands(purpose)} now={now} />
+              <RichTextView text={stepText({ purpose, line, href })} now={now} linkClass="link" />
             </p>
           )}
           {line && <Command command={line} />}

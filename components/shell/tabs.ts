@@ -22,6 +22,7 @@ export const TABS: Tab[] = [
     label: 'Promotion',
     pages: [
       ['/promotion', 'Ready to promote?'],
+      ['/plan', 'Plan'],
       ['/compare', 'Compare'],
       ['/rollout', 'Rollout'],
     ],

@@ -20,8 +20,35 @@ export const CARD_GLYPHS: Record<AttentionCard['kind'], GlyphName> = {
   lost: 'unknown',
 };
 
+/** A command is never shown without its purpose. More than one step would crowd the matrix out, so those fold. */
+function Todo({ steps }: { steps: NonNullable<AttentionCard['todo']> }): ReactNode {
+  const items = steps.map(({ purpose, line, href }, n) => (
+    <div key={n} className="text-xs">
+      <p className="wrap-break-word text-muted">
+        {line && <span className="font-medium text-warn">Changes the cluster: </span>}
+        <PhraseText phrase={[purpose]} /> {href && <AnyLink link={{ href, label: 'Open' }} className="link" />}
+      </p>
+      {line && (
+        <span className="flex min-w-0 items-center gap-1">
+          <code className="min-w-0 wrap-anywhere">
+            <CommandWords command={line} />
+          </code>
+          <CopyButton text={line} label="Copy the command" />
+        </span>
+      )}
+    </div>
+  ));
+  if (items.length < 2) return items;
+  return (
+    <details>
+      <summary className="link cursor-pointer text-sm">What to do</summary>
+      <div className="mt-1 flex flex-col gap-1.5">{items}</div>
+    </details>
+  );
+}
+
 function Card({
-  card: { kind, title, lines, link, steps, recipes, acknowledgeUrls = [] },
+  card: { kind, title, lines, link, steps, todo, acknowledgeUrls = [] },
   here,
 }: {
   card: AttentionCard;
@@ -51,19 +78,7 @@ function Card({
           </p>
         ))}
       </div>
-      {recipes && recipes.length > 0 && (
-        <div className="flex flex-wrap items-center gap-x-1.5 text-xs">
-          <span className="font-medium text-warn">Changes the cluster:</span>
-          {recipes.map((recipe) => (
-            <span key={recipe} className="flex min-w-0 items-center gap-1">
-              <code className="min-w-0 wrap-anywhere">
-                <CommandWords command={recipe} />
-              </code>
-              <CopyButton text={recipe} label="Copy the command" />
-            </span>
-          ))}
-        </div>
-      )}
+      {todo && <Todo steps={todo} />}
       <div className="flex items-center gap-4">
         <div className="min-w-0 flex-1">{steps.length > 1 && <StepBar steps={steps} />}</div>
         <AcknowledgeButton

@@ -2,6 +2,7 @@ import { UsageError } from '@/lib/core/errors/usage-error';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import { Warnings } from '@/lib/core/feature/warnings';
+import { withSteps } from '@/lib/core/plan/remedies';
 import type { Seconds } from '@/lib/core/time/time';
 import { readWrittenTime } from '@/lib/core/time/written-time';
 import { Acknowledgements } from '@/lib/features/acknowledge/acknowledgements';
@@ -56,6 +57,7 @@ export async function openDashboard(flags: SourceFlags, { serving, localUrl }: O
     staleAfter: () => settings().staleAfter,
     journal: sources.journal,
     findingRules: findingRules(sources),
+    withSteps: (fleet) => withSteps({ repository, settings }, fleet),
   });
   const baseUrl = (): string => (flags.publicUrl ?? settings().publicUrl ?? localUrl ?? '').replace(/\/+$/, '');
   const features = openFeatures({

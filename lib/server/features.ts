@@ -17,6 +17,7 @@ import { clusterPage } from '@/lib/features/cluster/page';
 import { commitFeature } from '@/lib/features/commit/feature';
 import { commitPage } from '@/lib/features/commit/page';
 import { compareFeature } from '@/lib/features/compare/feature';
+import { comparePage } from '@/lib/features/compare/page';
 import { diagnosisFeature } from '@/lib/features/diagnosis/feature';
 import { doctorFeature } from '@/lib/features/doctor/feature';
 import { exportFeature } from '@/lib/features/export/feature';
@@ -34,7 +35,8 @@ import { modulePage } from '@/lib/features/module/page';
 import { openApiFeature } from '@/lib/features/openapi/feature';
 import { willOverwriteRule } from '@/lib/features/overwrite/will-overwrite';
 import { pagesFeature } from '@/lib/features/pages/feature';
-import { promotionFeature } from '@/lib/features/promotion/feature';
+import { planFeature } from '@/lib/features/plan/feature';
+import { planPages, undoSection } from '@/lib/features/plan/page';
 import { retractionFeature } from '@/lib/features/retraction/feature';
 import { rolloutFeature } from '@/lib/features/rollout/api';
 import { rolloutPage } from '@/lib/features/rollout/page';
@@ -86,7 +88,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const { liveState: source, journal } = sources;
   const liveState = liveStateFeature({ store, warnings, source, journal, settings, valueFor, serving });
   const alerts = alertsFeature({ ...fleet, warnings, site, settings, revisions, archive: serving ? archive : null });
-  const diagnosis = diagnosisFeature({ store, access, workloads, archive, settings, valueFor, serving, site });
+  const diagnosis = diagnosisFeature({ ...fleet, access, workloads, archive, settings, valueFor, serving, site });
   const retraction = retractionFeature({ store, corrections, revisions, settings });
   const matrix = { ...fleet, versions, warnings, site, settings };
   const importing = { store, access, collector, corrections, settings, refusal: sources.importRefusal };
@@ -105,12 +107,14 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     }),
     modulePage(fleet),
     commitPage(repository),
+    comparePage({ ...fleet, versions, settings }),
+    ...planPages({ ...fleet, settings }),
     runPage({
       repository,
       notice: acknowledgedSection,
       jobReason,
       diagnosis: diagnosis.ofRun,
-      details: [jobSection, exceptionsSection],
+      details: [jobSection, exceptionsSection, ({ run, moment }) => undoSection({ ...fleet, settings }, run, moment)],
     }),
     diagnosis.page,
     changesPage(fleet),
@@ -127,9 +131,9 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     versions: versionsFeature(matrix, pages.text),
     timeline: timelineFeature(fleet),
     run: { routes: [runRoute(fleet)] },
-    compare: compareFeature({ ...fleet, versions, warnings, site, settings }),
+    compare: compareFeature({ ...fleet, versions, warnings, settings, text: pages.text }),
     commit: commitFeature(fleet),
-    promotion: promotionFeature({ ...fleet, warnings, site, settings }),
+    promotion: planFeature({ ...fleet, warnings, settings, text: pages.text }),
     rollout: rolloutFeature(fleet),
     insights: insightsFeature(store),
     changes: { routes: [changesRoute(fleet)] },

@@ -4,6 +4,8 @@ import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { openRepository } from '@/lib/adapters/git/open-repository';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
+import type { CiJob } from '@/lib/core/ci/job';
+import { CI_OFF } from '@/lib/core/ci/job-source';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { FleetVersions } from '@/lib/core/versions/fleet-versions';
@@ -32,7 +34,9 @@ export async function fleetOf(file: string) {
   const configuration = await loadConfiguration([file]);
   let now = START;
   const findingRules = [];
+  const ci = { ...CI_OFF };
   const dashboard = testStore({
+    ci,
     findingRules,
     now: () => now,
     settings: () => configuration.settings,
@@ -73,6 +77,20 @@ export async function fleetOf(file: string) {
   return {
     dashboard: { ...dashboard, versions },
     wait,
+    findingRules,
+    now: () => now,
+    /** GitHub has been read from the start, and tells of these jobs too. */
+    addJobs(...jobs: CiJob[]) {
+      const status = {
+        state: 'live',
+        repository: 'org/infra',
+        read: [{ from: START, to: Infinity }],
+        readAt: Infinity,
+        faults: [],
+      };
+      Object.assign(ci, { status, jobs: [...ci.jobs, ...jobs], version: ci.version + 1 });
+      wait(0);
+    },
     running,
     /** A cluster's findings of one kind, once git has answered; null if that kind couldn't be checked. */
     findings: (cluster: string, kind: string) =>
@@ -93,10 +111,10 @@ export async function fleetOf(file: string) {
       wait(0);
       return now;
     },
-    deployAll(cluster: string, commit: string, stop?: { at: string; status: 'failed' | 'started' }) {
+    deployAll(cluster: string, commit: string, stop?: { at: string; status: 'failed' | 'started' }, listed?: string[]) {
       const start = (now += HOUR);
       write(cluster, 'deploy', commit, {});
-      for (const module of ['base', ...configuration.clusters.find(({ id }) => id === cluster).modules]) {
+      for (const module of ['base', ...(listed ?? configuration.clusters.find(({ id }) => id === cluster).modules)]) {
         step(cluster, module, commit, module === stop?.at ? stop : {});
         if (module === stop?.at) break;
       }

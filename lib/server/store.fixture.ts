@@ -1,8 +1,12 @@
 import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
 import { Warnings } from '@/lib/core/feature/warnings';
+import { withSteps } from '@/lib/core/plan/remedies';
+import { settingsSchema } from './config/settings';
 import { ChangeFeed } from './change-feed';
 import { Collector } from './collectors/collector';
 import { Store } from './store';
+
+const DEFAULTS = settingsSchema.parse({});
 
 /** A real store and collector, whose clock and sources are in the test's hands. */
 export function testStore({
@@ -26,6 +30,8 @@ export function testStore({
     repository,
     staleAfter: () => settings().staleAfter,
     findingRules,
+    withSteps: (fleet) =>
+      withSteps({ repository: repository ?? { facts: null }, settings: () => ({ ...DEFAULTS, ...settings() }) }, fleet),
     journal,
     ci: ci && withoutRetracted(ci, collector.revisions),
   });

@@ -16,6 +16,7 @@ export interface StoreParts {
   staleAfter: () => number;
   acknowledgements?: () => AcknowledgementsOf | null;
   findingRules?: MomentInput['findingRules'];
+  withSteps?: MomentInput['withSteps'];
 }
 
 const PAST_MOMENTS_KEPT = 1;
@@ -32,7 +33,7 @@ export class Store implements FleetStore {
   }
 
   moment(at?: Seconds | null): FleetMoment {
-    const { collector, repository, ci, journal, staleAfter, findingRules } = this.parts;
+    const { collector, repository, ci, journal, staleAfter, findingRules, withSteps } = this.parts;
     this.dropOutdated();
     const now = this.now();
     const key = typeof at === 'number' && at <= now ? at : null;
@@ -47,6 +48,7 @@ export class Store implements FleetStore {
       ci,
       journal,
       findingRules,
+      withSteps,
       acknowledgements: this.parts.acknowledgements?.(),
     });
     this.keep(moment);

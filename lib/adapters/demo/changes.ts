@@ -1,7 +1,10 @@
+import type { CommitNote } from '@/lib/core/git/git-source';
+
 /** What a simulated commit does. */
 export interface Change {
   subject: string;
   risk?: string;
+  notes?: CommitNote[];
   /** Relative to the OSDC folder; empty for a commit elsewhere in the repository. */
   files: string[];
   /** What it writes to those of `files` that something reads. */
@@ -58,7 +61,16 @@ export const AWAITING_PROMOTION: Change[] = [
   setting('Run six Karpenter replicas', 'karpenter', 'replicas', 6),
   change('Update the on-call guide', 'docs/on-call.md'),
   setting('Revert "Run six Karpenter replicas"', 'karpenter', 'replicas', 4),
-  { ...setting('Bump the ARC chart to 0.15.0', 'arc', 'chart_version', '0.15.0'), risk: 'high' },
+  {
+    ...setting('Bump the ARC chart to 0.15.0', 'arc', 'chart_version', '0.15.0'),
+    risk: 'high',
+    notes: [
+      {
+        heading: 'Notes',
+        text: 'The listeners keep the old image until they are restarted. Deploy with restart_listeners, and watch their memory afterwards.',
+      },
+    ],
+  },
   { ...change('Parse JSON logs from the listeners', 'modules/logging/pipelines/base.alloy'), risk: 'low' },
   change('Test the log pipeline', 'modules/logging/tests/test_pipeline.py'),
   change('Test the scaler thresholds', 'modules/keda/tests/test_scalers.py'),
@@ -70,4 +82,10 @@ export const AWAITING_PROMOTION: Change[] = [
 export const UNSTAGED: Change = {
   ...change('Set up NVLink before H100 nodes join', 'modules/nodepools-h100/scripts/node-setup.sh'),
   risk: 'medium: H100 nodes are replaced',
+  notes: [
+    {
+      heading: 'Rollout',
+      text: 'Only new nodes get this. See that the first one joins before the old ones are recycled.',
+    },
+  ],
 };

@@ -32,6 +32,7 @@ export function demoGitSource(repository: DemoRepository): GitSource {
         stamp: String(repository.commits.length),
         tips: [repository.main, ...repository.branches.values()],
         main: [repository.main],
+        branches: new Map([...repository.branches].map(([name, sha]) => [name, { sha, pushed: true }])),
         cutOff: [],
       }),
     commits: () => Promise.resolve([...repository.commits]),

@@ -1,3 +1,6 @@
+import { environmentFromName } from '@/lib/core/fleet/cluster';
+import type { CommitNote } from '@/lib/core/git/git-source';
+import { WORKFLOWS } from '@/lib/core/plan/workflows';
 import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';
 import { AWAITING_PROMOTION, type Change, HARMLESS, LIVE, ROUTINE, setting, UNSTAGED } from './changes';
 import { hashOf, type Random, randomFor } from './random';
@@ -16,6 +19,7 @@ export interface DemoCommit {
   subject: string;
   author: string;
   risk: string | null;
+  notes?: CommitNote[];
   /** Changed since the parent, relative to the OSDC folder. Empty for a commit elsewhere in the repository. */
   files: string[];
   /** The text of those of `files` that something reads. */
@@ -64,10 +68,25 @@ const DEFAULTS: DemoDocument['defaults'] = {
 
 /** As much of the deploy scripts as pins a version. */
 const SCRIPTS = {
-  justfile: '_deploy-harbor cluster:\n    helm upgrade --install harbor harbor/harbor --version 1.18.2\n',
+  justfile:
+    '_deploy-harbor cluster:\n    helm upgrade --install harbor harbor/harbor --version 1.18.2\nremove-module cluster module:\n',
   'modules/karpenter/deploy.sh': `KARPENTER_VERSION="${PINNED_VERSIONS.karpenter}"\n`,
   'modules/monitoring/deploy.sh': `helm upgrade --install monitoring prometheus-community/kube-prometheus-stack --version ${PINNED_VERSIONS.prometheus}\n`,
 };
+
+/** As much of the workflows as a plan reads: their inputs. */
+function workflowsFor(ids: string[]): Record<string, string> {
+  const file = ({ file: name }: { file: string }, inputs: object): [string, string] => [
+    `../.github/workflows/${name}`,
+    JSON.stringify({ on: { workflow_dispatch: { inputs } } }),
+  ];
+  const prod = ids.filter((id) => environmentFromName(id) === 'prod');
+  return Object.fromEntries([
+    file(WORKFLOWS.deploy, { target: { options: ['all', ...prod] }, restart_listeners: {} }),
+    file(WORKFLOWS.drain, { cluster: { options: ids } }),
+    file(WORKFLOWS.undrain, { cluster: { options: ids } }),
+  ]);
+}
 
 function documentAfter(document: DemoDocument, { sets }: Change): DemoDocument {
   if (!sets) return document;
@@ -88,6 +107,7 @@ function addCommit(repository: DemoRepository, parent: DemoCommit, change: Chang
     subject: change.subject,
     author: randomFor(sha).pick(AUTHORS),
     risk: change.risk ?? null,
+    notes: change.notes,
     files: change.files,
     texts: change.texts ?? {},
     document: documentAfter(parent.document, change),
@@ -132,6 +152,7 @@ export interface RepositoryOptions {
 
 export function createDemoRepository({ seed, origin, days, clusters }: RepositoryOptions): DemoRepository {
   const random = randomFor(seed, 'repository');
+  const texts = { ...SCRIPTS, ...workflowsFor(Object.keys(clusters)) };
   const root: DemoCommit = {
     sha: hashOf(seed, 'root'),
     parents: [],
@@ -139,8 +160,8 @@ export function createDemoRepository({ seed, origin, days, clusters }: Repositor
     subject: `Describe the fleet in clusters.yaml (#${FIRST_PULL_REQUEST})`,
     author: AUTHORS[0],
     risk: null,
-    files: ['clusters.yaml', ...Object.keys(SCRIPTS)],
-    texts: SCRIPTS,
+    files: ['clusters.yaml', ...Object.keys(texts)],
+    texts,
     document: { defaults: DEFAULTS, clusters },
   };
   const repository: DemoRepository = { commits: [root], main: root.sha, branches: new Map() };

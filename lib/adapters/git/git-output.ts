@@ -1,4 +1,4 @@
-import { riskOf } from '@/lib/core/git/forge';
+import { notesOf, riskOf, trailedPullRequest } from '@/lib/core/git/forge';
 import type { Commit } from '@/lib/core/git/git-source';
 import type { Links, TreeChange } from './symbolic-links';
 
@@ -20,6 +20,8 @@ export function readCommits(output: Buffer): Commit[] {
       author,
       subject,
       risk: riskOf(body),
+      notes: notesOf(body),
+      proposedIn: trailedPullRequest(body),
     });
   }
   return commits;

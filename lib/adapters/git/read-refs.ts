@@ -33,6 +33,15 @@ export async function readRefs(clone: Clone, mainBranch: string | null, signal: 
         return number ? [[Number(number), sha] as const] : [];
       }),
     ),
+    branches: branchesOf(refs),
     cutOff: linesOf(shallow),
   };
+}
+
+/** A remote's branch goes before a local one of its name. A mirror has no remotes, and only what was pushed. */
+function branchesOf(refs: Map<string, string>): Refs['branches'] {
+  const under = (prefix: string, pushed: boolean): [string, { sha: string; pushed: boolean }][] =>
+    [...refs].flatMap(([name, sha]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), { sha, pushed }]] : []));
+  const remote = REMOTES.toReversed().flatMap((name) => under(`refs/remotes/${name}/`, true));
+  return new Map([...under('refs/heads/', remote.length === 0), ...remote].filter(([name]) => name !== 'HEAD'));
 }

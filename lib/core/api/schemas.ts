@@ -123,3 +123,10 @@ export const commitInfoSchema = z.object({
   risk: z.string().nullable().describe('What its message says after `**Risk:**`.'),
   links: z.object({ commit: z.string(), checks: z.string(), pullRequest: z.string().nullable() }).nullable(),
 });
+
+export const stepSchema = z.object({
+  purpose: z.string(),
+  line: z.string().nullable().describe('It changes a cluster. Null where a person must look or wait.'),
+  href: z.string().optional().describe('Where to look.'),
+  instead: z.literal(true).optional().describe('It begins another way, in place of the way before it.'),
+});

@@ -66,9 +66,12 @@ export function lengthOf(span: Run | Attempt, { clock }: DeployHistory): number 
   return span.status === 'running' ? Math.max(0, seenUntil - span.startedAt) : null;
 }
 
+/** A release that a killed deploy left pending refuses every upgrade, and only a look at helm's records shows one. */
+export const BEFORE_DEPLOYING_AGAIN = 'Make sure that it has ended, and left no helm release pending.';
+
 /** What ends a stale run's warning. */
 export function whatClears(run: Run, step: string): string | null {
   if (!isInFlight(run.status)) return null;
   const inStep = run.attempts.at(-1)?.finishedAt === null;
-  return inStep ? `Deploying ${step} again clears it.` : 'The next full deploy clears it.';
+  return `${BEFORE_DEPLOYING_AGAIN} Then ${inStep ? `deploying ${step} again` : 'the next full deploy'} clears it.`;
 }

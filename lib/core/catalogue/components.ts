@@ -1,3 +1,5 @@
+import { fitsName } from './catalogue';
+
 /** A key of the clusters file. A cluster sets it under `clusterKey`, where that isn't the same as in `defaults`. */
 export interface KeySource {
   key: string;
@@ -100,6 +102,5 @@ export type BuiltInComponent = (typeof BUILT_IN_COMPONENTS)[number]['name'];
 /** What a module deploys. One from the configuration replaces the built-in one of its name. */
 export function componentsOf(module: string, configured: readonly Component[]): Component[] {
   const builtIn = BUILT_IN_COMPONENTS.filter(({ name }) => !configured.some((other) => other.name === name));
-  const fits = (name: string): boolean => (name.endsWith('*') ? module.startsWith(name.slice(0, -1)) : module === name);
-  return [...builtIn, ...configured].filter(({ modules }) => modules.some(fits));
+  return [...builtIn, ...configured].filter(({ modules }) => modules.some((name) => fitsName(name, module)));
 }

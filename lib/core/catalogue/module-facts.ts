@@ -26,12 +26,27 @@ export interface ModuleFacts {
   notAwaited: string[];
   /** Kinds of its objects that have no namespace. */
   clusterKinds: string[];
+  /** The modules that must be deployed together with it. In this and the next lists, a closing `*` is any ending. */
+  goesWith: string[];
+  /** They go together only when its version or one of these keys changes. With no keys, on any change. */
+  goesWithOn: string[];
+  /** The modules that count on it while it is listed, and so are deployed again before it is removed. */
+  neededBy: string[];
+  /** Where these leave too, they are removed first. */
+  removedAfter: string[];
+  /** The whole cluster is drained for its removal. */
+  drainedForRemoval: boolean;
+  /** What `just remove-module` destroys, in words. */
+  removalDestroys: string | null;
 }
 
 /** From the configuration. A field replaces the built-in one; the `extra` fields add to it. */
 export interface ModuleOverride extends Partial<ModuleFacts> {
   extraPaths?: string[];
   extraConfigKeys?: string[];
+  extraGoesWith?: string[];
+  extraNeededBy?: string[];
+  extraRemovedAfter?: string[];
 }
 
 export type ModuleOverrides = ReadonlyMap<string, ModuleOverride>;

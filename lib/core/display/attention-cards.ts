@@ -1,21 +1,28 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { DEPLOY } from '@/lib/core/audit-log/event';
-import { lengthOf, type Step, stepsOf, usualDuration, whatClears } from '@/lib/core/audit-log/progress';
+import {
+  BEFORE_DEPLOYING_AGAIN,
+  lengthOf,
+  type Step,
+  stepsOf,
+  usualDuration,
+  whatClears,
+} from '@/lib/core/audit-log/progress';
 import { attemptInQuestion, deployerOf, type Run } from '@/lib/core/audit-log/run';
 import { causeOf } from '@/lib/core/ci/cause';
 import { failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
 import { type WaitingJob, waitingWords } from '@/lib/core/ci/waiting';
 import { groupBy } from '@/lib/core/collections/sorted';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { type Problem, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
 import { isDated, isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate } from '@/lib/core/fleet/finding-kinds';
-import type { ClusterState, Failure, Finding, InFlight } from '@/lib/core/fleet/fleet';
+import type { ClusterState, Failure, Finding, InFlight, PlanStep } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { retryOf } from '@/lib/core/fleet/follow-up';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { clusterPath, healthPath, runPath } from '@/lib/core/pages/links';
-import type { RichText } from '@/lib/core/document/rich-text';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { acknowledgeUrl } from './acknowledged-notes';
@@ -28,8 +35,8 @@ export interface AttentionCard {
   title: string;
   lines: { text: RichText; href?: string }[];
   link: { href: string; label: string };
-  /** Commands that change a cluster. */
-  recipes?: string[];
+  /** The plan that puts it right. */
+  todo?: PlanStep[];
   /** A POST to each acknowledges what it tells of. */
   acknowledgeUrls?: string[];
   /** A full deploy's progress. */
@@ -156,7 +163,9 @@ function staleCard(scene: Scene): AttentionCard[] {
     };
   });
   const lostEnd = second ? null : lostEndSentence(first.run);
-  const clears = second ? 'Running the same step again clears each.' : (whatClears(first.run, first.step) ?? '');
+  const clears = second
+    ? `${BEFORE_DEPLOYING_AGAIN} Then running the same step again clears each.`
+    : (whatClears(first.run, first.step) ?? '');
   return [
     {
       key: `stale ${cluster.id}`,
@@ -169,7 +178,7 @@ function staleCard(scene: Scene): AttentionCard[] {
   ];
 }
 
-export function findingCard({ kind, cluster, message, modules, runId, recipes }: Finding): AttentionCard {
+export function findingCard({ kind, cluster, message, modules, runId, steps }: Finding): AttentionCard {
   const [broken] = kind === 'unhealthy' ? modules : [];
   const diagnosis = broken ? { href: healthPath(cluster, broken), label: 'Diagnose' } : null;
   return {
@@ -178,7 +187,7 @@ export function findingCard({ kind, cluster, message, modules, runId, recipes }:
     title: `${cluster} ${findingPredicate(kind)}`,
     lines: [{ text: [message] }],
     link: diagnosis ?? (runId ? openRun({ id: runId }) : openCluster(cluster)),
-    recipes,
+    todo: steps,
     steps: [],
   };
 }

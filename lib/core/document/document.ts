@@ -104,7 +104,7 @@ export interface Commands {
   /** They change a cluster, so they are marked, and only ever copied. */
   changeCluster: boolean;
   /** In order. A step has no line where a person must look or wait. */
-  steps: { purpose?: string; line: string | null }[];
+  steps: { purpose?: string; line: string | null; href?: string }[];
 }
 
 /** Places run from 0 at the chart's left to 1 at its right. */

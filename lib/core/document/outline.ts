@@ -16,6 +16,7 @@ import {
   legendLine,
   PAST_NOTE,
   PRODUCT,
+  stepText,
 } from './paper';
 import { type RichText, type Span, spanText, withCommands } from './rich-text';
 
@@ -64,8 +65,8 @@ export function blocksOutline(blocks: Block[], restHint = ''): OutlineBlock[] {
           ...(block.changeCluster && block.steps.some(({ line }) => line)
             ? [{ paragraph: [{ strong: 'Changes the cluster.' }] }]
             : []),
-          ...block.steps.flatMap(({ purpose, line }) => [
-            ...(purpose ? [{ paragraph: withCommands(purpose) }] : []),
+          ...block.steps.flatMap(({ purpose, line, href }) => [
+            ...(purpose ? [{ paragraph: stepText({ purpose, line, href }) }] : []),
             ...(line ? [{ code: line }] : []),
           ]),
         ];

@@ -7,6 +7,7 @@ import {
   blocksOf,
   CARD_MARKS,
   type Cards,
+  type Commands,
   field,
   type Field,
   type Item,
@@ -88,17 +89,25 @@ export function itemText({ name, text, note }: Item): RichText {
   return [...label, ...text, ...(note ? [{ muted: ` · ${note}` }] : [])];
 }
 
+/** What a step is for, and where to look. */
+export function stepText({ purpose = '', href }: Commands['steps'][number]): RichText {
+  return [...withCommands(purpose), ...(href ? [' ', { href, label: 'Open' }] : [])];
+}
+
 export function legendLine({ legend = [] }: Table): string {
   return legend.flatMap(({ word, meaning }) => (meaning ? `${word}: ${meaning}` : [])).join(' · ');
 }
 
 /** Cards as a table, for the forms that have no cards. */
 export function cardsTable({ cards, acknowledged, leftOut }: Cards): Table {
-  const rows = cards.map(({ kind, title, lines, link, recipes = [] }): Row => {
+  const rows = cards.map(({ kind, title, lines, link, todo = [] }): Row => {
     const details = lines.map(({ text }) =>
       text.flatMap((span) => (typeof span === 'string' ? withCommands(span) : span)),
     );
-    const commands = recipes.map((code): RichText => ['Changes the cluster: ', { code }]);
+    const commands = todo.map((step): RichText => [
+      ...stepText(step),
+      ...(step.line ? [' Changes the cluster: ', { code: step.line }] : []),
+    ]);
     return {
       fields: [{ ...field([{ ...link, label: title }]), mark: CARD_MARKS[kind] }, field(...details, ...commands)],
     };

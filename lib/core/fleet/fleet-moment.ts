@@ -38,6 +38,8 @@ export interface MomentInput {
   /** Null where acknowledging is turned off. */
   acknowledgements?: AcknowledgementsOf | null;
   findingRules?: readonly FindingRule[];
+  /** The planner, which adds to each finding what to do about it. */
+  withSteps?: (fleet: FleetFacts) => ClusterState[];
 }
 
 /** The whole fleet at one moment, now or in the past. It works out only what it is asked for, once. */
@@ -194,7 +196,8 @@ export class FleetMoment {
       runnerImages: this.runnerImages.bind(this),
       standing: ({ spec }, kind) => (past ? null : (this.input.journal?.standing.of(spec, kind) ?? null)),
     };
-    return withFindings(fleet, this.input.findingRules ?? []).map((cluster) =>
+    const found = withFindings(fleet, this.input.findingRules ?? []);
+    return (this.input.withSteps?.({ ...fleet, clusters: found }) ?? found).map((cluster) =>
       withAcknowledged(cluster, this.acknowledgements(cluster.spec), this.history(cluster.id) as DeployHistory),
     );
   }

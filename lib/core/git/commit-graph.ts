@@ -39,7 +39,7 @@ export class CommitGraph {
 
   /** Parents must come before their children. */
   add(commits: readonly Commit[]): void {
-    for (const { sha, parents, time, subject, author, risk } of commits) {
+    for (const { sha, parents, time, subject, author, risk, notes, proposedIn } of commits) {
       if (this.nodes.has(sha)) continue;
       const parentNodes = parents.flatMap((parent) => this.nodes.get(parent) ?? []);
       const generation = 1 + Math.max(0, ...parentNodes.map((parent) => parent.generation));
@@ -51,6 +51,8 @@ export class CommitGraph {
         subject,
         author,
         risk,
+        notes,
+        proposedIn,
         parentNodes,
         generation,
         onMain: false,
@@ -58,7 +60,7 @@ export class CommitGraph {
         cutOff,
       };
       this.nodes.set(sha, node);
-      const number = pullRequestOf(subject);
+      const number = pullRequestOf(subject) ?? proposedIn ?? null;
       if (number !== null) this.byPullRequest.set(number, [...this.ofPullRequest(number), node]);
       if (/^(Revert|Reapply) "/.test(subject)) this.reverts.push(node);
     }

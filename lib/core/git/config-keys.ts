@@ -36,6 +36,12 @@ function idIn(document: unknown, { id, aliases, clusterName }: ClusterNames): st
   return namesakes.length === 1 ? namesakes[0] : undefined;
 }
 
+/** The ids of a clusters file. */
+export function clustersIn(document: unknown): string[] {
+  const clusters = field(document, 'clusters');
+  return isMapping(clusters) ? Object.keys(clusters) : [];
+}
+
 export function listsCluster(document: unknown, cluster: ClusterNames): boolean {
   return blockOf(document, cluster) !== undefined;
 }

@@ -43,9 +43,12 @@ export function resolveRef({ facts, status }: Repository, ref: GitRef, at: Secon
   const [merged] = facts.graph
     .ofPullRequest(ref.number)
     .toSorted((a, b) => Number(b.onMain) - Number(a.onMain) || b.time - a.time);
+  // A mirror also holds the pull requests that are still open.
+  const head = merged?.onMain ? undefined : facts.reader.refs.pullRequests?.get(ref.number);
+  if (head) return facts.commit(head);
   if (merged) return known(merged);
   return unknown(
-    `No commit in the clone names pull request #${ref.number}. If it is merged, run \`git fetch\` in the clone, or ask by its commit's hash.`,
+    `No commit in the clone names pull request #${ref.number}. Run \`git fetch\` in the clone, or ask by its commit's hash.`,
   );
 }
 

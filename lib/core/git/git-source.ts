@@ -1,5 +1,11 @@
 import type { Seconds } from '@/lib/core/time/time';
 
+/** A part of a commit's message that is meant for whoever deploys it. */
+export interface CommitNote {
+  heading: string;
+  text: string;
+}
+
 export interface Commit {
   sha: string;
   parents: string[];
@@ -9,6 +15,9 @@ export interface Commit {
   author: string;
   /** What its message says after `**Risk:**`. */
   risk: string | null;
+  notes?: CommitNote[];
+  /** The pull request that a trailer of its message names, as on a branch that isn't merged yet. */
+  proposedIn?: number;
 }
 
 export interface FileChange {
@@ -27,6 +36,8 @@ export interface Refs {
   main: string[];
   /** In a mirror, each pull request's newest commit. */
   pullRequests?: ReadonlyMap<number, string>;
+  /** Each branch's tip. A workflow can only be run from one that is pushed. */
+  branches?: ReadonlyMap<string, { sha: string; pushed: boolean }>;
   /** In a shallow clone, the commits whose parents were cut off. */
   cutOff: string[];
 }

@@ -52,6 +52,15 @@ const moduleOverride = z
     needsHarbor: z.boolean(),
     notAwaited: words,
     clusterKinds: words,
+    goesWith: words,
+    extraGoesWith: words,
+    goesWithOn: words,
+    neededBy: words,
+    extraNeededBy: words,
+    removedAfter: words,
+    extraRemovedAfter: words,
+    drainedForRemoval: z.boolean(),
+    removalDestroys: word,
   })
   .partial();
 

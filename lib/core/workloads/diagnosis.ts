@@ -1,3 +1,4 @@
+import type { PlanStep, Remedy } from '@/lib/core/fleet/fleet';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** Likeliest first: what blocks a deploy outright, then what it waits for, then what merely follows from those. */
@@ -61,7 +62,7 @@ export interface Cause {
   /** For an unschedulable pod: its nodeSelector, one `key=value` each. */
   selector: string[];
   /** What puts this very cause right, where a retry doesn't. */
-  recipe?: Recipe;
+  remedy?: Remedy;
 }
 
 export function cause(facts: Pick<Cause, 'kind' | 'object' | 'namespace' | 'summary'> & Partial<Cause>): Cause {
@@ -75,16 +76,10 @@ export interface Command {
   reachesCluster: boolean;
 }
 
-/** A command that changes a cluster. It is only ever copied. */
-export interface Recipe {
-  purpose: string;
-  line: string;
-}
-
 export interface NextStep {
   /** One piece, however many causes there are. */
   advice: string | null;
-  recipes: Recipe[];
+  steps: PlanStep[];
 }
 
 export interface Tally {

@@ -22,6 +22,8 @@ export interface Target {
   /** Itself included. */
   tenants: Tenants;
   stateBucket: string | null;
+  /** Another organisation runs the cluster, so our reader's commands don't reach it. */
+  foreign: boolean;
   /** Its newest attempt there, and the one before. */
   attempt: Attempt | null;
   previous: Attempt | null;
@@ -39,10 +41,20 @@ export interface TargetSources extends Placement {
   attempts?: readonly Attempt[];
   run?: Run | null;
   goodBefore?: Attempt | null;
+  foreign?: boolean;
 }
 
 export function targetOf(sources: TargetSources): Target {
-  const { cluster, module, context, attempts = [], run = null, goodBefore = null, ...placement } = sources;
+  const {
+    cluster,
+    module,
+    context,
+    attempts = [],
+    run = null,
+    goodBefore = null,
+    foreign = false,
+    ...placement
+  } = sources;
   const stateBucket = placement.valueFor?.('state_bucket');
   return {
     cluster,
@@ -56,6 +68,7 @@ export function targetOf(sources: TargetSources): Target {
     previous: attempts.at(-2) ?? null,
     run,
     goodBefore,
+    foreign,
   };
 }
 

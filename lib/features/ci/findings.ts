@@ -8,7 +8,7 @@ import { failedChecksWords, heldBackSentence } from '@/lib/core/ci/run-words';
 import { remember } from '@/lib/core/collections/remember';
 import { groupBy } from '@/lib/core/collections/sorted';
 import type { Check, FindingRule } from '@/lib/core/fleet/finding-rule';
-import type { Finding } from '@/lib/core/fleet/fleet';
+import type { Finding, Remedy } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 
@@ -98,9 +98,10 @@ const staleListenersRule = ruleOfRuns('stale-listeners', (runs, { attempts }) =>
   if (!first) return { found: null, asOf: last.at };
   const message =
     `The deploy of ${formatUtc(last.at)} left listeners on an older image than ARC's controller, says its log. ` +
-    "Dispatch it again with restart_listeners; a restart by hand can't be seen.";
+    "A restart by hand can't be seen.";
   const isDeployedSince = attempts.get(ARC_CONTROLLER)?.at(-1)?.runId !== last.run.id;
-  const found = { message, modules: [ARC_CONTROLLER], at: first.at, runId: last.run.id };
+  const remedies: Remedy[] = [{ kind: 'restart-listeners', force: false }];
+  const found = { message, modules: [ARC_CONTROLLER], at: first.at, runId: last.run.id, remedies };
   return { found: isDeployedSince ? { ...found, lastSeenAt: last.at } : found, asOf: last.at };
 });
 
@@ -127,8 +128,19 @@ const drainedRule: FindingRule = {
     const [drain, asOf] = [drainInForce(drains), last?.at ?? 0];
     if (!drain) return { finding: null, asOf };
     const message = drainedMessage(drain, drains);
+    const isResuming = drains.at(-1)?.action === 'resume' && drains.at(-1)?.status === 'running';
+    const remedies: Remedy[] = isResuming ? [] : [{ kind: 'resume', href: drain.url }];
     return {
-      finding: { kind: 'drained', cluster: id, message, urgent: true, modules: [], at: drain.at, runId: null },
+      finding: {
+        kind: 'drained',
+        cluster: id,
+        message,
+        urgent: true,
+        modules: [],
+        at: drain.at,
+        runId: null,
+        remedies,
+      },
       asOf,
     };
   },

@@ -28,6 +28,7 @@ export const commitSchema = z.object({
   switches: z
     .array(z.object({ cluster: z.string(), module: z.string(), on: z.boolean() }))
     .describe("The modules that it puts into a cluster's list, or takes out."),
+  addsClusters: z.array(z.string()).describe('The clusters that it adds to the clusters file.'),
   why: z.string().nullable().describe('Why `modules` is null.'),
   reach: z.array(
     z.object({
@@ -60,6 +61,7 @@ export function commitAnswer({ store, repository }: FleetNeeds, params: URLSearc
       running: running.flatMap(({ cluster, modules }) => modules.map((module) => ({ ...module, cluster }))),
       modules: reach.state === 'known' ? [...reach.value.modules, ...reach.value.unused] : null,
       switches: reach.state === 'known' ? reach.value.switches : [],
+      addsClusters: reach.state === 'known' ? reach.value.added.map(({ cluster }) => cluster) : [],
       why: reach.state === 'unknown' ? reach.why : null,
       reach: (reach.state === 'known' ? reach.value.clusters : []).flatMap(({ cluster, cells }) =>
         cells.map((cell) => ({ ...cell, cluster, verdict: cell.verdict === 'pending' ? 'unknown' : cell.verdict })),

@@ -38,6 +38,8 @@ export interface Reach {
   modules: string[];
   /** Changed too, but part of no cluster. */
   unused: string[];
+  /** The clusters that it adds to the clusters file. */
+  added: { cluster: string; isBuilt: boolean }[];
   /** The modules that it puts into a cluster's list, or takes out. */
   switches: { cluster: string; module: string; on: boolean }[];
   tooling: string[];
@@ -99,6 +101,17 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
   }
 
   const { clusters, modules, unused, switches } = reach.value;
+  const { added } = reach.value;
+  if (added.length > 0) {
+    const ids = listed(
+      added.map(({ cluster }) => cluster),
+      3,
+    );
+    const [what, which] = added.length > 1 ? ['clusters', 'are'] : ['cluster', 'is'];
+    const unbuilt = added.some(({ isBuilt }) => isBuilt) ? '' : `, which ${which} not built yet, as far as we can see`;
+    const detail = modules.length > 0 ? `It also changes ${listed(modules, 5)}, as the table shows.` : '';
+    return { headline: `${name} adds the ${what} ${ids}${unbuilt}.`, detail };
+  }
   const turns = listed(switchClauses(switches), 3);
   if (clusters.length === 0 && turns) {
     const detail = switches.some(({ on }) => !on) ? 'No deploy removes a module: `just remove-module` does.' : '';

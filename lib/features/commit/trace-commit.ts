@@ -8,11 +8,12 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, PENDING, unknown } from '@/lib/core/git/answer';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
-import { listedModules } from '@/lib/core/git/config-keys';
+import { clustersIn, listedModules, listsCluster } from '@/lib/core/git/config-keys';
 import { isHeld, isMissing } from '@/lib/core/git/fix-presence';
 import { type FixTracer, tracerOf } from '@/lib/core/git/fix-tracer';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import { parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
+import type { Difference } from '@/lib/core/git/module-inputs';
 import type { Repository } from '@/lib/core/git/repository';
 import { originOf } from '@/lib/core/git/side-branch';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
@@ -81,9 +82,11 @@ function reachOf(facts: GitFacts, moment: FleetMoment, fix: CommitNode): Answer<
   const clusters = columns.flatMap((cluster) => {
     const { id, cells, observedAt } = cluster;
     const list = listThen(id);
-    // A module that came later, and was never deployed there, has never run without the change.
+    // A module that came later, and was never deployed there, has never run without a change to what it shares.
+    // One that the commit itself wrote is missing wherever it is listed and not deployed.
     const cameLater = ({ module, good, state }: Cell): boolean =>
-      !existed(module) || (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false);
+      !existed(module) ||
+      (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false && !isOwnFile(module));
     const touched = cells.filter((cell) => cell.state !== 'removed' && tracer.touches(id, cell.module));
     const traced = touched.filter((cell) => !cameLater(cell)).map((cell) => reachCell(facts, moment, tracer, cell));
     const isTooOld = observedAt !== null && observedAt < fix.time && isDated(cluster, moment);
@@ -98,7 +101,28 @@ function reachOf(facts: GitFacts, moment: FleetMoment, fix: CommitNode): Answer<
     facts.inputs.switches(change, facts.namesOf(id)).map((one) => ({ ...one, cluster: id })),
   );
   const tooling = facts.inputs.tooling(change, [...modules, ...unused]);
-  return known({ modules, unused, switches, tooling, files: change.files, clusters });
+  return known({
+    modules,
+    unused,
+    added: addedClusters(facts, moment, change),
+    switches,
+    tooling,
+    files: change.files,
+    clusters,
+  });
+}
+
+/** A cluster under a new name is not new. One with no deploy on record is not known to be built. */
+function addedClusters(facts: GitFacts, moment: FleetMoment, { config }: Difference): Reach['added'] {
+  if (!config || 'problem' in config || config.before === null) return [];
+  const [before, after] = [clustersIn(config.before), clustersIn(config.after)];
+  const isRenaming = before.some((id) => !after.includes(id));
+  return after.flatMap((id) => {
+    const spec = moment.spec(id);
+    const isBuilt = moment.state(id)?.cells.some(({ latest }) => latest) ?? false;
+    const isOld = listsCluster(config.before, facts.namesOf(spec?.id ?? id)) || (isRenaming && isBuilt);
+    return isOld ? [] : { cluster: id, isBuilt };
+  });
 }
 
 /** That it lacked a commit which didn't exist yet says nothing of today. */

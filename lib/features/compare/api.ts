@@ -42,7 +42,7 @@ export const compareSchema = z.object({
 
 type CompareBody = z.output<typeof compareSchema>;
 
-export function compareBody(repository: Repository, { from, to, headline, modules }: Comparison): CompareBody {
+function compareBody(repository: Repository, { from, to, headline, modules }: Comparison): CompareBody {
   requireFound(from, to);
   return {
     from: from.id,
@@ -57,11 +57,15 @@ export function compareBody(repository: Repository, { from, to, headline, module
   };
 }
 
-export async function compareAnswer(needs: CompareNeeds, params: URLSearchParams): Promise<CompareBody> {
+export async function compareAnswer(
+  needs: CompareNeeds,
+  params: URLSearchParams,
+  patienceMs = SCRIPT_PATIENCE_MS,
+): Promise<CompareBody> {
   const { store, repository } = needs;
   const { from, to, module, at } = readFilters(store, compareQuery, params);
   const ask = (): CompareBody => compareBody(repository, compareClusters(needs, store.moment(at), from, to));
-  const body = await whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
+  const body = await whenAnswered(repository, ask, patienceMs);
   if (module === undefined) return body;
   const modules = body.modules.filter((one) => one.module === module);
   if (modules.length === 0) throw notFound(`Neither ${body.from} nor ${body.to} has a module named ${module}.`);

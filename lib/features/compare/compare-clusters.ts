@@ -1,4 +1,5 @@
 import { moduleFacts } from '@/lib/core/catalogue/catalogue';
+import { plainText } from '@/lib/core/document/rich-text';
 import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit } from '@/lib/core/git/commit';
@@ -7,8 +8,8 @@ import type { KeyChange } from '@/lib/core/git/config-keys';
 import { MAIN, mainNote } from '@/lib/core/git/git-ref';
 import { logCommand } from '@/lib/core/git/log-command';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
-import { type RepoSettings, USUAL_FILE, USUAL_FOLDER } from '@/lib/core/git/settings';
-import { plainText } from '@/lib/core/document/rich-text';
+import { USUAL_FILE, USUAL_FOLDER } from '@/lib/core/git/settings';
+import { changesOn, planningAt, type PlanSettings, whyAbsent } from '@/lib/core/plan/changes';
 import type { Seconds } from '@/lib/core/time/time';
 import { differenceWords, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
@@ -18,7 +19,7 @@ import { type Party, partyOf } from './party';
 import { type ComparisonWords, comparisonWords } from './words';
 
 export interface CompareNeeds extends FleetNeeds {
-  settings: () => RepoSettings;
+  settings: () => PlanSettings;
   versions: FleetVersions;
 }
 
@@ -42,6 +43,21 @@ export function compareClusters(needs: CompareNeeds, moment: FleetMoment, fromId
   const { repository } = needs;
   const [from, to] = [partyOf(repository, moment, fromId), partyOf(repository, moment, toId)];
   const areFound = [from, to].every(({ cluster, commit }) => cluster ?? commit);
+  const [host, ref] = [from.cluster ?? to.cluster, from.commit ?? to.commit];
+  const absent = host && ref && whyAbsent(repository.facts, host.id, ref.sha);
+  if (absent) {
+    const detail = `${absent} If it had another name then, add that to its aliases.`;
+    return {
+      from,
+      to,
+      headline: `${from.name} can't be compared with ${to.name}.`,
+      detail,
+      modules: [],
+      mainNote: null,
+    };
+  }
+  const planning = planningAt(needs, moment);
+  const changes = from.cluster && to.commit ? changesOn(planning, from.cluster, to.commit.sha) : [];
   const modules = (areFound ? pairCells(from, to, moment.fleet().clusters, repository) : [])
     .map((pair) => withContents(needs, pair))
     .map((module) => ({ ...module, words: comparisonWords(module, from, to, moment.asOf) }));
@@ -50,7 +66,7 @@ export function compareClusters(needs: CompareNeeds, moment: FleetMoment, fromId
   const awaitsGit = repository.busy && modules.some(({ drift }) => drift === 'different');
   const headline = awaitsGit
     ? { headline: `Asking git how ${from.name} stands to ${to.name}…`, detail: '' }
-    : comparisonHeadline(from, to, modules, versions);
+    : comparisonHeadline(from, to, modules, versions, changes);
   return { from, to, ...headline, modules, mainNote: main ? mainNote(main, moment) : null };
 }
 

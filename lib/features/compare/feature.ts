@@ -1,19 +1,17 @@
 import { jsonRoute } from '@/lib/core/api/route';
-import type { Feature, Site } from '@/lib/core/feature/feature';
+import type { PageText } from '@/lib/core/document/page';
+import type { Feature } from '@/lib/core/feature/feature';
 import type { Warnings } from '@/lib/core/feature/warnings';
 import { compareAnswer, compareQuery, compareSchema } from './api';
 import { printComparison } from './cli';
 import type { CompareNeeds } from './compare-clusters';
-import { compareExport } from './export';
-import { type CompareData, compareView } from './view';
 
-interface CompareFeature extends Feature<{ compare: CompareData }> {
+interface CompareFeature extends Feature {
   print(from: string, to: string, flags: { json?: boolean }): Promise<number>;
 }
 
-export function compareFeature(needs: CompareNeeds & { warnings: Warnings; site: Site }): CompareFeature {
+export function compareFeature(needs: CompareNeeds & { warnings: Warnings; text: PageText }): CompareFeature {
   return {
-    views: { compare: (params) => compareView(needs, params) },
     routes: [
       jsonRoute({
         id: 'compare',
@@ -24,7 +22,6 @@ export function compareFeature(needs: CompareNeeds & { warnings: Warnings; site:
         answer: (params) => compareAnswer(needs, params),
       }),
     ],
-    exports: [compareExport(needs)],
     print: (from, to, flags) => printComparison(needs, from, to, flags),
   };
 }

@@ -1,14 +1,16 @@
 import type { Drift } from '@/lib/core/git/repo-facts';
+import type { ModuleChange } from '@/lib/core/plan/changes';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import type { Agreement, ModuleContents } from './comparison';
 import type { Party } from './party';
 
-/** The answer in one sentence, and what qualifies it. `versions` names those that differ between two clusters. */
+/** The answer in one sentence, and what qualifies it. `versions` names those that differ between two clusters, and `changes` are the plan of deploying a commit. */
 export function comparisonHeadline(
   from: Party,
   to: Party,
   pairs: readonly ModuleContents[],
   versions: string,
+  changes: ModuleChange[],
 ): { headline: string; detail: string } {
   const lost = [from, to].find(({ missing }) => missing !== null);
   if (lost) return { headline: `We can't compare with ${lost.name}.`, detail: lost.missing ?? '' };
@@ -48,15 +50,15 @@ export function comparisonHeadline(
         ? 'runs other commits than'
         : 'differs from';
   const rest = matching.length > 0 ? `${capitalized(spelled(matching.length, 'other matches', 'others match'))}.` : '';
-  const undone = new Set(differing.flatMap(({ extraCommits }) => extraCommits)).size;
-  const modules = spelled(differing.length, 'module');
-  const isRollback = from.cluster && to.commit && all('ahead') && undone > 0;
+  const losing = changes.filter(({ undoes }) => undoes.length > 0);
+  const [undone, shipped] = (['undoes', 'ships'] as const).map(
+    (side) => new Set(changes.flatMap((one) => one[side])).size,
+  );
+  const ships = shipped ? `, and ship ${spelled(shipped, 'commit')}` : '';
   return {
-    headline: isRollback
-      ? `Deploying ${to.name} to ${from.name} would undo ${spelled(undone, 'commit')} in ${modules}.`
-      : `${from.name} ${relation} ${to.name} in ${modules}.`,
-    detail: [`${differing.length > 1 ? 'They are' : 'It is'} ${names(differing)}.`, rest, doubt, versions]
-      .filter(Boolean)
-      .join(' '),
+    headline: undone
+      ? `Deploying ${to.name} to ${from.name} would undo ${spelled(undone, 'commit')} in ${spelled(losing.length, 'module')}${ships}.`
+      : `${from.name} ${relation} ${to.name} in ${spelled(differing.length, 'module')}.`,
+    detail: [`It differs in ${names(differing)}.`, rest, doubt, versions].filter(Boolean).join(' '),
   };
 }

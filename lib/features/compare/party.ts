@@ -1,10 +1,10 @@
 import { requireCluster } from '@/lib/core/api/query';
-import { messageOf } from '@/lib/core/errors/usage-error';
 import { notFound } from '@/lib/core/errors/request-error';
+import { messageOf } from '@/lib/core/errors/usage-error';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
-import { type GitRef, parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
+import { parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 
@@ -29,18 +29,11 @@ export function partyOf(repository: Repository, moment: FleetMoment, asked: stri
   }
   const { facts } = repository;
   const at = moment.past ? moment.asOf : null;
-  const merged = resolveRef(repository, ref, at);
-  const head = merged.state === 'unknown' ? headOf(repository, ref) : undefined;
-  const found = head ? resolveRef(repository, { kind: 'hash', hash: head }, at) : merged;
+  const found = resolveRef(repository, ref, at);
   const id = refName(ref);
   const commit = facts && found.state === 'known' ? facts.info(found.value) : null;
   const missing = found.state === 'unknown' ? found.why : null;
   return { id, name: ref.kind === 'hash' ? shortCommit(id) : id, cluster: null, commit, missing };
-}
-
-/** A mirror also holds the pull requests that are still open. */
-function headOf({ facts }: Repository, ref: GitRef): string | undefined {
-  return ref.kind === 'pull-request' ? facts?.reader.refs.pullRequests?.get(ref.number) : undefined;
 }
 
 function clusterOrRefusal(moment: FleetMoment, asked: string): { id: string } {

@@ -1,6 +1,6 @@
-import { countsAsDeploy, deployerOf, type Run } from '@/lib/core/audit-log/run';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { followUpOf } from '@/lib/core/fleet/follow-up';
+import { planningAt, type PlanSources } from '@/lib/core/plan/changes';
 import type { Diagnosis, NextStep } from '@/lib/core/workloads/diagnosis';
 import type { Target } from '@/lib/core/workloads/target';
 import { withKnownDepartures } from './rules/departures';
@@ -9,20 +9,15 @@ import { whatNext } from './rules/what-next';
 /** What to do depends on what has been deployed since, so it is worked out anew and never archived. */
 export type Advised = Diagnosis & { next: NextStep };
 
-export const NOTHING_NEXT: NextStep = { advice: null, recipes: [] };
-
-export function nextFor(diagnosis: Diagnosis | null, target: Target, moment: FleetMoment): NextStep {
-  const { cluster, run } = target;
-  const isLater = (other: Run): boolean => countsAsDeploy(other) && other.startedAt > (run?.startedAt ?? Infinity);
-  const deployedSince = moment.history(cluster.id)?.index.runs.some(isLater);
-  const next = whatNext(diagnosis, target, { deployedSince });
-  const followUp = run && followUpOf(run, moment);
-  if (followUp?.kind === 'removed') return NOTHING_NEXT;
-  const busy = moment.state(cluster.id)?.inFlight.find(({ state }) => state === 'running')?.run;
-  if (!busy || next.recipes.length === 0) return next;
-  const wait = `${deployerOf(busy)} is deploying to ${cluster.id} now: let that end before you run anything.`;
-  const retrying = followUp?.kind === 'open' && followUp.retry;
-  return retrying ? { advice: wait, recipes: [] } : { ...next, advice: [next.advice, wait].filter(Boolean).join(' ') };
+export function nextFor(
+  sources: PlanSources,
+  diagnosis: Diagnosis | null,
+  target: Target,
+  moment: FleetMoment,
+): NextStep {
+  const [{ run }, cluster] = [target, moment.state(target.cluster.id)];
+  if (!cluster || (run && followUpOf(run, moment)?.kind === 'removed')) return { advice: null, steps: [] };
+  return whatNext(planningAt(sources, moment), cluster, diagnosis, target);
 }
 
 function headingOf({ verdict, headline, module }: Diagnosis, { attempt }: Target): string {
@@ -34,7 +29,7 @@ function headingOf({ verdict, headline, module }: Diagnosis, { attempt }: Target
 /** A look at the present, with the `heading` of its own page. */
 export type Health = Advised & { heading: string };
 
-export function healthOf(seen: Diagnosis, target: Target, moment: FleetMoment): Health {
+export function healthOf(sources: PlanSources, seen: Diagnosis, target: Target, moment: FleetMoment): Health {
   const diagnosis = withKnownDepartures(seen, moment.state(target.cluster.id)?.findings ?? []);
-  return { ...diagnosis, heading: headingOf(diagnosis, target), next: nextFor(diagnosis, target, moment) };
+  return { ...diagnosis, heading: headingOf(diagnosis, target), next: nextFor(sources, diagnosis, target, moment) };
 }

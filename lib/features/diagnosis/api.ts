@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { readQuery } from '@/lib/core/api/query';
 import { timeSchema } from '@/lib/core/api/schemas';
-import { CAUSE_KINDS, VERDICTS } from '@/lib/core/workloads/diagnosis';
+import { sentences } from '@/lib/core/plan/steps';
+import { CAUSE_KINDS, type NextStep, VERDICTS } from '@/lib/core/workloads/diagnosis';
 import type { Target } from '@/lib/core/workloads/target';
 import type { Advised } from './advised';
 import { generalCommands } from './rules/commands';
@@ -45,15 +46,27 @@ export const diagnosisSchema = z.object({
     advice: z.string().nullable().describe('The one thing to do first.'),
     recipes: z
       .array(z.object({ purpose: z.string(), line: z.string() }))
-      .describe('These change the cluster. They are for the folder of clusters.yaml, and are never run by us.'),
+      .describe('A plan\'s steps, which change the cluster. One whose purpose begins with "Or" starts another way.'),
   }),
 });
 
 export type DiagnosisBody = z.output<typeof diagnosisSchema>;
 
+/** A recipe always has a line, so what a person must do before one leads its purpose, and the rest ends the advice. */
+function nextBody({ advice, steps }: NextStep): DiagnosisBody['next'] {
+  const recipes: DiagnosisBody['next']['recipes'] = [];
+  let before = '';
+  for (const { purpose, line } of steps) {
+    if (line) recipes.push({ purpose: sentences(before, purpose), line });
+    before = line ? '' : sentences(before, purpose);
+  }
+  return { advice: sentences(advice, before) || null, recipes };
+}
+
 export function diagnosisBody(diagnosis: Advised, target: Target): DiagnosisBody {
   return {
     ...diagnosis,
+    next: nextBody(diagnosis.next),
     commands: [...diagnosis.commands, ...generalCommands(target)].map(({ line }) => line),
   };
 }

@@ -63,13 +63,16 @@ export function seenAt({ takenAt }: Diagnosis, failedAt: Seconds | null = null):
 }
 
 /** The one place where a page says what to do next. */
-export function nextSection({ advice, recipes }: NextStep): Section {
+export function nextSection({ advice, steps }: NextStep): Section {
   return section(
-    { title: 'What next', aside: recipes.length ? ['In the folder of clusters.yaml'] : undefined },
+    {
+      title: 'What next',
+      aside: steps.some(({ line }) => line?.includes('just ')) ? ['In the folder of clusters.yaml'] : undefined,
+    },
     {
       kind: 'commands',
       changeCluster: true,
-      steps: [...(advice ? [{ purpose: advice, line: null }] : []), ...recipes],
+      steps: [...(advice ? [{ purpose: advice, line: null }] : []), ...steps],
     },
   );
 }

@@ -32,7 +32,7 @@ export function diagnosisFeature({
 }: DiagnosisNeeds & { archive: Archive | null; serving: boolean; site: Site }): DiagnosisFeature {
   const diagnoser = new Diagnoser(needs, new KeptDiagnoses(archive?.database ?? null), serving);
   const look = async (target: Target, options?: { helm?: boolean }): Promise<Health> =>
-    healthOf(await diagnoser.diagnose(target, options), target, needs.store.moment());
+    healthOf(needs, await diagnoser.diagnose(target, options), target, needs.store.moment());
   return {
     page: healthPage(needs, diagnoser),
     routes: [

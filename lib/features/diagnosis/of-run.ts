@@ -63,7 +63,7 @@ export async function diagnosisOfRun(
   const looked = canLook && !(kept && context.paper) ? await diagnoser.forPage(target, context) : null;
   // The page's own first look may be the very one that was then kept.
   const fresh = kept && looked?.takenAt === kept.takenAt ? null : looked;
-  const latest = fresh ? healthOf(fresh, target, moment) : kept;
+  const latest = fresh ? healthOf(needs, fresh, target, moment) : kept;
   const isNewest = attempt ? !overtaken : isInFlight(run.status) || followUpOf(run, moment)?.kind === 'open';
   // Advice waits for a look that is on its way, since the look may change it.
   const advises = troubled && isNewest && !moment.past && (latest !== null || !canLook);
@@ -75,7 +75,7 @@ export async function diagnosisOfRun(
   return {
     reason: kept && reasonOf(kept, failedAt),
     now: canLook ? now : null,
-    next: advises ? nextSection(nextFor(latest, { ...target, run }, moment)) : null,
+    next: advises ? nextSection(nextFor(needs, latest, { ...target, run }, moment)) : null,
     // A later deploy has replaced the pods that the kept commands name.
     commands: commandsSection(target, overtaken ? null : latest, true),
     obstacle: troubled && !kept ? obstacle : null,

@@ -57,7 +57,7 @@ export function healthPage(needs: DiagnosisNeeds, diagnoser: Diagnoser): Page {
       const target = targetFor(needs, id, module);
       const canLook = obstacleTo(needs, target) === null;
       const seen = await (canLook ? diagnoser.forPage(target, context) : diagnoser.diagnose(target));
-      return healthDocument(target, seen && healthOf(seen, target, context.moment), canLook);
+      return healthDocument(target, seen && healthOf(needs, seen, target, context.moment), canLook);
     },
   });
 }

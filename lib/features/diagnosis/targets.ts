@@ -2,20 +2,21 @@ import { requireCluster } from '@/lib/core/api/query';
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import { isCatalogued } from '@/lib/core/catalogue/catalogue';
-import type { ModuleOverrides } from '@/lib/core/catalogue/module-facts';
 import { notFound } from '@/lib/core/errors/request-error';
 import type { FleetStore } from '@/lib/core/feature/fleet-store';
 import type { ClusterAccess } from '@/lib/core/fleet/cluster-access';
+import type { PlanSettings, PlanSources } from '@/lib/core/plan/changes';
+import { isForeign } from '@/lib/core/plan/workflows';
 import { didYouMean } from '@/lib/core/text/alike';
 import { listed } from '@/lib/core/text/words';
 import { type Target, targetOf } from '@/lib/core/workloads/target';
 import type { WorkloadSource } from '@/lib/core/workloads/workload-source';
 
-export interface DiagnosisNeeds {
+export interface DiagnosisNeeds extends PlanSources {
   store: FleetStore;
   access: ClusterAccess;
   workloads: WorkloadSource;
-  settings: () => { modules: ModuleOverrides; diagnosis: { helm: boolean; automatic: boolean } };
+  settings: () => PlanSettings & { diagnosis: { helm: boolean; automatic: boolean } };
   /** A key of the operators' own clusters file. */
   valueFor: (clusterId: string, dottedKey: string) => unknown;
 }
@@ -23,7 +24,8 @@ export interface DiagnosisNeeds {
 /** A step on a cluster as it stands now. Throws a RequestError for a cluster or module that nobody knows. */
 export function targetFor(needs: DiagnosisNeeds, clusterName: string, module: string): Target {
   const moment = needs.store.moment();
-  const cluster = requireCluster(moment, clusterName).memory.spec;
+  const { memory, access } = requireCluster(moment, clusterName);
+  const cluster = memory.spec;
   const overrides = needs.settings().modules;
   const history = moment.history(cluster.id);
   const known = [...new Set([...(cluster.modules ?? []), ...(history?.modules ?? [])])];
@@ -42,6 +44,7 @@ export function targetFor(needs: DiagnosisNeeds, clusterName: string, module: st
     attempts: history && latest ? [...history.recorded(module).slice(-2, -1), latest] : [],
     run: latest && history?.run(latest.runId),
     goodBefore: history && latest && goodBefore(history, latest),
+    foreign: isForeign(cluster, access),
   });
 }
 

@@ -8,7 +8,7 @@ import type { Sign, SignKind } from '@/lib/core/live-state/sign';
 import { signWords } from '@/lib/core/live-state/sign-words';
 import { counted } from '@/lib/core/text/words';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
-import { remedyFor } from './remedies';
+import { adviceOn } from './remedies';
 
 /** The versions' rule finds `version-skew`. */
 const KINDS = ['drained', 'unhealthy', 'changed-by-hand', 'stale-listeners', 'left-behind'] as const;
@@ -23,12 +23,12 @@ function sentenceOf({ fact, from }: Evidence<Sign>, asOf: Seconds): string {
 
 function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: ClusterState, asOf: Seconds): Finding {
   const told = signs.toSorted((a, b) => b.from - a.from).slice(0, MOST_TOLD);
-  const remedies = told.map(({ fact }) => remedyFor(fact, cluster));
+  const advised = told.map(({ fact }) => adviceOn(fact, cluster));
   const more = signs.length - told.length;
   const sentences = [
     ...told.map((sign) => sentenceOf(sign, asOf)),
     ...(more > 0 ? [`And ${counted(more, 'earlier one')}.`] : []),
-    ...new Set(remedies.map(({ advice }) => advice)),
+    ...new Set(advised.map(({ advice }) => advice)),
   ];
   return {
     kind,
@@ -39,7 +39,8 @@ function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: Clus
     // The newest, so that acknowledging one doesn't cover the next.
     at: Math.max(...signs.map(({ from }) => from)),
     runId: null,
-    recipes: [...new Set(remedies.flatMap(({ recipes }) => recipes.flatMap((line) => line ?? [])))],
+    // Removals have an order, so none may be left out.
+    remedies: (kind === 'left-behind' ? signs : told).flatMap(({ fact }) => adviceOn(fact, cluster).remedy ?? []),
   };
 }
 

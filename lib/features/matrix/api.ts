@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { fleetQuery, readQuery, requireBaseline } from '@/lib/core/api/query';
-import { acknowledgementSchema, cellSchema, commitInfoSchema, timeSchema } from '@/lib/core/api/schemas';
+import { acknowledgementSchema, cellSchema, commitInfoSchema, stepSchema, timeSchema } from '@/lib/core/api/schemas';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
 import type { MatrixNeeds } from './view';
 
@@ -71,7 +71,8 @@ export const fleetSchema = z.object({
       urgent: z.boolean().describe('It stands above the matrix.'),
       modules: z.array(z.string()),
       at: timeSchema.nullable().describe('When it began, or the newest record behind it.'),
-      recipes: z.array(z.string()).optional().describe('Commands that put it right; they change the cluster.'),
+      recipes: z.array(z.string()).optional().describe('The commands of `steps`; they change the cluster.'),
+      steps: z.array(stepSchema).optional().describe('The plan that puts it right, where one is safe.'),
       acknowledged,
     }),
   ),

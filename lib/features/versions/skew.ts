@@ -1,7 +1,6 @@
 import { timeOf } from '@/lib/core/audit-log/run';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
 import { groupBy } from '@/lib/core/collections/sorted';
-import { atCommit, deployStepCommand } from '@/lib/core/fleet/deploy-command';
 import type { FindingRule, FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState, Finding } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
@@ -37,14 +36,6 @@ export function skewsOf(
   return { lasting, passing: lasting.length < all.length };
 }
 
-/** The runners follow the controller's commit. What runs otherwise than it was deployed takes force, on both sides. */
-function recipesOf({ id, cells }: ClusterState, skews: Skew[]): string[] {
-  const commit = cells.find(({ module }) => module === ARC_CONTROLLER)?.good?.commit ?? '';
-  const force = skews.some(({ of }) => of === 'running');
-  const modules = [...(force ? [ARC_CONTROLLER] : []), ...skews.map(({ row }) => row.module)];
-  return modules.flatMap((module) => atCommit(commit, deployStepCommand(id, module, { force })) ?? []);
-}
-
 function findingOf(cluster: ClusterState, skews: Skew[]): Finding {
   const modulesOf = (some: Skew[]): string[] => some.map(({ row }) => row.module);
   const sentences = [...groupBy(skews, ({ of, runners }) => `${of} ${runners}`).values()].map((alike) => {
@@ -66,7 +57,7 @@ function findingOf(cluster: ClusterState, skews: Skew[]): Finding {
     modules: modulesOf(skews),
     at: cause ? timeOf(cause) : null,
     runId: cause?.runId ?? null,
-    recipes: recipesOf(cluster, skews),
+    remedies: [{ kind: 'match-charts', modules: modulesOf(skews), force: skews.some(({ of }) => of === 'running') }],
   };
 }
 

@@ -1,47 +1,44 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
-import type { DeployJob } from '@/lib/core/ci/job';
+import type { Remedy } from '@/lib/core/fleet/fleet';
 import { justCommand } from '@/lib/core/text/just';
-import { shellCommand } from '@/lib/core/text/shell';
-import type { Recipe } from '@/lib/core/workloads/diagnosis';
 import { helmNamespaceOf, type Target } from '@/lib/core/workloads/target';
-import { helmRollback, recipeOf } from './recipes';
 
 export interface CiAdvice {
   advice: string;
   /** It goes before a retry. */
-  recipe?: Recipe;
+  remedy?: Remedy;
 }
 
 /** Where the job's log says more than the cluster can. */
 export function adviceFromLog(target: Target): CiAdvice | null {
-  const { cluster, module, run } = target;
+  const { cluster, module, run, context, foreign } = target;
   const error = run?.ci?.error;
   const namespace = helmNamespaceOf(target);
   switch (error?.kind) {
     case 'state-lock': {
       // With no step known, neither is whose state it is.
-      const unlock =
-        error.lock?.id && module !== DEPLOY ? justCommand('force-unlock', cluster.id, module, error.lock.id) : null;
+      const lock = module !== DEPLOY && error.lock?.id;
       return {
         advice: `tofu's state is locked${error.lock?.who ? ` by ${error.lock.who}` : ''}. Make sure that the holder is dead before you unlock it: unlocking a live apply corrupts the state.`,
-        recipe: recipeOf('First unlock the state, if its holder is dead', unlock),
+        remedy: lock ? { kind: 'unlock-state', module, lock } : undefined,
       };
     }
     case 'tofu': {
-      const plan = justCommand('plan', cluster.id);
+      const plan = !foreign && justCommand('plan', cluster.id);
       return {
         advice: `Fix tofu's error before a retry${plan ? `; \`${plan}\` shows whether the plan now passes` : ''}.`,
       };
     }
     case 'credentials':
       return {
-        advice: 'Re-run the job for a new AWS session: a job may run for three hours, and its session lasts two.',
+        advice: 'Run it again for a new AWS session: a job may run for three hours, and its session lasts two.',
       };
     case 'helm-pending':
       return {
         advice:
           'Another helm operation holds the release. Unless it is still at work, a retry is refused until the release is rolled back.',
-        recipe: error.release && namespace ? helmRollback(target, namespace, error.release) : undefined,
+        remedy:
+          error.release && namespace ? { kind: 'free-release', context, namespace, release: error.release } : undefined,
       };
     case 'helm-rejected':
       return {
@@ -68,13 +65,4 @@ export function leadInLog({ run }: Target): string | null {
         return "The job's log is gone. A retry shows whether it still fails, and why.";
       return error?.lines.length ? "Start from the lines of the job's log." : null;
   }
-}
-
-/** The workflows deploy a branch's tip and can't force an upgrade. Only a re-run keeps the commit, and the review. */
-export function rerunRecipe({ url, runId }: DeployJob): Recipe | undefined {
-  const repository = /^https?:\/\/([^/]+\/[^/]+\/[^/]+)\/actions\//.exec(url)?.[1]?.replace(/^github\.com\//, '');
-  return recipeOf(
-    'Retry in CI, at the same commit; the rollout then goes on',
-    repository ? shellCommand('gh', 'run', 'rerun', String(runId), '--failed', '--repo', repository) : null,
-  );
 }

@@ -173,5 +173,6 @@ export function commandsForCauses(target: Target, causes: readonly Cause[]): Com
 
 /** Those that need no look at the cluster. */
 export function generalCommands(target: Target): Command[] {
+  if (target.foreign) return [];
   return [...moduleCommands(target), ...auditLogCommands(target), ...infrastructureCommands(target)];
 }

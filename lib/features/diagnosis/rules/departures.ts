@@ -1,7 +1,6 @@
 import type { Finding } from '@/lib/core/fleet/fleet';
 import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-signs';
 import { handEditsOf, toolOf } from '@/lib/core/live-state/hand-edits';
-import { justCommand } from '@/lib/core/text/just';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 import { listensFor, RUNNERS_NAMESPACE } from '@/lib/core/workloads/arc';
@@ -10,7 +9,6 @@ import { hasRunnerSets } from '@/lib/core/workloads/plan';
 import type { WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import type { Target } from '@/lib/core/workloads/target';
 import type { Findings } from './findings';
-import { recipeOf } from './recipes';
 
 /** With only these, a module works, but it isn't what was deployed. */
 export const DEPARTURES: CauseKind[] = ['drained', 'stale-listeners', 'changed-by-hand', 'version-skew'];
@@ -29,7 +27,7 @@ function drainCause({ runnerSets }: WorkloadSnapshot, target: Target): Cause | n
         : `The cluster is partly drained: maxRunners was patched to 0 in ${listed(drained, 3)}.`,
     count: drained.length,
     advice: 'Find out why it was drained before you resume it. A deploy does not end a drain.',
-    recipe: recipeOf('Resume the runners', justCommand('resume-runners', target.cluster.id)),
+    remedy: { kind: 'resume' },
   });
 }
 
@@ -41,7 +39,6 @@ function staleListenersCause(own: Findings, snapshot: WorkloadSnapshot, target: 
   const stale = found.stale.filter((each) => isOwnController || own.runnerSets.some((set) => listensFor(each, set)));
   const [first] = stale;
   if (!first) return null;
-  const deploy = justCommand('deploy-module', target.cluster.id, 'arc');
   return cause({
     kind: 'stale-listeners',
     object: `AutoscalingListener/${first.name}`,
@@ -53,14 +50,11 @@ function staleListenersCause(own: Findings, snapshot: WorkloadSnapshot, target: 
       `They run ${listed([...new Set(stale.map((each) => each.image))], 2)}.`,
     ],
     advice: "A deploy doesn't restart listeners unless it is asked to.",
-    recipe: recipeOf(
-      "With arc's deployed commit checked out, restart the listeners",
-      deploy && `ARC_RESTART_LISTENERS=yes ${deploy}`,
-    ),
+    remedy: { kind: 'restart-listeners', force: false },
   });
 }
 
-function handEditCauses({ workloads, runnerSets, pools }: Findings, { cluster }: Target): Cause[] {
+function handEditCauses({ workloads, runnerSets, pools }: Findings, { cluster, module }: Target): Cause[] {
   return [...workloads, ...runnerSets, ...pools].flatMap((object) => {
     const edits = handEditsOf(object, cluster);
     if (edits.length === 0) return [];
@@ -74,6 +68,8 @@ function handEditCauses({ workloads, runnerSets, pools }: Findings, { cluster }:
           `${toolOf(edit)} set ${listed(edit.specFields, 3)}${edit.at === null ? '' : ` at ${formatUtc(edit.at)}`}.`,
       ),
       advice: 'Commit the change if it is wanted, or undo it: an ordinary deploy may leave it in place.',
+      // Even a forced deploy leaves an edit to a runner set.
+      remedy: runnerSets.includes(object as never) ? undefined : { kind: 'redeploy', module, force: true },
     });
   });
 }

@@ -7,7 +7,6 @@ import { findRelease, moduleOfRelease } from '@/lib/core/workloads/ownership';
 import type { WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import type { Target } from '@/lib/core/workloads/target';
 import { greatest } from './groups';
-import { helmRollback, helmUninstall } from './recipes';
 import { roughly } from './roughly';
 
 /** The newest revision of each of the module's releases. */
@@ -57,6 +56,12 @@ export function releaseState(revision: Revision, snapshot: WorkloadSnapshot, tar
       ...(lastGood ? [`Revision ${lastGood} is the last that was deployed.`] : []),
     ],
     advice: `Make sure that no helm is still at work on it, then ${back ? `roll the release back to revision ${back}` : 'uninstall the release'}: until then, every upgrade is refused.`,
-    recipe: back ? helmRollback(target, namespace, release, back) : helmUninstall(target, namespace, release),
+    remedy: {
+      kind: 'free-release',
+      context: target.context,
+      namespace,
+      release,
+      ...(back ? { revision: back } : { uninstall: true }),
+    },
   });
 }

@@ -4,7 +4,6 @@ import { CONTROLLER_NAMESPACE } from '@/lib/core/workloads/arc';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';
 import type { WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import type { Target } from '@/lib/core/workloads/target';
-import { recipeOf } from './recipes';
 
 /** The operators' own check tells the cases apart, and their recipe fixes them. */
 export function withListenerAdvice(found: Cause, { cluster }: Target): Cause {
@@ -13,10 +12,7 @@ export function withListenerAdvice(found: Cause, { cluster }: Target): Cause {
   return {
     ...found,
     advice: `Run \`${check}\`, which only reads${found.example ? ", and see a listener's log for why it exits" : ''}.`,
-    recipe: recipeOf(
-      'If the check finds drift, register the runner sets and make their listeners anew',
-      justCommand('heal-arc', cluster.id),
-    ),
+    remedy: { kind: 'heal-listeners' },
   };
 }
 

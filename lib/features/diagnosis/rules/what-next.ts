@@ -1,9 +1,14 @@
-import { DEPLOY } from '@/lib/core/audit-log/event';
-import type { Cause, CauseKind, Diagnosis, NextStep, Recipe } from '@/lib/core/workloads/diagnosis';
+import { whatClears } from '@/lib/core/audit-log/progress';
+import type { ClusterState, PlanStep, Remedy } from '@/lib/core/fleet/fleet';
+import type { Planning } from '@/lib/core/plan/changes';
+import { remedySteps } from '@/lib/core/plan/remedies';
+import { recoverySteps } from '@/lib/core/plan/retry';
+import { checked, eitherOf } from '@/lib/core/plan/steps';
+import { wayBack } from '@/lib/core/plan/undo';
+import type { Cause, CauseKind, Diagnosis, NextStep } from '@/lib/core/workloads/diagnosis';
 import type { Target } from '@/lib/core/workloads/target';
-import { adviceFromLog, leadInLog, rerunRecipe } from './ci-next';
+import { adviceFromLog, leadInLog } from './ci-next';
 import { DEPARTURES } from './departures';
-import { retryRecipe, rollbackRecipe } from './recipes';
 import { SEE_CI_LOGS } from './verdict';
 
 /** For a cause whose message gives no ground for more. */
@@ -31,9 +36,7 @@ const NOT_THE_COMMIT: CauseKind[] = [
   'missing',
   ...DEPARTURES,
 ];
-const DEPLOY_AGAIN: CauseKind[] = ['helm-pending', 'helm-failed', 'missing', 'changed-by-hand'];
-/** The job ended before helm stored a revision, so an upgrade that isn't forced still runs. */
-const BEFORE_HELM = ['state-lock', 'tofu', 'credentials'];
+const DEPLOY_AGAIN: CauseKind[] = ['helm-pending', 'helm-failed', 'missing'];
 
 function adviceOn(diagnosis: Diagnosis | null, first: Cause | undefined): string | null {
   // A stuck release refuses every deploy, so that comes first whatever else is said.
@@ -41,47 +44,48 @@ function adviceOn(diagnosis: Diagnosis | null, first: Cause | undefined): string
   return diagnosis?.advice ?? (first && (first.advice ?? WHERE_TO_START[first.kind])) ?? null;
 }
 
-function staleAdvice({ module }: Target): string {
-  const what = module === DEPLOY ? 'run the full deploy' : `deploy ${module}`;
-  return `Make sure that it is no longer running, in CI or on someone's machine. Then ${what} again, which also clears this warning.`;
+/** Where a finding tells of the same thing, its remedies count, so that its card and this never disagree. */
+function remediesOf({ kind, remedy }: Cause, module: string, { findings }: ClusterState): Remedy[] {
+  const finding = DEPARTURES.includes(kind) && findings.find((one) => one.kind === kind);
+  if (!finding) return remedy ? [remedy] : [];
+  return (finding.remedies ?? []).filter((one) => !('module' in one) || one.module === module);
 }
 
-const present = (recipes: (Recipe | false | undefined)[]): Recipe[] => recipes.flatMap((recipe) => recipe || []);
-
-/**
- * For the target's newest attempt. `diagnosis` is null where the cluster wasn't looked at. Once other modules have been
- * `deployedSince`, nothing repeats the whole run: that would take them back to its commit.
- */
-export function whatNext(diagnosis: Diagnosis | null, target: Target, { deployedSince = false } = {}): NextStep {
-  const { attempt, run } = target;
+/** For the target's newest attempt. `diagnosis` is null where the cluster wasn't looked at. */
+export function whatNext(
+  planning: Planning,
+  cluster: ClusterState,
+  diagnosis: Diagnosis | null,
+  target: Target,
+): NextStep {
+  const { attempt, run, module } = target;
   const status = (attempt ?? run)?.status;
   const causes = diagnosis?.causes ?? [];
   const [first] = causes;
   const advice = adviceOn(diagnosis, first);
-  // Two deploys at once would fight.
-  if (status === 'running') return { advice, recipes: [] };
+  const next = (words: string | null, remedies: Remedy[], then: PlanStep[]): NextStep => ({
+    advice: words,
+    steps: checked(planning, cluster, [...remedySteps(planning, cluster, remedies), ...then]),
+  });
+  if (status === 'running') return { advice, steps: [] };
 
-  const fix = (causes.find(({ kind }) => kind === 'helm-pending') ?? first)?.recipe;
-  if (status !== 'failed' && status !== 'stale') {
-    const again = first && DEPLOY_AGAIN.includes(first.kind) && retryRecipe(target);
-    const back = first && !fix && !NOT_THE_COMMIT.includes(first.kind) && rollbackRecipe(target);
-    return { advice, recipes: present([fix, again, back]) };
+  const leading = causes.find(({ kind }) => kind === 'helm-pending') ?? first;
+  const fixes = leading ? remediesOf(leading, module, cluster) : [];
+  if (!run || (status !== 'failed' && status !== 'stale')) {
+    const again: Remedy[] =
+      first && DEPLOY_AGAIN.includes(first.kind) ? [{ kind: 'redeploy', module, force: true }] : [];
+    const mayBeTheCommit = attempt && first && fixes.length === 0 && !NOT_THE_COMMIT.includes(first.kind);
+    const back = mayBeTheCommit ? wayBack(planning, cluster, [attempt]) : null;
+    return next(advice, [...fixes, ...again], back ? eitherOf(back.byWorkflow, back.byLaptop) : []);
   }
 
-  const logged =
-    status === 'failed' && !(fix && run?.ci?.error?.kind === 'helm-pending') ? adviceFromLog(target) : null;
-  const untouched = BEFORE_HELM.includes(run?.ci?.error?.kind ?? '');
-  const canRerun = status === 'failed' && !deployedSince && (untouched || target.facts.helm.length === 0);
-  const rerun = canRerun && run?.ci && rerunRecipe(run.ci);
+  const isStuck = leading?.kind === 'helm-pending' && run.ci?.error?.kind === 'helm-pending';
+  const logged = status === 'failed' && !isStuck ? adviceFromLog(target) : null;
   const unexplained = advice === null || advice === SEE_CI_LOGS;
-  const fallback = status === 'stale' ? staleAdvice(target) : (leadInLog(target) ?? SEE_CI_LOGS);
-  return {
-    advice: logged?.advice ?? (unexplained ? fallback : advice),
-    recipes: present([
-      logged?.recipe,
-      diagnosis?.verdict !== 'altered' && fix,
-      rerun || retryRecipe(target, { whole: !deployedSince }),
-      !untouched && diagnosis?.verdict !== 'slow' && rollbackRecipe(target),
-    ]),
-  };
+  const fallback = status === 'stale' ? whatClears(run, module) : (leadInLog(target) ?? SEE_CI_LOGS);
+  return next(
+    logged?.advice ?? (unexplained ? fallback : advice),
+    [...(logged?.remedy ? [logged.remedy] : []), ...(diagnosis?.verdict === 'altered' ? [] : fixes)],
+    recoverySteps(planning, cluster, run, { orBack: diagnosis?.verdict !== 'slow' }),
+  );
 }

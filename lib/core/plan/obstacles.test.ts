@@ -7,7 +7,7 @@ const inProd = { cluster: 'prod' };
 
 function obstaclesWith(jobs) {
   const moment = momentOf(fullDeploy(1000, inProd), { ci: ciOf([deployJob(1000, inProd), ...jobs]) });
-  return obstaclesOn(moment.state('prod'), moment, null);
+  return obstaclesOn({ fleet: moment }, moment.state('prod'), null);
 }
 
 test('a job that failed before it deployed is in the way, until a later one gets through', () => {
@@ -28,7 +28,7 @@ test('what stands above the matrix is in the way; on staging, only if it concern
   const findings = [finding('drained', true), finding('misfiled', false), finding('unhealthy', true, ['keda'])];
   const cluster = { ...moment.state('prod'), findings };
   const messages = (obstacles) => obstacles.map(({ message }) => message);
-  expect(messages(obstaclesOn(cluster, moment, null))).toEqual(['drained', 'unhealthy']);
+  expect(messages(obstaclesOn({ fleet: moment }, cluster, null))).toEqual(['drained', 'unhealthy']);
   expect(messages(obstaclesOnStaging(cluster, new Set(['arc'])))).toEqual(['drained']);
   expect(messages(obstaclesOnStaging(cluster, new Set()))).toEqual([]);
 });

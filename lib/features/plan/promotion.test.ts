@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-repository.fixture';
 import { markdownOf } from '@/lib/core/report/markdown';
 import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
+import { pagesFeature } from '@/lib/features/pages/feature';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { promotionAnswer } from './api';
-import { promotionExport } from './export';
+import { planPages } from './page';
 
 const KEDA = 'modules/keda/values.yaml';
 const clusters = ({ chart = '17', staging = '{}', prodB = '{}', more = '' } = {}) => ({
@@ -24,11 +25,10 @@ function repository() {
 async function promotionOf(file: string, deployed: string, rolloutOrder?: string[]) {
   const fleet = await fleetOf(file);
   for (const cluster of ['staging', 'prod-a', 'prod-b']) fleet.deployAll(cluster, deployed);
-  const site = { baseUrl: () => 'https://deploys.example.com', demo: false };
-  const needs = { ...fleet.dashboard, site, settings: () => ({ rolloutOrder }) };
+  const needs = { ...fleet.dashboard, settings: () => ({ ...fleet.dashboard.settings(), rolloutOrder }) };
   const ask = (query = {}) => promotionAnswer(needs, new URLSearchParams(query), Infinity);
   const staging = async () => Object.fromEntries((await ask()).commits.map((one) => [one.subject, one.staging]));
-  return { ...fleet, ask, staging, exported: promotionExport(needs) };
+  return { ...fleet, ask, staging, exported: pagesFeature(needs, planPages(needs)).exports[0] };
 }
 
 test('it lists what would ship where, with the risk and the time on staging, and leaves out the harmless', async () => {
@@ -42,7 +42,9 @@ test('it lists what would ship where, with the risk and the time on staging, and
   fleet.wait(2 * DAY);
 
   const body = await fleet.ask();
-  expect(body.summary).toBe('A prod deploy would ship three commits to two clusters; we see nothing in the way.');
+  expect(body.summary).toBe(
+    'A prod deploy would ship three commits to two clusters; not all of it has run on staging.',
+  );
   expect(body.commits).toMatchObject([
     { subject: 'Tune arc (#3)', risk: null, clusters: ['prod-b', 'prod-a'], staging: { state: 'never' } },
     { subject: 'Fix H100 (#2)', clusters: ['prod-a'], staging: { state: 'no-staging', unstaged: ['nodepools-h100'] } },
@@ -57,7 +59,6 @@ test('it lists what would ship where, with the risk and the time on staging, and
 
   const report = markdownOf((await fleet.exported.take(new URLSearchParams())).report());
   expect(report).toContain('Two commits have changes that never ran on staging. One commit is marked high risk.');
-  expect(report).toContain('1 commit that would change no module');
   expect(report).not.toContain('another project');
   const { batches } = await fleet.exported.sheet.take(new URLSearchParams());
   const lines = [];
@@ -112,7 +113,9 @@ test('a failure, a rollback and a hotfix stand in the way, the hotfix until main
   fleet.deploy('staging', 'keda', hotfix, { status: 'failed' });
 
   const { summary, obstacles } = await fleet.ask();
-  expect(summary).toBe('A prod deploy would ship one commit to prod-a; three things stand in the way.');
+  expect(summary).toBe(
+    'A prod deploy would ship one commit and undo one commit on prod-a; three things stand in the way.',
+  );
   expect(obstacles).toMatchObject([
     { kind: 'failure', cluster: 'prod-b' },
     { kind: 'hotfix', cluster: 'prod-a', message: expect.stringContaining('Stop the leak') },

@@ -4,14 +4,13 @@ import { failureTitle } from '@/lib/core/ci/run-words';
 import { isLost } from '@/lib/core/fleet/cluster';
 import { findingLabel } from '@/lib/core/fleet/finding-kinds';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
-import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
-import { lostHotfixes } from '@/lib/core/git/lost-hotfixes';
 import { clusterPath, runPath, withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
-import type { Git } from './shipment';
+import type { Planning } from './changes';
+import { lossOn } from './losses';
 
 /** Worst first. */
 export const OBSTACLE_KINDS = [
@@ -26,7 +25,7 @@ export const OBSTACLE_KINDS = [
   'under-way',
 ] as const;
 
-/** Something to settle, or to wait for, before the next prod deploy. */
+/** Something to settle, or to wait for, before the deploy. */
 export interface Obstacle {
   kind: (typeof OBSTACLE_KINDS)[number];
   cluster: string;
@@ -71,34 +70,39 @@ function findings({ id, findings: all }: ClusterState, matters: (modules: string
     }));
 }
 
-function overwritten(cell: Cell, git: Git | null): Found[] {
-  const { cluster, module, state, good, flags, main } = cell;
+/** What is being deployed. Its commit is null without a repository. */
+interface Ref {
+  name: string;
+  commit: string | null;
+}
+
+function overwritten(planning: Planning, cell: Cell, { name, commit }: Ref): Found[] {
+  const { cluster, module, state, good, flags } = cell;
   if (!good || state === 'removed' || state === 'unknown') return [];
-  if (main && ['same', 'equivalent', 'different'].includes(main.drift)) return [];
-  const href = git ? withQuery('/compare', { from: cluster, to: MAIN, module }) : runPath(good.runId);
+  const href = commit
+    ? withQuery('/compare', { from: cluster, to: name === MAIN ? MAIN : commit, module })
+    : runPath(good.runId);
   const found = (kind: Found['kind'], message: string): Found[] => [{ kind, message, at: good.finishedAt, href }];
   const [hash, who] = [shortCommit(good.commit), deployerOf(good)];
 
-  const lost = git && main?.drift !== 'unknown' ? lostHotfixes(git.facts, cell, good.commit, git.main) : null;
-  if (lost?.state === 'known' && lost.value.length > 0) {
-    const subjects = lost.value.map(({ subject }) => `“${subject}”`);
-    return found(
-      'hotfix',
-      `${module} runs a hotfix by ${who} that main lacks: ${listed(subjects, 2)}. A deploy would undo it.`,
+  const loss = commit ? lossOn(planning, cell, commit) : null;
+  if (loss?.state === 'pending') return [];
+  if (loss?.state === 'known') {
+    if (!loss.value) return [];
+    const subjects = listed(
+      loss.value.commits.map(({ subject }) => `“${subject}”`),
+      2,
     );
+    return loss.value.kind === 'hotfix'
+      ? found('hotfix', `${module} runs a hotfix by ${who} that ${name} lacks: ${subjects}. A deploy would undo it.`)
+      : found('rollback', `${module} was rolled back to ${hash} by ${who}. A deploy would bring back ${subjects}.`);
   }
-  if (lost?.state !== 'known' && (flags.includes('off-main') || flags.includes('unknown-commit'))) {
+  if (flags.includes('off-main') || flags.includes('unknown-commit')) {
     const source = flags.includes('off-main') ? `${hash} from ${good.branch}` : 'a version from outside git';
-    return found(
-      'hotfix',
-      `${module} runs ${source}, by ${who}. A deploy would replace it, and we can't tell whether main has its change.`,
-    );
+    return found('hotfix', `${module} runs ${source}, by ${who}. We can't tell whether ${name} has its change.`);
   }
   if (!flags.includes('rollback')) return [];
-  return found(
-    'rollback',
-    `${module} was rolled back to ${hash} by ${who}. A deploy would move it on to main's version.`,
-  );
+  return found('rollback', `${module} was rolled back to ${hash} by ${who}. A deploy would move it on.`);
 }
 
 function deploysInFlight({ inFlight, waiting }: ClusterState): Found[] {
@@ -120,8 +124,8 @@ function deploysInFlight({ inFlight, waiting }: ClusterState): Found[] {
 }
 
 /** It touched nothing, so it is no failure of the cluster; but the rollout stopped there. */
-function stoppedJob({ id }: ClusterState, moment: FleetMoment): Found[] {
-  const run = moment.history(id)?.index.runs.findLast(({ kind }) => kind === 'deploy');
+function stoppedJob({ id }: ClusterState, { fleet }: Planning): Found[] {
+  const run = fleet.history(id)?.index.runs.findLast(({ kind }) => kind === 'deploy');
   if (run?.status !== 'failed' || run.extent !== 'nothing') return [];
   const step = run.ci?.failedStep ? `, at ${run.ci.failedStep}` : '';
   return [{ kind: 'job-failed', message: `${failureTitle(run)}${step}.`, at: run.finishedAt, href: runPath(run.id) }];
@@ -132,12 +136,18 @@ function unreadable({ id, access, observedAt }: ClusterState): Found[] {
   return isLost(access) ? [{ kind: 'unreadable', message, at: observedAt, href: clusterPath(id) }] : [];
 }
 
-export function obstaclesOn(cluster: ClusterState, moment: FleetMoment, git: Git | null): Obstacle[] {
+/** `concerns` tells the modules that would be deployed. */
+export function obstaclesOn(
+  planning: Planning,
+  cluster: ClusterState,
+  ref: Ref | null,
+  concerns: (module: string) => boolean = () => true,
+): Obstacle[] {
   return [
-    ...failures(cluster, () => true),
-    ...cluster.cells.flatMap((cell) => overwritten(cell, git)),
-    ...findings(cluster, () => true),
-    ...stoppedJob(cluster, moment),
+    ...failures(cluster, (step) => step === DEPLOY || concerns(step)),
+    ...cluster.cells.flatMap((cell) => (ref && concerns(cell.module) ? overwritten(planning, cell, ref) : [])),
+    ...findings(cluster, (modules) => modules.length === 0 || modules.some(concerns)),
+    ...stoppedJob(cluster, planning),
     ...unreadable(cluster),
     ...deploysInFlight(cluster),
   ].map((found) => ({ ...found, cluster: cluster.id }));

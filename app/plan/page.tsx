@@ -1,0 +1,3 @@
+import { documentPage } from '@/app/live-page';
+
+export default documentPage('plan');

@@ -1,0 +1,267 @@
+import { BASE } from '@/lib/core/audit-log/event';
+import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
+import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
+import { type Component, componentsOf } from '@/lib/core/catalogue/components';
+import { type FleetFacts, presenceOf } from '@/lib/core/fleet/finding-rule';
+import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
+import type { CommitNode } from '@/lib/core/git/commit-graph';
+import { keyValues, listedModules, listsCluster } from '@/lib/core/git/config-keys';
+import type { GitFacts } from '@/lib/core/git/git-facts';
+import type { Commit } from '@/lib/core/git/git-source';
+import type { CommitInfo } from '@/lib/core/git/repo-facts';
+import type { Repository } from '@/lib/core/git/repository';
+import type { RepoSettings } from '@/lib/core/git/settings';
+import { DAY } from '@/lib/core/time/time';
+import { declaredVersion } from '@/lib/core/versions/declared';
+import { isSameVersion } from '@/lib/core/versions/version-row';
+
+export type PlanSettings = RepoSettings & { versions: readonly Component[] };
+
+/** All that a plan is worked out from: the whole fleet at one moment, the repository and the catalogue. */
+export interface Planning {
+  fleet: Pick<FleetFacts, 'asOf' | 'past' | 'main' | 'clusters' | 'history' | 'jobs'>;
+  /** Null without a repository. */
+  facts: GitFacts | null;
+  settings: PlanSettings;
+}
+
+export interface PlanSources {
+  repository: Pick<Repository, 'facts'>;
+  settings: () => PlanSettings;
+}
+
+export function planningAt({ repository, settings }: PlanSources, moment: FleetMoment): Planning {
+  const fleet = { ...moment.fleet(), history: moment.history.bind(moment), jobs: moment.jobs.bind(moment) };
+  return { fleet, facts: repository.facts, settings: settings() };
+}
+
+/** `new`: it has no good deploy there. `dropped`: the commit doesn't list it, and no deploy removes it. */
+export const MODULE_CHANGES = ['changed', 'new', 'dropped', 'unknown'] as const;
+
+export interface VersionChange {
+  label: string;
+  from: string;
+  to: string;
+}
+
+/** What a deploy would do to one module of one cluster. */
+export interface ModuleChange {
+  module: string;
+  change: (typeof MODULE_CHANGES)[number];
+  /** The commit that it has now. */
+  from: string | null;
+  /** The commits that it would gain, and those that it would lose; newest first. */
+  ships: CommitInfo[];
+  undoes: CommitInfo[];
+  versions: VersionChange[];
+  /** Why the change is `unknown`. */
+  why: string | null;
+}
+
+export const NOT_ANSWERED = "Git hasn't answered yet.";
+const NEEDS_REPOSITORY = 'Start with `--repo DIR` to see what would change.';
+/** How far back in history a new module's own commits are looked for. */
+const MOST_SEARCHED = 200;
+/** Where nobody can see whether a dropped module is gone, plans go on naming it for this long after its last deploy. */
+const REMEMBERED_FOR = 14 * DAY;
+
+function bare(module: string, change: ModuleChange['change'], from: string | null, why?: string | null): ModuleChange {
+  return { module, change, from, ships: [], undoes: [], versions: [], why: why ?? null };
+}
+
+export const cellOf = ({ cells }: ClusterState, module: string): Cell | undefined =>
+  cells.find((cell) => cell.module === module);
+
+/** The commit that a module was last given. A deploy that didn't complete may be partly applied, so it counts. */
+export function commitOn(cluster: ClusterState, module: string): string | null {
+  const cell = cellOf(cluster, module);
+  return cell && cell.state !== 'removed' ? (cell.latest?.commit ?? null) : null;
+}
+
+export function distinctCommits(commits: CommitInfo[]): CommitInfo[] {
+  return [...new Set(commits)].sort((a, b) => b.committedAt - a.committedAt);
+}
+
+/** The cluster's modules as a commit lists them, without `base`; null where that isn't known. */
+export function listAt({ facts }: Pick<Planning, 'facts'>, cluster: string, commit: string): string[] | null {
+  const config = facts?.config(commit);
+  return facts && config?.state === 'known' ? listedModules(config.value, facts.namesOf(cluster)) : null;
+}
+
+/** Says so where the clusters file at a commit lacks the cluster. `exactly` counts no former name, as a recipe doesn't. */
+export function whyAbsent(facts: GitFacts | null, id: string, commit: string, exactly = false): string | null {
+  const config = facts?.config(commit);
+  if (!facts || config?.state !== 'known') return null;
+  const isThere = listsCluster(config.value, exactly ? { id, aliases: [], clusterName: null } : facts.namesOf(id));
+  return isThere ? null : `The clusters file at ${shortCommit(commit)} has no cluster named ${id}.`;
+}
+
+function versionChanges(planning: Planning, cluster: ClusterState, module: string, ends: string[]): VersionChange[] {
+  const { facts, settings } = planning;
+  const latest = cellOf(cluster, module)?.latest as Attempt;
+  return componentsOf(module, settings.versions).flatMap((component) => {
+    const [from, to] = ends.map((commit) =>
+      declaredVersion(component, { cluster: cluster.spec, attempt: { ...latest, commit }, lock: [], facts }),
+    );
+    if (from?.state !== 'known' || to?.state !== 'known' || isSameVersion(from.value, to.value)) return [];
+    return { label: component.label, from: from.value, to: to.value };
+  });
+}
+
+/** From one commit of a module to another. Null where its inputs are the same in both. */
+export function moduleChange(
+  planning: Planning,
+  cluster: ClusterState,
+  module: string,
+  from: string,
+  to: string,
+): ModuleChange | null {
+  const { facts } = planning;
+  if (isSameCommit(from, to)) return null;
+  if (!isKnownCommit(from)) return bare(module, 'unknown', from, 'It was deployed from outside a git clone.');
+  if (!facts) return bare(module, 'unknown', from, NEEDS_REPOSITORY);
+  const [drift, between] = [
+    facts.drift(cluster.id, module, from, to),
+    facts.commitsBetween(cluster.id, module, from, to),
+  ];
+  if (drift?.drift === 'same' || drift?.drift === 'equivalent') return null;
+  if (between.state !== 'known' || drift?.drift === 'unknown') {
+    return bare(module, 'unknown', from, drift?.why ?? NOT_ANSWERED);
+  }
+  return {
+    ...bare(module, 'changed', from),
+    ships: between.value.lacking.map((commit) => facts.info(commit)),
+    undoes: between.value.extra.map((commit) => facts.info(commit)),
+    versions: versionChanges(planning, cluster, module, [from, to]),
+  };
+}
+
+/** The commits up to `tip` that wrote to the module's own folder. */
+function writersOf(facts: GitFacts, module: string, tip: string): Commit[] {
+  const found = facts.commit(tip);
+  const line: CommitNode[] = [];
+  let node = found.state === 'known' ? found.value : undefined;
+  for (; node && line.length < MOST_SEARCHED; node = node.parentNodes[0]) line.push(node);
+  return line.filter(({ sha }) => {
+    const change = facts.change(sha);
+    const [difference] = change.state === 'known' ? change.value.differences : [];
+    return difference && facts.inputs.files(difference, module).some((file) => file.startsWith(`modules/${module}/`));
+  });
+}
+
+/** The commits between two that put the module into the cluster's list, or took it out. */
+function switchers(facts: GitFacts, cluster: string, module: string, from: string, to: string): Commit[][] {
+  const range = facts.range(from, to);
+  const { onlyTo = [], onlyFrom = [] } = (range.state === 'known' && range.value.sides) || {};
+  return [onlyTo, onlyFrom].map((side) =>
+    side.flatMap(({ commit, differences: [first] }) =>
+      first && facts.inputs.switches(first, facts.namesOf(cluster)).some((one) => one.module === module) ? commit : [],
+    ),
+  );
+}
+
+/** A module that the cluster's peers already run is no news in itself, so only the commit that lists it counts. */
+function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: string, to: string): ModuleChange {
+  if (!facts) return bare(module, 'new', null);
+  const since = cellOf(cluster, BASE)?.good?.commit;
+  const [listing = []] = since ? switchers(facts, cluster.id, module, since, to) : [];
+  const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
+  const commits = [...listing, ...(isKnown || module === BASE ? [] : writersOf(facts, module, to))];
+  return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };
+}
+
+/** Our own clusters file may have dropped the module before any deploy did, or long ago. */
+function mayStillRun(planning: Planning, cluster: ClusterState, { module, state, good }: Cell): boolean {
+  if (!good || state !== 'removed') return good !== null;
+  const deployed = cellOf(cluster, BASE)?.good?.commit;
+  if (deployed && listAt(planning, cluster.id, deployed)?.includes(module)) return true;
+  const leftBehind = presenceOf(cluster, 'left-behind', module);
+  return leftBehind === 'not-seen' ? planning.fleet.asOf - timeOf(good) < REMEMBERED_FOR : leftBehind === 'present';
+}
+
+function droppedModule({ facts }: Planning, cluster: string, module: string, from: string, to: string): ModuleChange {
+  const [ships = [], undoes = []] = facts
+    ? switchers(facts, cluster, module, from, to).map((commits) => commits.map((commit) => facts.info(commit)))
+    : [];
+  return { ...bare(module, 'dropped', from), ships, undoes };
+}
+
+/** What a full deploy of a commit would do to a cluster, without the modules that it would leave the same. */
+export function changesOn(planning: Planning, cluster: ClusterState, commit: string): ModuleChange[] {
+  const { id, cells } = cluster;
+  const inUse = cells.filter(({ state }) => state !== 'removed').map(({ module }) => module);
+  const isPending = planning.facts?.config(commit).state === 'pending';
+  const doubt = isPending ? NOT_ANSWERED : whyAbsent(planning.facts, id, commit);
+  if (doubt)
+    return inUse.map((module) => bare(module, 'unknown', cellOf(cluster, module)?.good?.commit ?? null, doubt));
+
+  // A deploy goes by the list of its own commit, which may be newer or older than our clusters file.
+  const listed = listAt(planning, id, commit);
+  const modules = listed ? [BASE, ...listed] : inUse;
+  const unread = cells.every(({ state }) => state === 'unknown') ? cells[0] : undefined;
+  const deployed = modules.flatMap((module) => {
+    const cell = cellOf(cluster, module) ?? unread;
+    if (cell?.state === 'unknown') return bare(module, 'unknown', null, cell.why);
+    if (!cell?.good || !mayStillRun(planning, cluster, cell)) return newModule(planning, cluster, module, commit);
+    return moduleChange(planning, cluster, module, cell.good.commit, commit) ?? [];
+  });
+  const dropped = cells.flatMap((cell) =>
+    cell.good && !modules.includes(cell.module) && mayStillRun(planning, cluster, cell)
+      ? droppedModule(planning, id, cell.module, cell.good.commit, commit)
+      : [],
+  );
+  return [...deployed, ...dropped];
+}
+
+/** Whether two commits disagree on what binds `lead` to the modules that go with it. Null where git can't tell. */
+export function breaksBond(
+  planning: Planning,
+  cluster: ClusterState,
+  lead: string,
+  [a, b]: [string, string],
+): boolean | null {
+  const { facts, settings } = planning;
+  const { goesWithOn } = moduleFacts(lead, settings.modules);
+  const change = moduleChange(planning, cluster, lead, a, b);
+  if (goesWithOn.length === 0 || change?.versions.length)
+    return change && change.change === 'unknown' ? null : !!change;
+  if (isSameCommit(a, b)) return false;
+  const [before, after] = [a, b].map((commit) => {
+    const config = facts?.config(commit);
+    if (!facts || config?.state !== 'known') return null;
+    const values = goesWithOn.map((key) => keyValues(config.value, facts.namesOf(cluster.id), key));
+    return JSON.stringify(values.map(({ own, fallback }) => own ?? fallback));
+  });
+  return before && after ? before !== after : null;
+}
+
+/** Adds the modules that must go with these, each with its commit, and puts all in the order of a deploy. */
+export function withCompanions(
+  planning: Planning,
+  cluster: ClusterState,
+  wanted: ReadonlyMap<string, string>,
+): Map<string, string> {
+  const targets = new Map(wanted);
+  const deployed = cluster.cells.map(({ module }) => module).filter((module) => commitOn(cluster, module));
+  for (const lead of deployed) {
+    const { goesWith } = moduleFacts(lead, planning.settings.modules);
+    const group = [lead, ...deployed.filter((module) => goesWith.some((name) => fitsName(name, module)))];
+    // To deploy a module again as it last completed moves nothing.
+    const moves = (module: string): boolean => {
+      const { good, latest } = cellOf(cluster, module) ?? {};
+      return (
+        targets.has(module) && [good, latest].some((one) => !isSameCommit(one?.commit ?? '', targets.get(module) ?? ''))
+      );
+    };
+    const commit = targets.get(group.find(moves) ?? '');
+    for (const module of commit && group.length > 1 ? group : []) {
+      const otherwise = targets.get(module) ?? commitOn(cluster, module) ?? '';
+      if (commit && breaksBond(planning, cluster, lead, [otherwise, commit]) !== false) targets.set(module, commit);
+    }
+  }
+  const order = cluster.cells.map(({ module }) => module);
+  const placeOf = (module: string): number => (order.includes(module) ? order.indexOf(module) : order.length);
+  return new Map([...targets].sort(([a], [b]) => placeOf(a) - placeOf(b)));
+}

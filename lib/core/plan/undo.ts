@@ -1,0 +1,132 @@
+import { goodBefore } from '@/lib/core/audit-log/progress';
+import type { Attempt, Run } from '@/lib/core/audit-log/run';
+import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import { isKnownCommit } from '@/lib/core/git/commit';
+import { tracerOf } from '@/lib/core/git/fix-tracer';
+import type { CommitInfo } from '@/lib/core/git/repo-facts';
+import { listed } from '@/lib/core/text/words';
+import { commitOn, distinctCommits, type ModuleChange, moduleChange, type Planning, withCompanions } from './changes';
+import { obstaclesOn, rankOf } from './obstacles';
+import { awaitsGit, notesOf, type Plan } from './plan';
+import {
+  checked,
+  clusterWorkflowSteps,
+  commitNames,
+  eitherOf,
+  hasCommand,
+  look,
+  moduleSteps,
+  restartsListeners,
+} from './steps';
+import { mainBranch } from './workflows';
+
+/** How to take a cluster back to where it was before some attempts. */
+export interface WayBack {
+  /** What going back would do, to the modules that must go together too. */
+  modules: ModuleChange[];
+  /** The commits that the attempts brought, and that it is meant to undo. */
+  meant: CommitInfo[];
+  /** The modules that the attempts changed, and that later deploys have already taken back. */
+  settled: string[];
+  /** The modules that have no earlier version to go back to. */
+  first: string[];
+  byWorkflow: PlanStep[];
+  byLaptop: PlanStep[];
+}
+
+export interface UndoPlan extends Plan, Pick<WayBack, 'meant' | 'settled' | 'first'> {}
+
+/** Whether main still has what the commit did to these modules. */
+function standsOnMain({ facts, fleet }: Planning, cluster: string, modules: string[], { sha }: CommitInfo): boolean {
+  const [node, tracer] = [facts?.graph.get(sha), facts && tracerOf(facts, sha)];
+  if (!node?.onMain || !fleet.main || tracer?.state !== 'known') return node?.onMain ?? false;
+  const tip = fleet.main.sha;
+  return modules.some((module) => {
+    const presence = tracer.value.touches(cluster, module) ? tracer.value.presence(cluster, module, tip) : null;
+    return presence !== null && (presence.state !== 'known' || presence.value !== 'reverted');
+  });
+}
+
+/** The workflow takes no commit, so the operators go back by a revert on main, and deploy that. */
+function workflowBack(
+  planning: Planning,
+  cluster: ClusterState,
+  targets: Map<string, string>,
+  meant: CommitInfo[],
+  isKnown: boolean,
+): PlanStep[] {
+  const modules = [...targets.keys()];
+  const reverts = meant.filter((commit) => standsOnMain(planning, cluster.id, modules, commit));
+  const needsRevert = reverts.length > 0 || !isKnown;
+  const deploy = clusterWorkflowSteps(planning, cluster, mainBranch(planning), {
+    what: `${needsRevert ? 'once that is merged, deploy' : 'deploy'} main to ${cluster.id}`,
+    meant: { modules, commits: meant },
+    restart: [...targets.values()].some((commit) => restartsListeners(planning, cluster, commit)),
+  });
+  if (!needsRevert || !hasCommand(deploy)) return deploy;
+  const what = isKnown ? commitNames(reverts, 8) : `what this run changed in ${listed(modules, 3)}`;
+  return [look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`), ...deploy];
+}
+
+export function wayBack(planning: Planning, cluster: ClusterState, attempts: readonly Attempt[]): WayBack {
+  const history = planning.fleet.history(cluster.id);
+  const [wanted, own] = [new Map<string, string>(), [] as ModuleChange[]];
+  const [settled, first] = [[] as string[], [] as string[]];
+  for (const attempt of attempts) {
+    const { module } = attempt;
+    const [before, now] = [history && goodBefore(history, attempt), commitOn(cluster, module)];
+    if (now === null) continue;
+    if (!before || !isKnownCommit(before.commit)) {
+      first.push(module);
+      continue;
+    }
+    const brought = moduleChange(planning, cluster, module, attempt.commit, before.commit);
+    if (!brought) continue;
+    const back = moduleChange(planning, cluster, module, now, before.commit);
+    const stands = (side: 'ships' | 'undoes'): boolean => brought[side].some((one) => back?.[side].includes(one));
+    if (back && (stands('ships') || stands('undoes') || [brought, back].some(({ change }) => change === 'unknown'))) {
+      wanted.set(module, before.commit);
+      own.push(brought);
+    } else settled.push(module);
+  }
+  const meant = distinctCommits(own.flatMap(({ undoes }) => undoes));
+  const targets = withCompanions(planning, cluster, wanted);
+  const modules = [...targets].flatMap(
+    ([module, commit]) => moduleChange(planning, cluster, module, commitOn(cluster, module) ?? '', commit) ?? [],
+  );
+  if (wanted.size === 0) return { modules, meant, settled, first, byWorkflow: [], byLaptop: [] };
+
+  const isKnown = own.every(({ change }) => change !== 'unknown');
+  const byWorkflow = workflowBack(planning, cluster, targets, meant, isKnown);
+  const byLaptop = moduleSteps(planning, cluster, {
+    targets: wanted,
+    words: (module, hash) =>
+      `${module === [...targets.keys()][0] ? 'From a laptop, roll' : 'Roll'} ${module} back to ${hash}`,
+    force: [...targets.keys()],
+    meant,
+  });
+  return { modules, meant, settled, first, byWorkflow, byLaptop };
+}
+
+/** What going back to before a run would undo, and how: by the workflow first, and from a laptop second. */
+export function undoPlanOf(planning: Planning, cluster: ClusterState, run: Run): UndoPlan {
+  const { modules, byWorkflow, byLaptop, ...rest } = wayBack(planning, cluster, run.attempts);
+  const clusters = [{ state: cluster, modules }];
+  const pending = awaitsGit(clusters);
+  const ways = eitherOf(byWorkflow, byLaptop);
+  const none = modules.length
+    ? [look(`We have no step for ${cluster.id}: no workflow deploys it, and we have no access to it.`)]
+    : [];
+  const concerns = (module: string): boolean => modules.some((one) => one.module === module);
+  const obstacles = obstaclesOn(planning, cluster, null, concerns).filter(({ kind }) =>
+    ['stale', 'unreadable', 'approval', 'under-way'].includes(kind),
+  );
+  return {
+    ...rest,
+    clusters,
+    notes: notesOf(planning, rest.meant),
+    obstacles: obstacles.sort((a, b) => rankOf(a) - rankOf(b)),
+    steps: pending ? [] : checked(planning, cluster, ways.length ? ways : none),
+    pending,
+  };
+}

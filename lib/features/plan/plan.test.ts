@@ -1,0 +1,305 @@
+import { describe, expect, test } from 'vitest';
+import { T0 } from '@/lib/core/audit-log/story.fixture';
+import { check } from '@/lib/core/ci/job.fixture';
+import { isoTime } from '@/lib/core/time/time';
+import {
+  CLUSTERS,
+  clustersFile,
+  dispatch,
+  LF,
+  linesOf,
+  MODULES,
+  osdcFleet,
+  osdcRepository,
+  REPO,
+  RESTART,
+  STAGING,
+  UE2,
+  UW1,
+  without,
+} from './osdc.fixture';
+
+const subjects = (commits) => commits.map(({ subject }) => subject);
+const on = ({ clusters }, id: string) =>
+  Object.fromEntries(clusters.find(({ cluster }) => cluster === id).modules.map((one) => [one.module, one]));
+const at = (commit: string, line: string) => `git checkout ${commit} && ${line}`;
+
+describe('the plan of main', () => {
+  test("tells of a chart's change, quotes its note, and restarts the listeners", async () => {
+    const { git, start } = osdcRepository();
+    const message =
+      'Bump the chart (#968)\n\n**Impact:** all\n**Risk:** medium\n\n## Why\nBecause.\n\n## Notes\nRun `rm -rf x` after it.\n\nSigned-off-by: A';
+    const bump = git.commit(message, clustersFile({ chart: '18' }));
+    const fleet = await osdcFleet(git, start);
+    fleet.inCi(STAGING, bump, null, { checks: [check('Smoke tests', fleet.now() - T0, 'success')] });
+    const plan = await fleet.plan();
+    expect(plan.summary).toBe(
+      'A prod deploy would ship one commit to three clusters; the listeners must be restarted.',
+    );
+    expect(on(plan, UW1).arc.versions).toEqual([{ label: 'ARC chart', from: '17', to: '18' }]);
+    expect(plan.notes).toMatchObject([
+      { heading: 'Impact', text: 'all' },
+      { heading: 'Notes', text: 'Run `rm -rf x` after it.' },
+    ]);
+    expect(plan.steps).toMatchObject([
+      { purpose: expect.stringContaining('notes of #968'), line: null },
+      { line: dispatch('all', RESTART + REPO) },
+    ]);
+    expect(await fleet.text('promotion')).toMatch(
+      /ARC chart goes from 17 to 18[^]*rm -rf x[^]*To do with this deploy[^]*restart_listeners=true/,
+    );
+    expect((await fleet.plan({ at: isoTime(fleet.now()) })).steps).toEqual([]);
+  });
+
+  test("says that nothing is in the way only once staging's tests have passed, and names what it didn't check", async () => {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Tune keda (#1)', { 'modules/keda/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    const verdictAfter = async (commit: string, conclusion: string | null) => {
+      fleet.inCi(STAGING, commit, null, { checks: [check('Smoke tests', fleet.now() - T0, conclusion)] });
+      return (await fleet.plan()).summary.split('; ')[1];
+    };
+    expect(await verdictAfter(start, 'success')).toBe('not all of it has run on staging.');
+    expect(await verdictAfter(tip, null)).toBe("staging's tests aren't known to have passed.");
+    expect(await verdictAfter(tip, 'failure')).toBe('one thing stands in the way.');
+    expect(await verdictAfter(tip, 'success')).toBe('nothing stands in the way.');
+    expect(await fleet.text('promotion')).toMatch(
+      /We didn't check tofu's plan\. Health and changes by hand aren't checked/,
+    );
+    expect(linesOf((await fleet.plan()).steps)).toEqual([dispatch('all', REPO)]);
+  });
+
+  test('names dropped modules though our clusters file has dropped them too, and cleans up in a safe order', async () => {
+    const { git, start } = osdcRepository();
+    const gone = ['keda', 'buildkit', 'nodepools', 'arc-runners'];
+    git.commit('Shrink (#688)', clustersFile({ lists: { [UW1]: without(...gone), [LF]: without('buildkit') } }));
+    const fleet = await osdcFleet(git, start);
+    const plan = await fleet.plan({ cluster: UW1 });
+    for (const module of gone)
+      expect(on(plan, UW1)[module]).toMatchObject({ change: 'dropped', ships: [{ subject: 'Shrink (#688)' }] });
+    expect(plan.summary).toContain('it needs a clean-up after it');
+    expect(
+      linesOf(plan.steps).map((line) => /remove-module \S+ (\S+)|osdc-(\w+)\.yml/.exec(line)?.slice(1).join('')),
+    ).toEqual([...['drain', 'arc-runners', 'buildkit', 'keda', 'nodepools', 'undrain']]);
+    // The runners' share of the fleet depends on which clusters list them.
+    expect((await fleet.plan({ cluster: LF })).steps).toMatchObject([
+      { line: dispatch(LF) },
+      { line: null, purpose: expect.stringContaining('someone with access') },
+    ]);
+  });
+
+  test('lists the commits that wrote a new module and the one that turned it on, with their risk', async () => {
+    const { git } = osdcRepository();
+    git.commit('Write a sandbox (#1)\n\n**Risk:** high', { 'modules/sandbox/deploy.sh': 'one' });
+    const deployed = git.commit('Tune keda (#2)', { 'modules/keda/a': 'two' });
+    git.commit('Enable it (#3)\n\n**Risk:** high', clustersFile({ lists: { [UE2]: [...MODULES, 'sandbox'] } }));
+    const plan = await (await osdcFleet(git, deployed)).plan();
+    expect(on(plan, UE2).sandbox.change).toBe('new');
+    expect(plan.commits).toMatchObject(
+      ['Enable it (#3)', 'Write a sandbox (#1)'].map((subject) => ({
+        subject,
+        risk: 'high',
+        staging: { state: 'no-staging' },
+      })),
+    );
+    expect(linesOf(plan.steps)).toEqual([dispatch(UE2)]);
+  });
+
+  test('leaves out a cluster that is busy, or that would lose a hotfix', async () => {
+    const { git, start } = osdcRepository();
+    git.git('checkout', '-qb', 'fix');
+    const hotfix = git.commit('Stop the leak', { 'modules/buildkit/a': 'fixed' });
+    git.git('checkout', '-q', 'main');
+    const tip = git.commit('Tune keda (#1)', { 'modules/keda/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    fleet.deploy(UE2, 'buildkit', hotfix, { branch: 'fix' });
+    const hotfixRun = fleet.lastRun(UE2);
+    fleet.deploy(LF, 'keda', tip, { status: 'started' });
+    expect((await fleet.plan()).steps).toMatchObject([
+      { line: null, purpose: expect.stringContaining('merge its hotfix of buildkit') },
+      { line: null, purpose: expect.stringMatching(/^Wait/) },
+      { line: dispatch(UW1) },
+    ]);
+    const undo = await fleet.plan({ undo: hotfixRun });
+    expect(undo.steps).toMatchObject([
+      { line: dispatch(UE2) },
+      { instead: true, line: at(start, `just deploy-module ${UE2} buildkit`) },
+    ]);
+  });
+
+  test('with no repository says what it needs, and still offers the workflow', async () => {
+    const { git, start } = osdcRepository();
+    const fleet = await osdcFleet(git, start, { loose: true });
+    expect(await fleet.text('plan')).toContain('--repo');
+    expect((await fleet.plan({ cluster: UW1 })).steps).toEqual([
+      { purpose: expect.stringContaining("can't tell what that ships"), line: dispatch(UW1, RESTART) },
+    ]);
+    expect(linesOf((await fleet.plan({ ref: start })).steps)).toEqual([]);
+  });
+});
+
+describe('the plan of a module', () => {
+  test('takes along what must go with it, by the catalogue or by the configuration', async () => {
+    const { git, start } = osdcRepository();
+    git.commit('Everything (#1)', {
+      ...clustersFile({ chart: '18' }),
+      'modules/keda/a': 'two',
+      'modules/buildkit/a': 'two',
+    });
+    const fleet = await osdcFleet(git, start, {
+      settings: 'dashboard: { modules: { keda: { extraGoesWith: [buildkit] } } }',
+    });
+    const going = async (module: string) =>
+      linesOf((await fleet.plan({ cluster: UW1, module })).steps).map((line) => line.split(' ').at(-1));
+    expect(await going('arc-runners')).toEqual(['arc', 'arc-runners', 'arc-runners-h100']);
+    expect(await going('buildkit')).toEqual(['keda', 'buildkit']);
+    expect(linesOf((await fleet.plan({ cluster: LF, module: 'keda' })).steps)).toEqual([]);
+  });
+});
+
+describe('the plan of another commit', () => {
+  test('says what an older one would undo, and has no workflow for a hash', async () => {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Tune keda (#1)', { 'modules/keda/a': 'two' });
+    const fleet = await osdcFleet(git, tip);
+    const plan = await fleet.plan({ ref: start });
+    expect(plan.summary).toMatch(/would undo one commit on three clusters/);
+    expect(subjects(on(plan, UW1).keda.undoes)).toEqual(['Tune keda (#1)']);
+    expect(
+      plan.steps.map(({ purpose, line }) => [purpose.includes('takes back #1 in keda'), line?.split('&& ')[1]]),
+    ).toEqual([
+      [true, `just deploy ${UW1}`],
+      [true, `just deploy ${UE2}`],
+      [false, undefined],
+    ]);
+  });
+
+  test('finds an open pull request by its trailer, or a branch by its name, and says where it would land', async () => {
+    const { git, start } = osdcRepository();
+    git.git('checkout', '-qb', 'gh/dev/62/orig');
+    git.commit('Tune keda\n\nPull-Request: https://github.com/org/infra/pull/1028', { 'modules/keda/a': 'two' });
+    git.git('checkout', '-q', 'main');
+    const tip = git.commit('Tune buildkit (#1)', { 'modules/buildkit/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    const proposed = await fleet.plan({ ref: '1028' });
+    expect(proposed.summary).toBe('Once merged, #1028 would change keda on four clusters.');
+    expect(proposed.landing).toEqual(CLUSTERS.map((cluster) => ({ cluster, modules: ['keda'] })));
+    expect(linesOf((await fleet.plan({ ref: 'gh/dev/62/orig' })).steps)).toEqual([
+      dispatch('all').replace('main', 'gh/dev/62/orig'),
+    ]);
+    expect((await fleet.commit('1028')).summary).toBe('#1028 is not deployed anywhere.');
+
+    fleet.deployAll(UW1, tip);
+    expect((await fleet.plan({ ref: 'gh/dev/62/orig' })).steps).toMatchObject([
+      { line: null, purpose: expect.stringMatching(/^Merge/) },
+    ]);
+    await expect(fleet.plan({ ref: 'gh/dev/62/orgi' })).rejects.toMatchObject({
+      status: 404,
+      message: expect.stringContaining('gh/dev/62/orig'),
+    });
+  });
+
+  test('and a comparison with it say so where its clusters file has no such cluster', async () => {
+    const { git } = osdcRepository();
+    const old = git.commit('Before the renaming (#800)', {
+      'clusters.yaml': clustersFile()['clusters.yaml'].replace(UE2, 'arc-production'),
+    });
+    const fleet = await osdcFleet(git, git.commit('Rename (#801)', clustersFile()));
+    expect(await fleet.compare(UE2, '800')).toMatchObject({
+      summary: `${UE2} can't be compared with #800.`,
+      modules: [],
+    });
+    const { steps } = await fleet.plan({ ref: '800', cluster: UE2 });
+    expect(steps).toEqual([
+      { line: null, purpose: `The clusters file at ${old.slice(0, 7)} has no cluster named ${UE2}.` },
+    ]);
+  });
+
+  test('is what a comparison with it tells: what would be undone, though other modules would gain', async () => {
+    const { git, start } = osdcRepository();
+    const middle = git.commit('Tune keda (#1)', { 'modules/keda/a': 'two' });
+    const tip = git.commit('Tune buildkit (#2)', { 'modules/buildkit/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    fleet.deploy(UW1, 'buildkit', tip);
+    expect((await fleet.compare(UW1, middle)).summary).toMatch(
+      /would undo one commit in one module, and ship one commit\.$/,
+    );
+  });
+});
+
+describe('the undoing of a run', () => {
+  test('that completed goes by the workflow first and a laptop second, and names what else it takes back', async () => {
+    const { git, start } = osdcRepository();
+    const bump = git.commit('Bump the chart (#963)', clustersFile({ chart: '18' }));
+    const later = git.commit('Add a runner (#964)', { 'modules/arc-runners/defs/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(UW1, bump);
+    const undo = fleet.lastRun(UW1);
+    fleet.deploy(UW1, 'arc-runners', later);
+    const { summary, steps } = await fleet.plan({ undo });
+    expect(summary).toBe(`Going back would undo #963 in arc, arc-runners and arc-runners-h100 on ${UW1}.`);
+    expect(steps).toMatchObject([
+      { line: null, purpose: expect.stringMatching(/^Revert #963 on main/) },
+      { line: dispatch(UW1, RESTART) },
+      { instead: true, line: at(start, `ARC_RESTART_LISTENERS=yes just deploy-module ${UW1} arc force`) },
+      { purpose: expect.stringContaining('takes back #964 in arc-runners') },
+      { line: at(start, `just deploy-module ${UW1} arc-runners-h100 force`) },
+    ]);
+    await expect(fleet.plan({ undo, ref: 'main' })).rejects.toMatchObject({ status: 400 });
+
+    fleet.deployAll(UW1, start);
+    expect(await fleet.plan({ undo })).toMatchObject({
+      summary: expect.stringContaining('later deploys have taken'),
+      steps: [],
+    });
+  });
+
+  test('that changed nothing is nothing', async () => {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Explain (#1)', { 'docs/a.md': 'x' });
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(UW1, tip);
+    expect(await fleet.plan({ undo: fleet.lastRun(UW1) })).toMatchObject({
+      summary: 'There is nothing to undo: this run changed no module.',
+      steps: [],
+    });
+  });
+
+  test('never gives node pools the startup taint of a module that has gone', async () => {
+    const { git, start } = osdcRepository();
+    const drop = git.commit('Drop hf-cache (#1)', clustersFile({ lists: { [UW1]: without('hf-cache') } }));
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(UW1, drop);
+    expect(linesOf((await fleet.plan({ undo: fleet.lastRun(UW1) })).steps)).toEqual([dispatch(UW1)]);
+  });
+});
+
+describe("a commit's page", () => {
+  test('counts a cluster that lists the module that it wrote, and has never deployed it', async () => {
+    const { git, start } = osdcRepository();
+    git.commit('Write a sandbox (#992)', { 'modules/sandbox/deploy.sh': 'one' });
+    const lists = { [STAGING]: [...MODULES, 'sandbox'], [UE2]: [...MODULES, 'sandbox'] };
+    const tip = git.commit('Enable it (#994)', clustersFile({ lists }));
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(STAGING, tip);
+    expect(await fleet.commit('992')).toMatchObject({
+      summary: '#992 is on one of the two clusters that it concerns.',
+      reach: [
+        { cluster: STAGING, verdict: 'holds' },
+        { cluster: UE2, verdict: 'lacks' },
+      ],
+    });
+  });
+
+  test('says that it adds a cluster, which is not built yet', async () => {
+    const { git, start } = osdcRepository();
+    const fleet = await osdcFleet(git, start);
+    git.commit('Add uw2 (#1028)', clustersFile({ more: `  meta-prod-aws-uw2: { modules: [${MODULES.join()}] }\n` }));
+    await fleet.answered(() => fleet.dashboard.repository.status);
+    await fleet.dashboard.repository.refresh();
+    expect(await fleet.commit('1028')).toMatchObject({
+      summary: '#1028 adds the cluster meta-prod-aws-uw2, which is not built yet, as far as we can see.',
+      addsClusters: ['meta-prod-aws-uw2'],
+    });
+  });
+});
