@@ -26,7 +26,7 @@ const { run } = clusters.flatMap(({ failures }) => failures)[0];
 /** What each page needs before it can show anything. */
 const QUERIES = {
   cluster: { id: run.cluster },
-  health: { id: run.cluster, module: 'arc' },
+  health: { id: run.cluster, module: 'arc', look: '1' },
   module: { name: 'monitoring' },
   commit: { commit: run.commit },
   run: { id: run.id },
