@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectRoot } from '@/e2e/harness/product';
 import { CAST } from '@/lib/adapters/demo/clusters';
+import { messageOf } from '@/lib/core/errors/usage-error';
 import { DAY, isoTime } from '@/lib/core/time/time';
 import { type LargeFleet, serveLargeFleet, type Size } from './large-fleet';
 import { mixedLoad, probing } from './load';
@@ -45,6 +46,12 @@ async function everyPage({ url, origin }: LargeFleet): Promise<Paths> {
 async function slowest({ url, pid, addEvent }: LargeFleet, work: string, paths: Paths, most: number): Promise<Figure> {
   const results = [];
   for (const [name, pathOf] of Object.entries(paths)) {
+    const failure = await get(url + pathOf(0)).then(() => null, messageOf);
+    if (failure) {
+      console.error(`  ${failure}`);
+      results.push({ name: `${name} fails`, took: Infinity });
+      continue;
+    }
     const [times, cpu] = [[], []];
     for (let n = 0; n < WARM_UP + SAMPLES; n++) {
       await addEvent();
