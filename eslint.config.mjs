@@ -23,6 +23,18 @@ const aboveFeatures = [...ui, '@/lib/server/*', '@/lib/cli/*'];
 const featureRooms = readdirSync(new URL('lib/features', import.meta.url)).map((name) =>
   room([`lib/features/${name}/**`], { never: [...aboveFeatures, '@/lib/features/*', `!@/lib/features/${name}`] }),
 );
+// A folder of core imports only those that stand before it here. One that isn't listed can import no other.
+const CORE_ORDER = [
+  ...['collections', 'time', 'text', 'errors', 'pages'],
+  ...['catalogue', 'git', 'audit-log', 'ci', 'workloads', 'evidence', 'live-state', 'fleet'],
+  ...['document', 'versions', 'shipped', 'exceptions', 'plan', 'api', 'feature', 'display'],
+];
+const belowCore = [...aboveFeatures, '@/lib/features/*', '@/lib/adapters/*', 'node:*', '@/lib/core/*'];
+const coreRooms = CORE_ORDER.map((name, n) =>
+  room([`lib/core/${name}/**`], {
+    never: [...belowCore, ...CORE_ORDER.slice(0, n).map((one) => `!@/lib/core/${one}`)],
+  }),
+);
 const noClock = { message: 'Rules are handed the time.' };
 
 export default defineConfig(
@@ -38,7 +50,8 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   { files: ['{app,components,lib/client}/**'], extends: [reactHooks.configs.flat.recommended] },
-  room(['lib/core/**'], { never: [...aboveFeatures, '@/lib/features/*', '@/lib/adapters/*', 'node:*'] }),
+  room(['lib/core/**'], { never: belowCore }),
+  coreRooms,
   room(['lib/adapters/**'], { never: [...aboveFeatures, '@/lib/features/*'] }),
   featureRooms,
   room(['lib/server/**'], { never: ['@/app/*', '@/components/*', '@/lib/client/*', '@/lib/cli/*'] }),

@@ -6,13 +6,13 @@ import { Blocks } from '@/components/document/blocks';
 import { Matrix } from '@/components/matrix/matrix';
 import { pictureOf } from '@/lib/adapters/canvas/layout';
 import { UrlStateContext } from '@/lib/client/use-url-state';
+import { htmlOf } from '@/lib/core/document/html';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { outlineOf } from '@/lib/core/document/outline';
 import { everyRow } from '@/lib/core/document/paper';
 import { spanText } from '@/lib/core/document/rich-text';
 import { tablesSheet } from '@/lib/core/document/sheet';
 import { terminalOf } from '@/lib/core/document/terminal';
-import { htmlOf } from '@/lib/core/report/html';
-import { markdownOf } from '@/lib/core/report/markdown';
 import { openDashboard } from '@/lib/server/dashboard';
 import { blocksIn } from '@/lib/server/pages.fixture';
 

@@ -1,12 +1,12 @@
 import type { Metadata } from 'next';
-import localFont from 'next/font/local';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Account } from '@/components/account';
 import { Shell } from '@/components/shell/shell';
 import { GlyphSprite } from '@/components/ui/glyph';
 import { readTheme, THEME_COOKIE } from '@/lib/client/theme';
-import { liveView } from '@/lib/server/current-views';
+import { published } from '@/lib/server/published';
+import localFont from 'next/font/local';
 import './globals.css';
 import './print.css';
 
@@ -32,7 +32,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
     <html lang="en" data-theme={theme} className={`${inter.variable} ${jetbrains.variable}`}>
       <body>
         <GlyphSprite />
-        <Shell initialStatus={liveView('shell').data} theme={theme} account={<Account />}>
+        <Shell initialStatus={published().shell.status()} theme={theme} account={<Account />}>
           {children}
         </Shell>
       </body>

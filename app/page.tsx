@@ -1,5 +1,5 @@
 import { Matrix } from '@/components/matrix/matrix';
 import { ViewSwitch } from '@/components/matrix/view-switch';
-import { documentPage } from './live-page';
+import { documentPage } from './document-route';
 
-export default documentPage('matrix', { parts: { matrix: Matrix }, Switch: ViewSwitch }, { clusterByPart: true });
+export default documentPage('matrix', { parts: { matrix: Matrix }, Switch: ViewSwitch });

@@ -1,4 +1,4 @@
-import { published } from '@/lib/server/current-views';
+import { published } from '@/lib/server/published';
 
 type Handler = (request: Request, context: { params: Promise<object> }) => Promise<Response>;
 type Handlers = Record<'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS', Handler>;

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { format } from 'prettier';
 import { runCli } from '@/e2e/harness/product';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { benchKubectl, benchStatus } from './against-kubectl';
 import { benchDiagnosis } from './diagnosis';
 import { benchGitHub } from './github';

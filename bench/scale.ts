@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectRoot } from '@/e2e/harness/product';
 import { CAST } from '@/lib/adapters/demo/clusters';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { DAY, isoTime } from '@/lib/core/time/time';
 import { type LargeFleet, serveLargeFleet, type Size } from './large-fleet';
 import { mixedLoad, probing } from './load';

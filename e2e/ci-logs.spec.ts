@@ -5,7 +5,7 @@ import { expect, test } from '@playwright/test';
 import { runnerLog } from '@/lib/adapters/demo/actions/log-text';
 import { GitHubSource } from '@/lib/adapters/github/github-source';
 import { githubSettings } from '@/lib/adapters/github/settings';
-import type { DeployJob } from '@/lib/core/ci/job';
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { type Clusters, hasKubernetes, startClusters } from './harness/clusters';
 import { startGitHub } from './harness/github-stand-in';
 import { findTool } from './harness/tools';

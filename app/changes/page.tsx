@@ -1,6 +1,6 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { documentPage, type PageProps, paramsOf } from '@/app/live-page';
+import { documentPage, type PageProps, paramsOf } from '@/app/document-route';
 import { rangeQuery } from '@/lib/core/api/query';
 import { withQuery } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';

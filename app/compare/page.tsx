@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { CompareTools } from '@/components/compare/compare-tools';
 
-export default documentPage('compare', { Tools: CompareTools }, { sides: true });
+export default documentPage('compare', { Tools: CompareTools });

@@ -1,3 +1,3 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 
 export default documentPage('failures');

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { Matrix } from '@/components/matrix/matrix';
 
 export default documentPage('incident', { parts: { matrix: Matrix } });

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { InsightsChart } from '@/components/insights/chart';
 
-export default documentPage('insights', { parts: { chart: InsightsChart } }, { everyEnvironment: true });
+export default documentPage('insights', { parts: { chart: InsightsChart } });

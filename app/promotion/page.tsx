@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { CommitFinder } from '@/components/ui/commit-finder';
 
 export default documentPage('promotion', { Tools: CommitFinder });

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { TimelineFigure } from '@/components/timeline/timeline-figure';
 
 export default documentPage('timeline', { parts: { chart: TimelineFigure } });

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { ViewSwitch } from '@/components/matrix/view-switch';
 
-export default documentPage('versions', { Switch: ViewSwitch }, { clusterByPart: true });
+export default documentPage('versions', { Switch: ViewSwitch });

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
-import type { AcknowledgedNote } from '@/lib/core/display/acknowledged-notes';
+import type { AcknowledgedNote } from '@/lib/core/document/cards';
 import { UndoButton } from './undo-button';
 
 /** What someone has acknowledged, folded below the cards. */

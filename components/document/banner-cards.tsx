@@ -4,7 +4,7 @@ import { AcknowledgedList } from '@/components/acknowledge/acknowledged-list';
 import { AttentionCards, CARD_GLYPHS } from '@/components/ui/attention-cards';
 import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
-import type { Cards } from '@/lib/core/document/document';
+import type { Cards } from '@/lib/core/document/cards';
 
 /** One row of them, so that the matrix begins on the first screen. */
 const MOST_OPEN = 3;

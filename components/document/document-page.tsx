@@ -7,7 +7,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { useView } from '@/lib/client/use-view';
-import type { Cards } from '@/lib/core/document/document';
+import type { Cards } from '@/lib/core/document/cards';
 import type { ShownPage } from '@/lib/core/document/page';
 import { withCommands } from '@/lib/core/document/rich-text';
 import { withQuery } from '@/lib/core/pages/links';

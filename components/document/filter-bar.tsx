@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { SharePage } from '@/components/export/share';
+import { Share } from '@/components/export/share';
 import { ClearFilters, FilterBar, SelectFilter, TextFilter, ToggleFilter } from '@/components/ui/filters';
 import { Link } from '@/components/ui/link';
 import { TimeFilter } from '@/components/ui/time-filter';
@@ -45,7 +45,7 @@ export function PageFilters({ page, start, tools }: Props): ReactNode {
         end={
           <>
             {tools}
-            <SharePage page={page} />
+            <Share page={page} />
           </>
         }
       >

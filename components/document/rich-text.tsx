@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { Commit } from '@/components/ui/commit';
 import { Link } from '@/components/ui/link';
 import { AnyLink } from '@/components/ui/links';
-import { Commit } from '@/components/ui/names';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import type { RichText, Span } from '@/lib/core/document/rich-text';

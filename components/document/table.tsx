@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
+import { Empty } from '@/components/ui/data-table';
 import { Glyph } from '@/components/ui/glyph';
 import { AnyLink } from '@/components/ui/links';
-import { Empty } from '@/components/ui/section';
 import { ShowAll } from '@/components/ui/show-all';
 import { type Field, isBare, type Mark, type Row, type Table } from '@/lib/core/document/document';
 import { plainText } from '@/lib/core/document/rich-text';

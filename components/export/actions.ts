@@ -1,6 +1,6 @@
 import { copyByEvent, copyText } from '@/lib/client/clipboard';
 import { fetchJson } from '@/lib/client/fetch-json';
-import type { CopiedReport } from '@/lib/features/export/api';
+import type { CopiedReport } from '@/lib/features/pages/exports';
 
 // Each action resolves to what it did, in words, or throws why it couldn't.
 

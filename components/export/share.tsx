@@ -7,7 +7,6 @@ import { frozenLink } from '@/lib/core/document/paper';
 import type { Shared } from './addresses';
 import { ShareButton } from './share-button';
 import type { ShareMenu } from './share-menu';
-import { sharedOf, type Subject } from './subject';
 import { Wall } from './wall';
 import './wall.css';
 
@@ -39,20 +38,7 @@ function LazyMenu(props: { page: Shared }): ReactNode {
   );
 }
 
-export function Share({
-  subject,
-  asOf,
-  shown,
-}: {
-  subject: Subject;
-  asOf: number;
-  shown?: Record<string, string>;
-}): ReactNode {
-  const params = new URLSearchParams({ ...Object.fromEntries(useSearchParams()), ...shown });
-  return <SharePage page={sharedOf(subject, asOf, params)} />;
-}
-
-export function SharePage({ page }: { page: Shared & { filterWords?: string[] | null } }): ReactNode {
+export function Share({ page }: { page: Shared & { filterWords: string[] | null } }): ReactNode {
   const params = useSearchParams();
   const inBrowser = useSyncExternalStore(
     never,

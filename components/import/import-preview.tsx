@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import { Table } from '@/components/ui/data-table';
 import { FieldRemark } from '@/components/ui/field-remark';
-import { Table } from '@/components/ui/section';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { fetchView } from '@/lib/client/fetch-json';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc, isoTime, MINUTE, parseTime, type Seconds } from '@/lib/core/time/time';
 import type { ImportBody } from '@/lib/features/import/schemas';

@@ -3,9 +3,28 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from 'recharts';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { formatValue } from '@/lib/core/text/quantity';
+import { formatValue, type Unit } from '@/lib/core/text/quantity';
+import { DAY, HOUR, MINUTE } from '@/lib/core/time/time';
 import type { BarPoint, DrawnChart } from '@/lib/features/insights/charts';
-import { axisTicks } from './axis';
+
+const MOST_STEPS = 5;
+const TIME_STEPS = [
+  1,
+  5,
+  15,
+  30,
+  ...[1, 2, 5, 10, 15, 30].map((n) => n * MINUTE),
+  ...[1, 2, 3, 6, 12].map((n) => n * HOUR),
+];
+
+/** From zero to past `most`, in steps that are round in the unit: whole hours, not thousands of seconds. */
+export function axisTicks(most: number, unit: Unit): number[] {
+  const base = { count: 1, rate: 0.01, seconds: DAY }[unit];
+  const decimal = Array.from({ length: 9 }, (_, power) => [1, 2, 5].map((n) => n * base * 10 ** power)).flat();
+  const steps = unit === 'seconds' ? [...TIME_STEPS, ...decimal] : decimal;
+  const step = steps.find((candidate) => most <= candidate * MOST_STEPS) ?? most;
+  return Array.from({ length: Math.max(1, Math.ceil(most / step - 1e-9)) + 1 }, (_, n) => n * step);
+}
 
 const TICK = { fill: 'var(--color-muted)', fontSize: 12 };
 const CHARACTER_WIDTH = 6.8;

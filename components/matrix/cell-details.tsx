@@ -1,17 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Commit } from '@/components/ui/commit';
 import { Link } from '@/components/ui/link';
 import { Links } from '@/components/ui/links';
-import { Commit } from '@/components/ui/names';
 import { Message } from '@/components/ui/phrase-text';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { type Attempt, deployerOf, timeOf } from '@/lib/core/audit-log/run';
-import { forgeLinks } from '@/lib/core/display/commit-item';
+import { forgeLinks } from '@/lib/core/document/commit-item';
 import { healthPath, runPath, withQuery } from '@/lib/core/pages/links';
-import type { Live } from '@/lib/core/pages/live';
 import type { CellDetailsView } from '@/lib/features/matrix/cell-details-view';
 
 const MARGIN = 8;
@@ -58,9 +57,8 @@ function Version({ label, attempt, view }: { label: string; attempt: Attempt; vi
 export function CellDetails({ cluster, module, at }: { cluster: string; module: string; at: string }): ReactNode {
   const state = useUrlState();
   const url = withQuery('/api/view/cell', { cluster, module, at, baseline: state.get('baseline') });
-  const { data } = useQuery({ queryKey: ['cell', url], queryFn: () => fetchJson<Live<CellDetailsView>>(url) });
-  if (!data) return null;
-  const view = data.data;
+  const { data: view } = useQuery({ queryKey: ['cell', url], queryFn: () => fetchJson<CellDetailsView>(url) });
+  if (!view) return null;
   const { good, latest, explanation, display } = view.cell;
   return (
     <div

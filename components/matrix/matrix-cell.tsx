@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Glyph, GLYPH_COLOURS } from '@/components/ui/glyph';
 import { type CellNote, COUNT_WORDS } from '@/lib/core/display/cell-display';
-import { glyphOf, statusWord } from '@/lib/core/display/status-words';
 import { plainText } from '@/lib/core/document/rich-text';
+import { glyphOf, statusWord } from '@/lib/core/document/status-words';
 import { keepingTime, modulePath, withQuery } from '@/lib/core/pages/links';
 import type { MatrixCell } from '@/lib/features/matrix/view';
 

@@ -1,15 +1,14 @@
 import clsx from 'clsx';
 import dynamic from 'next/dynamic';
 import { type CSSProperties, memo, type ReactNode } from 'react';
-import { Empty } from '@/components/ui/section';
+import { Empty } from '@/components/ui/data-table';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { keepingTime, modulePath } from '@/lib/core/pages/links';
 import type { MatrixColumn, MatrixView } from '@/lib/features/matrix/view';
 import { CellContent, SummaryContent } from './matrix-cell';
 import { MatrixHead, opensGroup } from './matrix-head';
+import { useSlidingRows, useSteadyRows } from './row-motion';
 import { useCellEvents } from './use-cell-events';
-import { useSlidingRows } from './use-sliding-rows';
-import { useSteadyRows } from './use-steady-rows';
 import './matrix.css';
 
 const CellDetails = dynamic(() => import('./cell-details').then((loaded) => loaded.CellDetails), { ssr: false });

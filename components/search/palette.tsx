@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
-import clsx from 'clsx';
 import { Command } from 'cmdk';
 import { SearchIcon } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { withQuery } from '@/lib/core/pages/links';
 import type { SearchBody } from '@/lib/features/search/api';
 import type { MatchKind } from '@/lib/features/search/match';
+import clsx from 'clsx';
 
 const HEADINGS: Record<MatchKind, string> = {
   run: 'Runs',

@@ -7,7 +7,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { TimeFilter } from '@/components/ui/time-filter';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { capitalized } from '@/lib/core/text/words';
-import type { LinkProblem } from '@/lib/features/shell/link-view';
+import type { LinkProblem } from '@/lib/features/pages/link-check';
 
 /** What is wrong with the link, and its filters, so that it can be put right here. With `sides`, none is a time. */
 export function BadLink({ problem, sides }: { problem: LinkProblem; sides?: boolean }): ReactNode {

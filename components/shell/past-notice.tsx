@@ -1,12 +1,12 @@
 'use client';
 
 import { History } from 'lucide-react';
-import NextLink from 'next/link';
 import type { ReactNode } from 'react';
 import { Caveat } from '@/components/ui/caveat';
 import { Time } from '@/components/ui/time';
 import { useUrlState } from '@/lib/client/use-url-state';
-import type { LinkView } from '@/lib/features/shell/link-view';
+import type { LinkCheck } from '@/lib/features/pages/link-check';
+import NextLink from 'next/link';
 
 /** The one link that leaves the past. */
 export function BackToNow(): ReactNode {
@@ -28,7 +28,7 @@ export function BackToNow(): ReactNode {
 }
 
 /** Stays in view and frames the window, so that no screenshot of the past passes for the present. */
-export function PastNotice({ at, presentOnly }: Pick<LinkView, 'at'> & { presentOnly?: boolean }): ReactNode {
+export function PastNotice({ at, presentOnly }: Pick<LinkCheck, 'at'> & { presentOnly?: boolean }): ReactNode {
   if (!at) return null;
   const time = <Time at={at.time} />;
   if (at.future)

@@ -1,18 +1,49 @@
 'use client';
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Moon, Sun, SunMoon } from 'lucide-react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import { Search } from '@/components/search/search';
 import { Link } from '@/components/ui/link';
 import { openStream, useStream } from '@/lib/client/stream';
-import type { Theme } from '@/lib/client/theme';
+import { applyTheme, type Theme, THEMES } from '@/lib/client/theme';
 import { UrlStateContext, useRootUrlState } from '@/lib/client/use-url-state';
 import type { ShellStatus } from '@/lib/core/pages/live';
 import { Navigation, TabPages } from './navigation';
 import { ConnectionNotice, Notices } from './notices';
-import { ThemeSwitch } from './theme-switch';
 import { TimeControl } from './time-control';
-import { useFocusAfterNavigation } from './use-focus-after-navigation';
+
+const ICONS = { system: SunMoon, light: Sun, dark: Moon };
+
+export function ThemeSwitch({ initial }: { initial: Theme }): ReactNode {
+  const [theme, setTheme] = useState(initial);
+  const next = THEMES[THEMES.indexOf(theme) + 1] ?? 'system';
+  const Icon = ICONS[theme];
+  const label = `Theme: ${theme}. Switch to ${next}`;
+  const change = (): void => {
+    applyTheme(next);
+    setTheme(next);
+  };
+  return (
+    <button type="button" className="control px-2 text-muted" aria-label={label} title={label} onClick={change}>
+      <Icon size={15} aria-hidden />
+    </button>
+  );
+}
+
+/** A link that removes itself would send the keyboard back to the top. The element with this ref takes its place. */
+export function useFocusAfterNavigation(): RefObject<HTMLElement | null> {
+  const address = `${usePathname()}?${useSearchParams().toString()}`;
+  const target = useRef<HTMLElement>(null);
+  const last = useRef(address);
+  useEffect(() => {
+    if (last.current !== address && document.activeElement === document.body)
+      target.current?.focus({ preventScroll: true });
+    last.current = address;
+  }, [address]);
+  return target;
+}
 
 interface Props {
   initialStatus: ShellStatus;

@@ -4,7 +4,7 @@ import { FieldRemark } from '@/components/ui/field-remark';
 import { TimeFilter } from '@/components/ui/time-filter';
 import { fetchView } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { isoTime } from '@/lib/core/time/time';
 import type { TimeSteps } from '@/lib/features/shell/time-steps';
 

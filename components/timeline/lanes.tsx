@@ -12,7 +12,7 @@ import {
 import { GLYPH_COLOURS } from '@/components/ui/glyph';
 import { Status } from '@/components/ui/status';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { glyphOf } from '@/lib/core/display/status-words';
+import { glyphOf } from '@/lib/core/document/status-words';
 import { shortCommit } from '@/lib/core/git/commit';
 import { runPath } from '@/lib/core/pages/links';
 import { tickLabel, ticksBetween } from '@/lib/core/time/ticks';

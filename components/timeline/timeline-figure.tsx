@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { Glyph } from '@/components/ui/glyph';
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
-import { glyphOf, STATUS_MEANINGS } from '@/lib/core/display/status-words';
+import { glyphOf, STATUS_MEANINGS } from '@/lib/core/document/status-words';
 import { counted } from '@/lib/core/text/words';
 import type { TimelineChart } from '@/lib/features/timeline/chart';
 

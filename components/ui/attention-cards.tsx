@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AcknowledgeButton } from '@/components/acknowledge/acknowledge-button';
-import type { AttentionCard } from '@/lib/core/display/attention-cards';
+import type { AttentionCard } from '@/lib/core/document/cards';
 import { CommandWords } from './command';
 import { CopyButton } from './copy-button';
 import { Glyph, type GlyphName } from './glyph';

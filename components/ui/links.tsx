@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LinkSpan } from '@/lib/core/document/rich-text';
-import { webAddress } from '@/lib/core/report/report';
+import { webAddress } from '@/lib/core/pages/links';
 import { Link } from './link';
 
 /** Links side by side. One that leaves the dashboard is marked. */

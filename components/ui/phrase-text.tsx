@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type RichText, spanText } from '@/lib/core/document/rich-text';
-import { Commit } from './names';
+import { Commit } from './commit';
 
 /** One of our own messages, in which backticks mark what to type. */
 export function Message({ text }: { text: string }): ReactNode {

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { type AnyStatus, glyphOf, STATUS_MEANINGS, statusWord } from '@/lib/core/display/status-words';
+import { type AnyStatus, glyphOf, STATUS_MEANINGS, statusWord } from '@/lib/core/document/status-words';
 import { Glyph, GLYPH_COLOURS } from './glyph';
 
 /** A run's status or a cell's state, as shape and word. */

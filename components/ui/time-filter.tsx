@@ -3,7 +3,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { fetchView } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { formatUtc, isoTime, parseTime, type Seconds } from '@/lib/core/time/time';
 import type { TimeView } from '@/lib/features/shell/time-view';
 import { FieldRemark } from './field-remark';

@@ -1,7 +1,7 @@
 'use client';
 
 import type { MouseEvent, ReactNode } from 'react';
-import { formatAge, formatShortUtc, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
+import { formatShortUtc, formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
 
 interface Props {
   at: Seconds;
@@ -22,14 +22,5 @@ export function Time({ at, now, className, children }: Props): ReactNode {
     <time dateTime={isoTime(at)} className={`whitespace-nowrap ${className ?? ''}`} onMouseEnter={showLocal}>
       {children ?? (now === undefined ? formatUtc(at) : formatShortUtc(at, now))}
     </time>
-  );
-}
-
-/** `08-19 00:31 UTC · 2d ago` */
-export function TimeAndAge({ at, now }: { at: Seconds; now: Seconds }): ReactNode {
-  return (
-    <span className="whitespace-nowrap">
-      <Time at={at} now={now} /> <span className="text-muted">· {formatAge(at, now)} ago</span>
-    </span>
   );
 }

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { isUsageError } from '@/lib/core/errors/usage-error';
+import { isUsageError } from '@/lib/core/errors/errors';
 import { createProgram } from './program';
 
 const BAD_USAGE = 2;

@@ -1,5 +1,4 @@
-import { isRequestError } from '@/lib/core/errors/request-error';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { isRequestError, UsageError } from '@/lib/core/errors/errors';
 import { openDashboard } from '@/lib/server/dashboard';
 import type { Features } from '@/lib/server/features';
 import type { SourceFlags } from '@/lib/server/flags';

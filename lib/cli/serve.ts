@@ -1,6 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
 import { log } from '@/lib/adapters/log/log';
-import { publish } from '@/lib/server/current-views';
 import type { Dashboard } from '@/lib/server/dashboard';
 import type { SourceFlags } from '@/lib/server/flags';
 import { openGate } from '@/lib/server/gate/open-gate';
@@ -11,7 +10,7 @@ import { captureConsole } from '@/lib/server/http/capture-console';
 import { createFront } from '@/lib/server/http/front';
 import { listen, localUrl } from '@/lib/server/http/listen';
 import { startNext } from '@/lib/server/http/next-app';
-import { Views } from '@/lib/server/views';
+import { publish } from '@/lib/server/published';
 
 export interface ServeFlags extends SourceFlags {
   host: string;
@@ -70,9 +69,8 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const publicUrl = flags.publicUrl ?? settings.publicUrl;
     const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
     const gate = await openGate({ address, publicUrl, auth, secrets, signOuts: sources.archive?.signOuts });
-    const views = new Views(dashboard);
     const { routesOf } = await import('@/lib/server/features');
-    publish({ views, api: new Api([...views.routes, ...routesOf(features)], store) });
+    publish({ ...features, api: new Api(routesOf(features), store) });
     listener.answerWith(createFront(gate, next));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
     warnOfLoginChanges(dashboard);

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError, type Option } from 'commander';
 import { delimiter } from 'node:path';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { type Command, InvalidArgumentError, type Option } from 'commander';
+import { UsageError } from '@/lib/core/errors/errors';
 
 const SWITCH_VALUES = new Map([
   ...['1', 'true', 'yes', 'on'].map((word) => [word, true] as const),

@@ -1,5 +1,4 @@
 import { withQuery } from '@/lib/core/pages/links';
-import type { Live } from '@/lib/core/pages/live';
 
 /** A view that takes longer than this counts as failed. */
 export const PATIENCE_MS = 20_000;
@@ -16,8 +15,6 @@ export async function fetchJson<Body>(url: string, init?: RequestInit): Promise<
 }
 
 /** Asks a view once. A page's own is kept current by `useView`. */
-export async function fetchView<Data>(name: string, query: Record<string, string>): Promise<Data> {
-  return (
-    await fetchJson<Live<Data>>(withQuery(`/api/view/${name}`, query), { signal: AbortSignal.timeout(PATIENCE_MS) })
-  ).data;
+export function fetchView<Data>(name: string, query: Record<string, string>): Promise<Data> {
+  return fetchJson<Data>(withQuery(`/api/view/${name}`, query), { signal: AbortSignal.timeout(PATIENCE_MS) });
 }

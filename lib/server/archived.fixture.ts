@@ -5,7 +5,7 @@ import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { log } from '@/lib/adapters/log/log';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { MODULES, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { DAY } from '@/lib/core/time/time';
 import { newAlertMemory, review } from '@/lib/features/alerts/rules/review';
 import { importUpload } from '@/lib/features/import/importer';

@@ -1,6 +1,6 @@
 import { backUpArchive } from '@/lib/adapters/archive/backup-file';
 import { onlyDataDir } from '@/lib/adapters/archive/fleet-folder';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import type { SourceFlags } from './flags';
 
 /** Copies the archive in `--data`, or else that of `serve`, and returns that archive's path. */

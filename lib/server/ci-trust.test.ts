@@ -7,14 +7,14 @@ import { releasedArchive } from '@/lib/adapters/archive/released.fixture';
 import { runnerLog } from '@/lib/adapters/demo/actions/log-text';
 import { DRAIN_STEPS } from '@/lib/adapters/demo/actions/simulated-run';
 import { githubStage, SHA, UE1, UE2, UW1 } from '@/lib/adapters/github/github.fixture';
-import { cellIn, fullDeploy, MODULES, momentOf, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
 import { runSchema } from '@/lib/core/api/schemas';
-import { auditOf } from '@/lib/core/audit/exceptions';
+import { cellIn, fullDeploy, MODULES, momentOf, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
 import { faultNotice, wasRead } from '@/lib/core/ci/job-source';
+import { auditOf } from '@/lib/core/exceptions/exceptions';
 import { DAY, HOUR, MINUTE } from '@/lib/core/time/time';
 import { CI_RULES } from '@/lib/features/ci/findings';
 import { attentionHeadline } from '@/lib/features/matrix/headline';
-import { obstaclesOnStaging } from '@/lib/features/promotion/obstacles';
+import { obstaclesOnStaging } from '@/lib/core/plan/obstacles';
 
 const LF = 'lf-prod-aws-ue1';
 const OTHER = 'b'.repeat(40);

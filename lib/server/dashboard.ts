@@ -1,7 +1,5 @@
-import { UsageError } from '@/lib/core/errors/usage-error';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import { Warnings } from '@/lib/core/feature/warnings';
+import { UsageError } from '@/lib/core/errors/errors';
+import { type Feature, type FleetStore, Warnings } from '@/lib/core/feature/feature';
 import { withSteps } from '@/lib/core/plan/remedies';
 import type { Seconds } from '@/lib/core/time/time';
 import { readWrittenTime } from '@/lib/core/time/written-time';

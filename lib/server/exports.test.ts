@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { pictureOf } from '@/lib/adapters/canvas/layout';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { outlineOf } from '@/lib/core/document/outline';
-import { markdownOf } from '@/lib/core/report/markdown';
 import { openDashboard } from './dashboard';
 import { blocksIn } from './pages.fixture';
 

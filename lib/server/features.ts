@@ -1,7 +1,5 @@
 import type { Route } from '@/lib/core/api/route';
-import type { Feature, Site } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Feature, FleetStore, Site, Warnings } from '@/lib/core/feature/feature';
 import type { FindingRule } from '@/lib/core/fleet/finding-rule';
 import { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import type { Acknowledgements } from '@/lib/features/acknowledge/acknowledgements';
@@ -19,8 +17,7 @@ import { commitPage } from '@/lib/features/commit/page';
 import { compareFeature } from '@/lib/features/compare/feature';
 import { comparePage } from '@/lib/features/compare/page';
 import { diagnosisFeature } from '@/lib/features/diagnosis/feature';
-import { doctorFeature } from '@/lib/features/doctor/feature';
-import { exportFeature } from '@/lib/features/export/feature';
+import { doctorFeature } from '@/lib/features/doctor/cli';
 import { failuresPage } from '@/lib/features/failures/page';
 import { importFeature, importSection } from '@/lib/features/import/feature';
 import { incidentPage } from '@/lib/features/incident/page';
@@ -32,7 +29,7 @@ import { matrixFeature } from '@/lib/features/matrix/feature';
 import { matrixExcerpt, matrixPage } from '@/lib/features/matrix/page';
 import { metricsFeature } from '@/lib/features/metrics/feature';
 import { modulePage } from '@/lib/features/module/page';
-import { openApiFeature } from '@/lib/features/openapi/feature';
+import { openApiFeature } from '@/lib/features/openapi/document';
 import { willOverwriteRule } from '@/lib/features/overwrite/will-overwrite';
 import { pagesFeature } from '@/lib/features/pages/feature';
 import { planFeature } from '@/lib/features/plan/feature';
@@ -42,7 +39,7 @@ import { rolloutFeature } from '@/lib/features/rollout/api';
 import { rolloutPage } from '@/lib/features/rollout/page';
 import { runRoute } from '@/lib/features/run/api';
 import { runPage } from '@/lib/features/run/page';
-import { searchFeature } from '@/lib/features/search/feature';
+import { searchFeature } from '@/lib/features/search/api';
 import { shellFeature } from '@/lib/features/shell/feature';
 import { timelineFeature } from '@/lib/features/timeline/api';
 import { exceptionsSection } from '@/lib/features/timeline/exceptions-section';
@@ -149,9 +146,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     shell: shellFeature({ store, warnings, site }),
   };
 
-  const exports = Object.values<Feature>(features).flatMap((feature) => feature.exports ?? []);
-  const exporting = { ...features, export: exportFeature({ exports, site }) };
-  return { ...exporting, openapi: openApiFeature({ routes: routesOf(exporting) }) };
+  return { ...features, openapi: openApiFeature({ routes: routesOf(features) }) };
 }
 
 /** What the features find beyond one cluster's log. Each moment of the store includes it. */

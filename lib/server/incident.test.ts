@@ -1,5 +1,5 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { markdownOf } from '@/lib/core/report/markdown';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { formatUtc, isoTime } from '@/lib/core/time/time';
 import { openDashboard } from './dashboard';
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { markdownOf } from '@/lib/core/report/markdown';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { openDashboard } from './dashboard';
 
 const dashboard = await openDashboard({ demo: true, demoSize: 40, now: '2026-08-21T23:00:00Z' }, { serving: true });

@@ -10,12 +10,12 @@ import {
   waiting,
   workload,
 } from '@/lib/adapters/demo/kube-objects';
-import { snapshotOfObjects } from '@/lib/adapters/demo/snapshot-of-objects';
-import { targetOf } from '@/lib/core/workloads/target';
+import { snapshotOfObjects } from '@/lib/adapters/demo/workloads';
 import { HOUR, isoTime, MINUTE } from '@/lib/core/time/time';
+import { targetOf } from '@/lib/core/workloads/target';
 import { diagnose } from '@/lib/features/diagnosis/rules/diagnose';
-import { metricsText } from '@/lib/features/metrics/metrics-text';
 import { liveCluster, T0 } from '@/lib/features/live-state/live-cluster.fixture';
+import { metricsText } from '@/lib/features/metrics/metrics-text';
 
 // The cell, the finding and the diagnosis, side by side on the same objects.
 

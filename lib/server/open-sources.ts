@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { log } from '@/lib/adapters/log/log';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import { RealSources } from './collectors/real-sources';
 import { openRecords, openRecordsEarly, type Records } from './collectors/records';
 import { type Configuration, loadConfiguration } from './config/configuration';

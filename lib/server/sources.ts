@@ -1,9 +1,9 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
 import type { CiSource } from '@/lib/core/ci/job-source';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Warnings } from '@/lib/core/feature/feature';
 import type { ClusterAccess } from '@/lib/core/fleet/cluster-access';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { Repository } from '@/lib/core/git/repository';
-import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { LiveStateSource } from '@/lib/core/live-state/source';
 import type { Seconds } from '@/lib/core/time/time';
 import type { WorkloadSource } from '@/lib/core/workloads/workload-source';

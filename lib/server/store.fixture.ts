@@ -1,9 +1,9 @@
 import { withoutRetracted } from '@/lib/core/ci/retracted-jobs';
-import { Warnings } from '@/lib/core/feature/warnings';
+import { Warnings } from '@/lib/core/feature/feature';
 import { withSteps } from '@/lib/core/plan/remedies';
-import { settingsSchema } from './config/settings';
 import { ChangeFeed } from './change-feed';
 import { Collector } from './collectors/collector';
+import { settingsSchema } from './config/settings';
 import { Store } from './store';
 
 const DEFAULTS = settingsSchema.parse({});

@@ -1,5 +1,5 @@
 import type { CiSource } from '@/lib/core/ci/job-source';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import type { AcknowledgementsOf } from '@/lib/core/fleet/acknowledged';
 import { FleetMoment, type MomentInput } from '@/lib/core/fleet/fleet-moment';
 import type { Seconds } from '@/lib/core/time/time';

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { ImportDump } from '@/components/import/import-dump';
 import { Imports } from '@/components/retraction/corrections';
 

@@ -1,4 +1,4 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { AcknowledgeRun } from '@/components/acknowledge/acknowledge-run';
 import { Look } from '@/components/diagnosis/look';
 import { NextCommands } from '@/components/diagnosis/next-commands';

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isUsageError, messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { isUsageError, messageOf, UsageError } from '@/lib/core/errors/errors';
 import { codeOf, Database } from './database';
 import { APPLICATION_ID, eraseLeftovers, FORMAT_VERSION, formatOf, migrate } from './schema';
 

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { openArchive } from './archive';
 
 export const READ = { source: 'context:prod', readAt: 100 };

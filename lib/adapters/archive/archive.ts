@@ -2,19 +2,32 @@ import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import type { Batch, Provenance } from '@/lib/core/audit-log/provenance';
-import { RequestError } from '@/lib/core/errors/request-error';
+import { messageOf, RequestError } from '@/lib/core/errors/errors';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
 import { archiveFileIn, inspect, openForWriting, openStandIn, requireWritable } from './archive-file';
 import { Backlog } from './backlog';
 import { ClusterTable } from './cluster-table';
 import { Corrections } from './corrections';
-import type { Database } from './database';
+import { codeOf, type Database } from './database';
 import { OpenFile } from './displaced-file';
 import { EventCodec } from './event-codec';
 import { EventTable } from './event-table';
 import { EvidenceTable, type Statement } from './evidence-table';
 import { SignOuts } from './sign-outs';
-import { whyUnwritable } from './why-unwritable';
+
+const CAUSES: [RegExp, string][] = [
+  [/FULL|ENOSPC|EDQUOT/, 'its disk is full. Free some space'],
+  [/READONLY|EROFS|EACCES|EPERM/, 'it is read-only. Let this user write to its folder and files'],
+  [/BUSY|LOCKED/, 'another process holds it locked. End that process, or let it finish'],
+  [/IOERR/, 'its disk is full, read-only or failing. Check the disk'],
+  [/CORRUPT|NOTADB/, 'it is corrupt. Stop the server and restore a backup'],
+];
+
+/** Cause and fix. */
+export function whyUnwritable(file: string, error: unknown): string {
+  const cause = CAUSES.find(([code]) => code.test(codeOf(error)))?.[1] ?? `${messageOf(error)}. Check its folder`;
+  return `The archive ${file} can't be written: ${cause}.`;
+}
 
 /** Between writes of what was remembered, tries after a write has failed, and looks at whether the file is there. */
 const FLUSH_MS = 2000;

@@ -1,8 +1,7 @@
 import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
 import { type DeployEvent, eventKey } from '@/lib/core/audit-log/event';
 import type { Batch, Provenance } from '@/lib/core/audit-log/provenance';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { sumOf } from '@/lib/core/collections/sum';
+import { groupBy, sumOf } from '@/lib/core/collections/lists';
 import { counted, listed } from '@/lib/core/text/words';
 import type { Statement } from './evidence-table';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { messageOf, UsageError } from '@/lib/core/errors/errors';
 import { archiveFileIn, inspect, openForReading } from './archive-file';
 import { Database } from './database';
 import { FORMAT_VERSION, formatOf } from './schema';

@@ -1,5 +1,4 @@
-import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
-import { joinMemories } from '@/lib/core/audit-log/join-memories';
+import { type ClusterMemory, joinMemories } from '@/lib/core/audit-log/cluster-memory';
 import type { Database } from './database';
 
 /** One row per cluster. A row that another process has written meanwhile is joined with ours, not overwritten. */

@@ -1,5 +1,5 @@
 import type { DeployEvent } from '@/lib/core/audit-log/event';
-import { intern } from '@/lib/core/text/intern';
+import { intern } from '@/lib/core/text/outside-text';
 import type { Database, SqlValue } from './database';
 
 type Step = [DeployEvent['scope'], string, DeployEvent['status']];

@@ -1,14 +1,21 @@
-// Without `--data`, each fleet has a folder of its own: the first one the default folder, and each later one a folder
-// in that. A file in each says whose it is.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { log } from '@/lib/adapters/log/log';
-import { UsageError } from '@/lib/core/errors/usage-error';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { UsageError } from '@/lib/core/errors/errors';
 import { archiveFileIn, inspect, openForReading } from './archive-file';
 import { ClusterTable } from './cluster-table';
-import { defaultDataDir } from './data-dir';
+
+/** Where `serve` keeps its files when it is given no `--data`. */
+export function defaultDataDir(): string {
+  const base = [process.env.XDG_DATA_HOME, process.env.LOCALAPPDATA].find((dir) => dir && isAbsolute(dir));
+  return join(base ?? join(homedir(), '.local', 'share'), 'osdc-deploy-audit');
+}
+
+// Without `--data`, each fleet has a folder of its own: the first one the default folder, and each later one a folder
+// in that. A file in each says whose it is.
 
 /** The clusters that the configuration lists, if any, and the file that does. */
 interface Listing {

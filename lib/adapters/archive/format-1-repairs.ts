@@ -3,7 +3,7 @@ import { checkStoredClocks } from '@/lib/core/audit-log/clock-check';
 import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
 import { BASE, type DeployEvent, isFullDeploy, isUsableName, moduleOf } from '@/lib/core/audit-log/event';
 import { UNKNOWN_SOURCE } from '@/lib/core/audit-log/provenance';
-import { wellFormed } from '@/lib/core/text/well-formed';
+import { wellFormed } from '@/lib/core/text/outside-text';
 import { ClusterTable } from './cluster-table';
 import type { Database } from './database';
 import { EventCodec } from './event-codec';

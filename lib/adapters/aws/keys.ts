@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { quotable } from '@/lib/adapters/login/redact';
 import { type Expiring, Renewing } from '@/lib/adapters/login/renewing';
 import { runProgram } from '@/lib/adapters/login/run-program';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { AccessError, notLoggedIn } from '@/lib/core/fleet/access-check';
 import { shellCommand } from '@/lib/core/text/shell';
 import type { AwsKeys } from './aws-keys';

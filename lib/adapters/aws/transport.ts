@@ -3,7 +3,7 @@ import { MIB, readText } from '@/lib/adapters/files/read-text';
 import { agentFor } from '@/lib/adapters/net/agent';
 import type { Peer } from '@/lib/adapters/net/explain-network';
 import { routeFromEnvironment } from '@/lib/adapters/net/proxy';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { unreachable } from '@/lib/core/fleet/access-check';
 
 /** The way to one of AWS's own APIs: through the environment's proxy, trusting `AWS_CA_BUNDLE` as the AWS CLI does. */

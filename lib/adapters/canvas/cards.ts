@@ -1,8 +1,7 @@
 import type { Step } from '@/lib/core/audit-log/progress';
-import type { AttentionCard } from '@/lib/core/display/attention-cards';
-import type { Glyph } from '@/lib/core/report/picture';
-import { piecesOf } from '@/lib/core/report/pieces';
+import type { AttentionCard } from '@/lib/core/document/cards';
 import type { Colour } from './palette';
+import { type Glyph, piecesOf } from './picture';
 import { type Box, fill, framed, stack } from './shapes';
 import { paragraph } from './text';
 

@@ -1,6 +1,6 @@
-import { createCanvas, GlobalFonts, type SKRSContext2D } from '@napi-rs/canvas';
 import { createRequire } from 'node:module';
-import type { Words } from '@/lib/core/report/picture';
+import { createCanvas, GlobalFonts, type SKRSContext2D } from '@napi-rs/canvas';
+import type { Words } from './picture';
 
 const { resolve } = createRequire(import.meta.url);
 

@@ -1,8 +1,7 @@
-import type { Picture, TextPiece } from '@/lib/core/report/picture';
-import { piecesOf } from '@/lib/core/report/pieces';
 import { DEMO_NOTE, filtersLine, PAST_NOTE, PRODUCT } from '@/lib/core/document/paper';
 import { formatUtc } from '@/lib/core/time/time';
 import type { Colour } from './palette';
+import { type Picture, piecesOf, type TextPiece } from './picture';
 import { type Box, fill, framed, stack } from './shapes';
 import { flow, paragraph, widthOf } from './text';
 

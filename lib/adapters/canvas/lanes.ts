@@ -1,4 +1,4 @@
-import type { Lane, Panel } from '@/lib/core/report/picture';
+import type { Lane, Panel } from './picture';
 import { type Box, type Context, drawGlyph, fill, framed, GLYPH_SIZE, hatch, type Rectangle } from './shapes';
 import { paragraph, widthOf } from './text';
 

@@ -1,28 +1,15 @@
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
-import { noteSentence } from '@/lib/core/display/acknowledged-notes';
-import { glyphOf } from '@/lib/core/display/status-words';
+import { noteSentence } from '@/lib/core/document/cards';
 import { type Block, type Field, isBare, needsLook, type Row, type Table } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { frozenLink, itemText, shortened } from '@/lib/core/document/paper';
-import { plainText, type RichText, spanText, withCommands } from '@/lib/core/document/rich-text';
-import type { Panel, Picture, TableCell, TableRow, TextPiece } from '@/lib/core/report/picture';
-import { EMPHASIS, statusPieces } from '@/lib/core/report/pieces';
+import { plainText, withCommands } from '@/lib/core/document/rich-text';
+import { glyphOf } from '@/lib/core/document/status-words';
 import { counted } from '@/lib/core/text/words';
+import { EMPHASIS, type Panel, type Picture, piecesOf, type TableCell, type TableRow, type TextPiece } from './picture';
 
 /** Of each table, and of the cards. */
 const MOST_ROWS = 30;
-
-function piecesOf(text: RichText): TextPiece[] {
-  return text.flatMap((span): TextPiece[] => {
-    // The fonts draw this sign too small to read.
-    if (typeof span === 'string')
-      return span.split(/(≈)/).map((text) => (text === '≈' ? { glyph: 'equivalent' } : { text }));
-    if ('status' in span) return statusPieces(span.status, span.words);
-    if ('strong' in span) return [{ text: span.strong, strong: true, ink: 'ink' }];
-    const ink = 'muted' in span ? 'muted' : 'chip' in span ? 'diff' : undefined;
-    return [{ text: spanText(span), ink, mono: 'code' in span || 'commit' in span }];
-  });
-}
 
 function cellOf({ lines: [first = [], ...others], mark, aside, dated, bar }: Field, row: Row): TableCell {
   const ground = needsLook(mark) ? mark : (row.mark ?? mark);

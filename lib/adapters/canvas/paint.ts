@@ -1,8 +1,8 @@
 import { createCanvas } from '@napi-rs/canvas';
-import type { Panel, Picture } from '@/lib/core/report/picture';
 import { cardsBox } from './cards';
 import { footOf, headOf } from './frame';
 import { lanesBox } from './lanes';
+import type { Panel, Picture } from './picture';
 import { type Box, fill, framed, stack } from './shapes';
 import { tableBox, tableWidth } from './table';
 import { paragraph } from './text';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
-import type { Picture } from '@/lib/core/report/picture';
+import type { Picture } from './picture';
 
 export type Png = Uint8Array<ArrayBuffer>;
 

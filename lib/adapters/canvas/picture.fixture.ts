@@ -1,4 +1,4 @@
-import type { Picture } from '@/lib/core/report/picture';
+import type { Picture } from './picture';
 
 /** The text stands in its heading, and in each row of a table. */
 export function pictureOf(text: string, rows = 1): Picture {

@@ -1,6 +1,6 @@
 import { Path2D, type SKRSContext2D } from '@napi-rs/canvas';
-import type { Glyph, Ink } from '@/lib/core/report/picture';
 import { type Colour, PALETTE } from './palette';
+import type { Glyph, Ink } from './picture';
 
 export type Context = SKRSContext2D;
 export type Rectangle = [x: number, y: number, width: number, height: number];

@@ -1,4 +1,4 @@
-import type { Panel, TableCell, TableRow } from '@/lib/core/report/picture';
+import type { Panel, TableCell, TableRow } from './picture';
 import { type Box, type Context, fill, hatch, outline, type Rectangle, stack } from './shapes';
 import { paragraph, widthOf } from './text';
 

@@ -1,6 +1,6 @@
-import type { Ink, TextPiece, Words } from '@/lib/core/report/picture';
 import { legible, setFont, widthOfWords } from './fonts';
 import { PALETTE } from './palette';
+import type { Ink, TextPiece, Words } from './picture';
 import { type Box, type Context, drawGlyph, GLYPH_SIZE } from './shapes';
 
 const GLYPH_ADVANCE = GLYPH_SIZE + 6;

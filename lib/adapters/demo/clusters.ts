@@ -1,4 +1,4 @@
-import { clusterNamed, type ClusterSpec } from '@/lib/core/fleet/cluster';
+import { clusterNamed, type ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { DemoDocument } from './repository';
 
 /** The clusters of the story, by the part that they play. */

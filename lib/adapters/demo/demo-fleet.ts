@@ -1,7 +1,7 @@
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import type { SourceSink, Trouble } from '@/lib/core/audit-log/source';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { CiSource } from '@/lib/core/ci/job-source';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { LiveStateSource } from '@/lib/core/live-state/source';
 import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';
 import { DemoCi } from './actions/demo-ci';

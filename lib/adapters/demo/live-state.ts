@@ -1,6 +1,6 @@
 import { KeptList } from '@/lib/adapters/live-state/keep';
 import { type DeployEvent, moduleOf } from '@/lib/core/audit-log/event';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { KeptObject } from '@/lib/core/live-state/objects';
 import type { LiveReader, LiveSink, LiveWatch } from '@/lib/core/live-state/source';
 import { MINUTE } from '@/lib/core/time/time';

@@ -1,5 +1,5 @@
 import { BASE, type DeployEvent } from '@/lib/core/audit-log/event';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { DAY, HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Write } from './audit-log';
 import { CAST, isInStory, NEVER_DEPLOYED } from './clusters';

@@ -1,4 +1,4 @@
-import { environmentFromName } from '@/lib/core/fleet/cluster';
+import { environmentFromName } from '@/lib/core/catalogue/cluster';
 import type { CommitNote } from '@/lib/core/git/git-source';
 import { WORKFLOWS } from '@/lib/core/plan/workflows';
 import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '@/lib/adapters/log/log';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { DAY, isoTime, parseTime, type Seconds, WEEK } from '@/lib/core/time/time';
 import { DEFAULT_DEMO_SIZE, LARGE_DEMO_SIZE } from './clusters';
 

@@ -3,7 +3,7 @@ import { unpaste } from '@/lib/adapters/files/pasted-text';
 import { MIB } from '@/lib/adapters/files/read-text';
 import { MAX_YAML_BYTES, parseYamlDocuments } from '@/lib/adapters/yaml/parse-yaml';
 import { toTextData } from '@/lib/adapters/yaml/tree';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { refusal } from './refusal';
 
 /** The data in a terminal's output, and whatever stood around it: prompts, warnings, a greeting. */

@@ -4,7 +4,7 @@ import { isMissingFile, MIB, readBytes } from '@/lib/adapters/files/read-text';
 import { parser } from '@/lib/adapters/parser/parser';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import type { Trouble } from '@/lib/core/audit-log/source';
-import { isUsageError, messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { isUsageError, messageOf, UsageError } from '@/lib/core/errors/errors';
 import type { Seconds } from '@/lib/core/time/time';
 
 const MAX_DUMP_BYTES = 32 * MIB;

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { DUMP_COMMAND } from '@/lib/core/audit-log/dump-command';
+import { DUMP_COMMAND } from '@/lib/core/audit-log/source';
 import { parseDumps } from './parse-dump';
 
 const parseDump = (text: string) => parseDumps(text).flat();

@@ -1,5 +1,5 @@
-import { DUMP_COMMAND } from '@/lib/core/audit-log/dump-command';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { DUMP_COMMAND } from '@/lib/core/audit-log/source';
+import { UsageError } from '@/lib/core/errors/errors';
 
 /** `cause` completes the sentence "The dump …". It never quotes the text, which may be a credential by mistake. */
 export function refusal(cause: string): UsageError {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { messageOf, UsageError } from '@/lib/core/errors/errors';
 
 export const MIB = 1024 * 1024;
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decodeText } from '@/lib/adapters/files/read-text';
 import { readYaml } from '@/lib/adapters/yaml/parse-yaml';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import type {
   Commit,

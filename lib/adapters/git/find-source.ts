@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { forgeUrlOf } from '@/lib/core/git/forge';
 import type { GitSource } from '@/lib/core/git/git-source';
 import { type RepoSettings, USUAL_FILE, USUAL_FOLDER } from '@/lib/core/git/settings';

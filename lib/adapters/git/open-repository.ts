@@ -1,4 +1,4 @@
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { listedModules } from '@/lib/core/git/config-keys';
 import { GitFacts, type RuleSettings } from '@/lib/core/git/git-facts';
 import { GitReader } from '@/lib/core/git/git-reader';

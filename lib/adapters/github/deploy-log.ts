@@ -1,5 +1,5 @@
+import type { DeployJob, DeployLog } from '@/lib/core/audit-log/deploy-job';
 import { BASE } from '@/lib/core/audit-log/event';
-import type { DeployJob, DeployLog } from '@/lib/core/ci/job';
 import { deployStepOf } from '@/lib/core/ci/outcomes';
 import { parseTime, type Seconds } from '@/lib/core/time/time';
 import { errorOf, RUNNERS_FAILED } from './job-error';

@@ -1,6 +1,6 @@
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { CiFault, CiSource, CiStatus } from '@/lib/core/ci/job-source';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { GitHubClient } from './client';
 import { GitHubError, noToken } from './faults';

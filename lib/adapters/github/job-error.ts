@@ -1,4 +1,4 @@
-import type { CiError, CiErrorKind, DeployJob } from '@/lib/core/ci/job';
+import type { CiError, CiErrorKind, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { excerptOf } from './excerpt';
 
 type Ending = Pick<DeployJob, 'conclusion' | 'failedStep' | 'deployStep'>;

@@ -1,4 +1,4 @@
-import type { CiCheck, CiJob, DeployJob, LogMissing } from '@/lib/core/ci/job';
+import type { CiCheck, CiJob, DeployJob, LogMissing } from '@/lib/core/audit-log/deploy-job';
 import type { CiFault } from '@/lib/core/ci/job-source';
 import { hasFailed } from '@/lib/core/ci/outcomes';
 import { HOUR, type Seconds } from '@/lib/core/time/time';

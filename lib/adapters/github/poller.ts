@@ -1,4 +1,4 @@
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { CiFault } from '@/lib/core/ci/job-source';
 import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';
 import type { GitHubClient } from './client';

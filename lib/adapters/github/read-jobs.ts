@@ -1,4 +1,4 @@
-import type { CiCheck, CiJob, CiProgress, CiStep, DeployJob } from '@/lib/core/ci/job';
+import type { CiCheck, CiJob, CiProgress, CiStep, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { following, type Rollouts } from '@/lib/core/ci/rollouts';
 import { LONGEST_JOB, TIME_LIMITS } from '@/lib/core/ci/time-limits';
 import { MINUTE } from '@/lib/core/time/time';

@@ -1,4 +1,4 @@
-import type { CiJob, CiProgress, LostEnd } from '@/lib/core/ci/job';
+import type { CiJob, CiProgress, LostEnd } from '@/lib/core/audit-log/deploy-job';
 import type { CiFault } from '@/lib/core/ci/job-source';
 import { hasEnded } from '@/lib/core/ci/outcomes';
 import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';

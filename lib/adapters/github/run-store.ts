@@ -1,4 +1,4 @@
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { ReadSpan } from '@/lib/core/ci/job-source';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
 import type { Seconds } from '@/lib/core/time/time';

@@ -1,4 +1,4 @@
-import type { CiCheck } from '@/lib/core/ci/job';
+import type { CiCheck } from '@/lib/core/audit-log/deploy-job';
 import { LineSplitter, logLine } from './log-lines';
 
 const MOST_KEPT = 20;

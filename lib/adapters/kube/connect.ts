@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import { systemRoots } from '@/lib/adapters/net/agent';
 import { directly, isEksEndpoint, type Route, routeFromEnvironment, throughProxy } from '@/lib/adapters/net/proxy';
-import { systemRoots } from '@/lib/adapters/net/system-roots';
+import { type ClusterSpec, nameInEksArn } from '@/lib/core/catalogue/cluster';
 import { type AccessError, unreachable } from '@/lib/core/fleet/access-check';
-import { type ClusterSpec, nameInEksArn } from '@/lib/core/fleet/cluster';
 import { KubeClient } from './client';
 import { eksIdentity, identityOf } from './credentials';
 import { explainNoContext, findContext, noAccess } from './find-context';

@@ -3,7 +3,7 @@ import { createSecureContext } from 'node:tls';
 import { saysSsoExpired } from '@/lib/adapters/aws/expired-login';
 import { describeLogin, readGetTokenCommand, type TokenOrder } from '@/lib/adapters/aws/get-token-command';
 import { Renewing } from '@/lib/adapters/login/renewing';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { notLoggedIn } from '@/lib/core/fleet/access-check';
 import type { Credential } from './credential';
 import { runExecPlugin } from './exec-plugin';

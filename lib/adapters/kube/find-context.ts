@@ -1,5 +1,5 @@
+import { type ClusterSpec, nameInEksArn } from '@/lib/core/catalogue/cluster';
 import { AccessError, unreachable } from '@/lib/core/fleet/access-check';
-import { type ClusterSpec, nameInEksArn } from '@/lib/core/fleet/cluster';
 import { type Kubeconfig, kubeconfigCommand } from './kubeconfig';
 
 /** `context`, else `cluster_name`, else the key, else the one EKS ARN that ends in that name. Never `current-context`. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { connect } from './connect';
 import { SETTINGS } from './kube.fixture';
 import { kubeconfigPaths, loadKubeconfig } from './kubeconfig';

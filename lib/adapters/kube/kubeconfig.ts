@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { isMissingFile } from '@/lib/adapters/files/read-text';
-import { messageOf } from '@/lib/core/errors/usage-error';
-import { nameInEksArn } from '@/lib/core/fleet/cluster';
+import { nameInEksArn } from '@/lib/core/catalogue/cluster';
+import { messageOf } from '@/lib/core/errors/errors';
 import { shellCommand } from '@/lib/core/text/shell';
 import {
   type ClusterEntry,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { watchFiles } from '@/lib/adapters/files/watch-files';
 import type { SourceSink } from '@/lib/core/audit-log/source';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { UsageError } from '@/lib/core/errors/errors';
 import { type AccessCheck, AccessError, checksUpTo } from '@/lib/core/fleet/access-check';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import { type ClusterAccess, usualContext } from '@/lib/core/fleet/cluster-access';
 import { checkAccess, checksOf } from './check-access';
 import type { KubeClient } from './client';

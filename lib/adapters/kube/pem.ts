@@ -1,5 +1,5 @@
 import { MIB, readText } from '@/lib/adapters/files/read-text';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { type AccessError, notLoggedIn, unreachable } from '@/lib/core/fleet/access-check';
 
 type Step = 'context' | 'credentials';

@@ -1,4 +1,4 @@
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { AccessError, unreachable } from '@/lib/core/fleet/access-check';
 import type { Route } from './proxy';
 import { PATIENCE_SECONDS } from './request';

@@ -3,7 +3,7 @@ import { Piscina } from 'piscina';
 import { refusal } from '@/lib/adapters/dumps/refusal';
 import type { YamlNode } from '@/lib/adapters/yaml/tree';
 import type { Reading } from '@/lib/core/audit-log/reading';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import { type Job, type Outcome, parse, type Parsed } from './jobs';
 
 export interface Limits {

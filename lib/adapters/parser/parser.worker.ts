@@ -1,4 +1,4 @@
-import { isUsageError } from '@/lib/core/errors/usage-error';
+import { isUsageError } from '@/lib/core/errors/errors';
 import { type Job, type Outcome, parse } from './jobs';
 
 export default function outcomeOf(job: Job): Outcome {

@@ -14,7 +14,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import { MIB } from '@/lib/adapters/files/read-text';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import { plainValue } from './scalar';
 import { errorAt, isBlank, type Place, toData, type YamlNode } from './tree';
 

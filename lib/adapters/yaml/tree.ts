@@ -1,4 +1,4 @@
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import type { ScalarValue } from './scalar';
 
 export interface Place {

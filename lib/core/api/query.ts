@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Run, RUN_STATUSES } from '@/lib/core/audit-log/run';
 import type { RunPosition } from '@/lib/core/audit-log/run-filter';
 import { parseRunId } from '@/lib/core/audit-log/run-id';
-import { badRequest, notFound } from '@/lib/core/errors/request-error';
+import { badRequest, notFound } from '@/lib/core/errors/errors';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { MAIN, resolveRef } from '@/lib/core/git/git-ref';

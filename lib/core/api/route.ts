@@ -57,6 +57,11 @@ export function jsonRoute<Schema extends z.ZodType>({ path, method, answer, ...o
   };
 }
 
+/** Data for our own browser code. It is no part of the public API. */
+export function viewRoute(name: string, answer: (params: URLSearchParams) => unknown): Route {
+  return { path: `/api/view/${name}`, keptUntilChange: true, answer };
+}
+
 /** The same body, for `--json`. */
 export function jsonText<Schema extends z.ZodType>(schema: Schema, value: z.output<Schema>): string {
   return JSON.stringify(z.encode(schema, value), null, 2);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { LOST_REASONS } from '@/lib/core/audit-log/deploy-job';
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
-import { EXCEPTION_KINDS } from '@/lib/core/audit/exception-kinds';
-import { LOST_REASONS } from '@/lib/core/ci/job';
+import { EXCEPTION_KINDS } from '@/lib/core/exceptions/exception-kinds';
 import { CELL_STATES } from '@/lib/core/fleet/fleet';
-import { HEALTHS } from '@/lib/core/live-state/reading';
 import { isoTime } from '@/lib/core/time/time';
+import { HEALTHS } from '@/lib/core/workloads/module-health';
 
 // The public bodies. They only ever grow: add fields, and never rename or remove one.
 

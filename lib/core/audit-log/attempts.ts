@@ -1,4 +1,5 @@
-import { compareText, type DeployEvent, moduleOf } from './event';
+import { compareText } from '@/lib/core/collections/lists';
+import { type DeployEvent, moduleOf } from './event';
 import { type Attempt, timeOf } from './run';
 import { pairClosest, triesOf, type Try } from './tries';
 

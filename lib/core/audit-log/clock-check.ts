@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Seconds } from '@/lib/core/time/time';
 import { type DeployEvent, eventKey, eventTime } from './event';
 import type { EventSet } from './event-set';

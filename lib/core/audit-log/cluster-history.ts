@@ -1,4 +1,4 @@
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere } from '@/lib/core/collections/lists';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { compareEvents, type DeployEvent, wasWrittenBy } from './event';
 import { EventSet } from './event-set';

@@ -1,5 +1,6 @@
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { Seconds } from '@/lib/core/time/time';
+import { withCoverage } from './gaps';
 import type { Coverage, FinishTime, RunnerImage } from './reading';
 
 export interface TimeRange {
@@ -23,4 +24,30 @@ export interface ClusterMemory {
   finishTimes?: FinishTime[];
   /** Records that couldn't be read at the last look. */
   problems: string[];
+}
+
+/** What two processes have seen of one cluster. The later look wins where only one can; the spec is ours. */
+export function joinMemories(ours: ClusterMemory, theirs: ClusterMemory): ClusterMemory {
+  const later = (theirs.observedAt ?? -1) > (ours.observedAt ?? -1) ? theirs : ours;
+  const moduleLists = [...theirs.moduleLists, ...ours.moduleLists]
+    .sort((a, b) => a.since - b.since)
+    .filter(({ since }, index, all) => since !== all[index + 1]?.since)
+    .filter(({ modules }, index, all) => JSON.stringify(modules) !== JSON.stringify(all[index - 1]?.modules));
+  return {
+    ...later,
+    spec: ours.spec,
+    moduleLists,
+    coverage: theirs.coverage.reduce(withCoverage, ours.coverage),
+    watched: joinRanges([...ours.watched, ...theirs.watched]),
+  };
+}
+
+function joinRanges(spans: TimeRange[]): TimeRange[] {
+  const joined: TimeRange[] = [];
+  for (const { from, to } of spans.sort((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else joined.push({ from, to });
+  }
+  return joined;
 }

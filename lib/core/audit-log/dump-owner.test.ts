@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { foreignOwner } from './dump-owner';
 
 const spec = { ...clusterNamed('ours'), aliases: ['alias'] };

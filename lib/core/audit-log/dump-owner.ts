@@ -1,6 +1,6 @@
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import { compareEvents, type DeployEvent } from './event';
-import { groupBy } from '@/lib/core/collections/sorted';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 
 /**
  * The name of the other cluster that a dump was taken from; null if it is `spec`'s own. A cluster's dump may hold

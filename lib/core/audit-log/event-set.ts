@@ -1,4 +1,4 @@
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere } from '@/lib/core/collections/lists';
 import type { Seconds } from '@/lib/core/time/time';
 import { compareEvents, type DeployEvent } from './event';
 

@@ -1,4 +1,5 @@
-import { intern } from '@/lib/core/text/intern';
+import { compareText } from '@/lib/core/collections/lists';
+import { intern } from '@/lib/core/text/outside-text';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** One line of the audit log, as it was recorded. */
@@ -63,10 +64,6 @@ export function stepOfEvent(event: DeployEvent): string | null {
 /** No longer than a ConfigMap's name, and with no broken or control character. */
 export function isUsableName(name: string): boolean {
   return name.length <= 253 && !/[\p{Surrogate}\p{Control}\uFFFD]/u.test(name);
-}
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 /** A total order, so that the order of arrival never matters. Zero for two sightings of one event. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { gapNotes, gapsOf, withCoverage } from './gaps';
 
 const read = (from, to, capped = false, step = 'arc') => ({ step, from, to, capped });

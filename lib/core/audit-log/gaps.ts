@@ -1,9 +1,9 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { compareText, groupBy } from '@/lib/core/collections/lists';
 import { listed } from '@/lib/core/text/words';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { SCOPE_TOLERANCE } from './attempts';
 import type { ClusterMemory, TimeRange } from './cluster-memory';
-import { compareText, DEPLOY, type DeployEvent, stepOfEvent } from './event';
+import { DEPLOY, type DeployEvent, stepOfEvent } from './event';
 import type { Coverage } from './reading';
 
 /** A stretch in which deploys may have happened that we have no record of. */

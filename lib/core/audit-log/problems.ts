@@ -1,4 +1,4 @@
-import { sumOf } from '@/lib/core/collections/sum';
+import { sumOf } from '@/lib/core/collections/lists';
 import type { Reading } from './reading';
 
 /** Of records that can't be read, so many are named, and the rest counted. */

@@ -1,5 +1,5 @@
-import { messageOf } from '@/lib/core/errors/usage-error';
-import { wellFormed } from '@/lib/core/text/well-formed';
+import { messageOf } from '@/lib/core/errors/errors';
+import { wellFormed } from '@/lib/core/text/outside-text';
 import { DAY, parseTime } from '@/lib/core/time/time';
 import { type DeployEvent, isUsableName, stepOfEvent } from './event';
 import { MOST_NAMED } from './problems';

@@ -1,7 +1,6 @@
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { compareText, firstWhere } from '@/lib/core/collections/lists';
 import { DAY, type Seconds } from '@/lib/core/time/time';
 import type { DeployHistory } from './deploy-history';
-import { compareText } from './event';
 import { type Run, type RunStatus, stepOf } from './run';
 
 /** No recorded duration is longer. */

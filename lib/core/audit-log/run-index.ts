@@ -1,4 +1,4 @@
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere } from '@/lib/core/collections/lists';
 import type { Seconds } from '@/lib/core/time/time';
 import { DEPLOY } from './event';
 import { type Attempt, type Run, timeOf } from './run';

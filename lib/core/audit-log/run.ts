@@ -1,5 +1,5 @@
-import type { DeployJob } from '@/lib/core/ci/job';
 import type { Seconds } from '@/lib/core/time/time';
+import type { DeployJob } from './deploy-job';
 import { BASE, DEPLOY } from './event';
 
 export const RUN_STATUSES = ['completed', 'failed', 'running', 'stale', 'abandoned', 'unrecorded'] as const;

@@ -1,7 +1,8 @@
+import { compareText } from '@/lib/core/collections/lists';
 import { isSameCommit } from '@/lib/core/git/commit';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { attemptsOf } from './attempts';
-import { BASE, compareText, DEPLOY, type DeployEvent, isFullDeploy } from './event';
+import { BASE, DEPLOY, type DeployEvent, isFullDeploy } from './event';
 import { type Attempt, type Run, timeOf } from './run';
 import { runId } from './run-id';
 import { START_TOLERANCE, triesOf, type Try } from './tries';

@@ -27,3 +27,6 @@ export interface SourceSink {
   confirmed(): void;
   lost(trouble: Trouble): void;
 }
+
+/** What makes a dump. */
+export const DUMP_COMMAND = `kubectl get cm -n ${AUDIT_NAMESPACE} -l ${AUDIT_SELECTOR} -o json`;

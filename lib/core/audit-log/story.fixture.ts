@@ -1,4 +1,4 @@
-import { clusterNamed, type ClusterSpec } from '@/lib/core/fleet/cluster';
+import { clusterNamed, type ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { FleetMoment, type MomentInput } from '@/lib/core/fleet/fleet-moment';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { DAY, HOUR } from '@/lib/core/time/time';

@@ -1,6 +1,6 @@
+import type { CiErrorKind, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import type { Run } from '@/lib/core/audit-log/run';
 import { listed } from '@/lib/core/text/words';
-import type { CiErrorKind, DeployJob } from './job';
 import { hasTimedOut } from './outcomes';
 
 const CAUSES: Record<Exclude<CiErrorKind, 'other'>, string> = {

@@ -1,5 +1,5 @@
+import type { CiCheck, CiJob } from '@/lib/core/audit-log/deploy-job';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { CiCheck, CiJob } from './job';
 import { TIME_LIMITS } from './time-limits';
 
 const COMPACTOR = 'Compactor e2e tests';

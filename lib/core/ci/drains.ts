@@ -1,5 +1,5 @@
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
-import type { CiJob } from './job';
 import { hasEnded } from './outcomes';
 
 /** One run of the drain or undrain workflow that did something. Neither writes an audit record. */

@@ -1,10 +1,9 @@
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
 import type { Run } from '@/lib/core/audit-log/run';
+import { groupBy, isSameList } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
-import { isSameList } from '@/lib/core/collections/same-list';
-import { groupBy } from '@/lib/core/collections/sorted';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { CiJob } from './job';
 import { jobAt } from './job-at';
 import { type CiSource, type CiStatus, wasRead } from './job-source';
 import { withLostEnds } from './lost-jobs';

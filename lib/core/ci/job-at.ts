@@ -1,5 +1,5 @@
+import type { CiCheck, CiJob, CiProgress, DeployLog } from '@/lib/core/audit-log/deploy-job';
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiCheck, CiJob, CiProgress, DeployLog } from './job';
 import { hasFailed } from './outcomes';
 
 const hasBegunBy = ({ startedAt }: CiProgress, time: Seconds): boolean => startedAt !== null && startedAt <= time;

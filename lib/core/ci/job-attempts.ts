@@ -1,7 +1,7 @@
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { BASE } from '@/lib/core/audit-log/event';
 import { type Attempt, type AttemptStatus, timeOf } from '@/lib/core/audit-log/run';
 import type { Seconds } from '@/lib/core/time/time';
-import type { DeployJob } from './job';
 import { deployStepOf, outcomeOf, overBy } from './outcomes';
 
 /** What joining needs to know of one cluster. */

@@ -1,5 +1,5 @@
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
-import type { CiJob } from './job';
 
 /** Of a larger log, only the start and the end are read. */
 export const LOG_LIMIT_MIB = 32;

@@ -1,6 +1,6 @@
+import type { CiCheck, CiJob, DeployJob, DrainJob } from '@/lib/core/audit-log/deploy-job';
 import { MODULES, T0 } from '@/lib/core/audit-log/story.fixture';
 import { DAY } from '@/lib/core/time/time';
-import type { CiCheck, CiJob, DeployJob, DrainJob } from './job';
 import type { CiSource } from './job-source';
 
 export const SHA = 'a'.repeat(40);

@@ -1,13 +1,13 @@
+import type { CiJob, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
 import { countsAsDeploy, type Run } from '@/lib/core/audit-log/run';
 import { RunIndex } from '@/lib/core/audit-log/run-index';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { isSameList } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
-import { isSameList } from '@/lib/core/collections/same-list';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import { keyValues } from '@/lib/core/git/config-keys';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiJob, DeployJob } from './job';
 import type { JoinPlace } from './job-attempts';
 import { joinedRun, unconfirmedRun } from './joined-run';
 import { matchJobs } from './match-jobs';

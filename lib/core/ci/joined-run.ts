@@ -1,7 +1,7 @@
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { type Attempt, type Run, type RunStatus, timeOf } from '@/lib/core/audit-log/run';
 import { jobRunId } from '@/lib/core/audit-log/run-id';
 import type { Seconds } from '@/lib/core/time/time';
-import type { DeployJob } from './job';
 import { attemptsOfJob, isBlind, type JoinPlace } from './job-attempts';
 import { deployStepOf, outcomeOf } from './outcomes';
 

@@ -1,6 +1,6 @@
+import type { CiJob, CiProgress, LostEnd } from '@/lib/core/audit-log/deploy-job';
 import { remember } from '@/lib/core/collections/remember';
 import { DAY, MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { CiJob, CiProgress, LostEnd } from './job';
 import { hasEnded } from './outcomes';
 import { LONGEST_JOB } from './time-limits';
 

@@ -1,8 +1,8 @@
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { type Run, timeOf } from '@/lib/core/audit-log/run';
-import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
+import { firstWhere, groupBy } from '@/lib/core/collections/lists';
 import { isSameCommit } from '@/lib/core/git/commit';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { DeployJob } from './job';
 import { deployStepOf } from './outcomes';
 import { LONGEST_JOB } from './time-limits';
 

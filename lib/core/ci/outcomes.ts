@@ -1,5 +1,5 @@
+import type { CiCheck, CiJob, CiProgress, DeployJob, LostEnd } from '@/lib/core/audit-log/deploy-job';
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiCheck, CiJob, CiProgress, DeployJob, LostEnd } from './job';
 
 export function hasEnded({ status }: CiProgress): boolean {
   return status === 'completed';

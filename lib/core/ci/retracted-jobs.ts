@@ -1,4 +1,4 @@
-import type { CiJob } from './job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { CiSource, ReadSpan } from './job-source';
 import { LONGEST_JOB } from './time-limits';
 

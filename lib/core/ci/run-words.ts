@@ -1,7 +1,7 @@
+import type { CiCheck, DeployJob, LostEnd } from '@/lib/core/audit-log/deploy-job';
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { type Run, stepOf } from '@/lib/core/audit-log/run';
 import { listed } from '@/lib/core/text/words';
-import type { CiCheck, DeployJob, LostEnd } from './job';
 import { hasFailed, hasTimedOut, latestChecks, lostEndOf } from './outcomes';
 
 /** For a failed run: `failed`, `was cancelled`, `timed out` or `was rejected`. */

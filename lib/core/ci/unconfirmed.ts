@@ -1,10 +1,10 @@
 import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { DEPLOY, type DeployEvent } from '@/lib/core/audit-log/event';
 import { gapsOf, gapsWithin } from '@/lib/core/audit-log/gaps';
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere } from '@/lib/core/collections/lists';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { DeployJob } from './job';
 import { deployStepOf, outcomeOf } from './outcomes';
 
 /** Wider than joining's tolerance: a record that is too far off to be joined still shows that the job was there. */

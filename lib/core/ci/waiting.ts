@@ -1,5 +1,5 @@
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { Seconds } from '@/lib/core/time/time';
-import type { CiJob } from './job';
 
 /** A job that hasn't begun. */
 export interface WaitingJob {

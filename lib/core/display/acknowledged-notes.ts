@@ -1,5 +1,6 @@
 import { subjectOf } from '@/lib/core/audit-log/run';
 import { failureTitle } from '@/lib/core/ci/run-words';
+import type { AcknowledgedNote } from '@/lib/core/document/cards';
 import { type Problem, problemsOf, subjectOfProblem } from '@/lib/core/fleet/acknowledged';
 import { acknowledgedBy, type Acknowledgement } from '@/lib/core/fleet/acknowledgement';
 import { findingPredicate } from '@/lib/core/fleet/finding-kinds';
@@ -7,16 +8,6 @@ import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { clusterPath, runPath, withQuery } from '@/lib/core/pages/links';
 import { formatShortUtc, isoTime, type Seconds } from '@/lib/core/time/time';
-
-/** A problem that has receded: a line, where it had a card. */
-export interface AcknowledgedNote {
-  title: string;
-  href: string;
-  /** Who, when and why. It holds what someone typed. */
-  words: string;
-  /** Where a DELETE undoes it; null in the past. */
-  undoUrl: string | null;
-}
 
 const MOST_NOTES = 50;
 
@@ -56,8 +47,4 @@ export function acknowledgedNotes(clusters: readonly ClusterState[], moment: Fle
         undoUrl: acknowledgeUrl(id, problem, moment),
       };
     });
-}
-
-export function noteSentence({ title, words }: AcknowledgedNote): string {
-  return `${title}. ${words}`;
 }

@@ -9,15 +9,16 @@ import {
   whatClears,
 } from '@/lib/core/audit-log/progress';
 import { attemptInQuestion, deployerOf, type Run } from '@/lib/core/audit-log/run';
+import { isDated, isLost } from '@/lib/core/catalogue/cluster';
 import { causeOf } from '@/lib/core/ci/cause';
 import { failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
 import { type WaitingJob, waitingWords } from '@/lib/core/ci/waiting';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
+import type { AttentionCard } from '@/lib/core/document/cards';
 import type { RichText } from '@/lib/core/document/rich-text';
 import { type Problem, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
-import { isDated, isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate } from '@/lib/core/fleet/finding-kinds';
-import type { ClusterState, Failure, Finding, InFlight, PlanStep } from '@/lib/core/fleet/fleet';
+import type { ClusterState, Failure, Finding, InFlight } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { retryOf } from '@/lib/core/fleet/follow-up';
 import { isOverdue, overdueOutlook } from '@/lib/core/fleet/overdue';
@@ -27,21 +28,6 @@ import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { acknowledgeUrl } from './acknowledged-notes';
 import { warningsAhead } from './warnings-ahead';
-
-/** One thing that stands above the matrix. */
-export interface AttentionCard {
-  key: string;
-  kind: 'failed' | 'broken' | 'running' | 'waiting' | 'stale' | 'finding' | 'lost';
-  title: string;
-  lines: { text: RichText; href?: string }[];
-  link: { href: string; label: string };
-  /** The plan that puts it right. */
-  todo?: PlanStep[];
-  /** A POST to each acknowledges what it tells of. */
-  acknowledgeUrls?: string[];
-  /** A full deploy's progress. */
-  steps: Pick<Step, 'module' | 'status'>[];
-}
 
 interface Scene {
   cluster: ClusterState;

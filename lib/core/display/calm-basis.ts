@@ -1,9 +1,7 @@
-import { isDated } from '@/lib/core/fleet/cluster';
+import { isDated, isSeen } from '@/lib/core/catalogue/cluster';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { ciNote } from './ci-note';
-import { isSeen } from './freshness';
-import { liveNote } from './live-note';
+import { ciNote, liveNote } from './witness-notes';
 
 const IN_PART = ', as far as we can see';
 

@@ -1,28 +1,13 @@
 import { timeOf } from '@/lib/core/audit-log/run';
+import type { RichText } from '@/lib/core/document/rich-text';
+import { statusWord, type Tone } from '@/lib/core/document/status-words';
 import { differs, differsFromMain } from '@/lib/core/fleet/drift';
 import type { Cell, MainDrift } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { isSideBranch } from '@/lib/core/git/side-branch';
 import { clusterPath, healthPath, runPath, withQuery } from '@/lib/core/pages/links';
-import type { RichText } from '@/lib/core/document/rich-text';
 import { formatAge, formatDuration, type Seconds } from '@/lib/core/time/time';
-import { statusWord } from './status-words';
-
-/** How a cell reads at a glance, in the order of how much it needs a look. */
-export const TONES = [
-  'failed',
-  'broken',
-  'stale',
-  'degraded',
-  'running',
-  'differs',
-  'never',
-  'unknown',
-  'ok',
-  'removed',
-] as const;
-export type Tone = (typeof TONES)[number];
 
 /** After a count of cells. */
 export const COUNT_WORDS: Record<Tone, string> = {

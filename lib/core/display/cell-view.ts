@@ -1,3 +1,4 @@
+import { STATUS_MEANINGS } from '@/lib/core/document/status-words';
 import type { Cell } from '@/lib/core/fleet/fleet';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { CommitInfo, Drift, RepoFacts } from '@/lib/core/git/repo-facts';
@@ -5,7 +6,6 @@ import { UNMERGED_WORDS } from '@/lib/core/git/side-branch';
 import { counted } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import { type CellDisplay, displayOf, marksOf } from './cell-display';
-import { STATUS_MEANINGS } from './status-words';
 
 /** A cell, where there is room for more than the matrix shows. */
 export interface CellView extends Cell {

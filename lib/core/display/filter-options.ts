@@ -1,4 +1,4 @@
-import { compareText } from '@/lib/core/audit-log/event';
+import { compareText } from '@/lib/core/collections/lists';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 
 export interface FilterOptions {

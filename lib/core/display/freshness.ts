@@ -1,6 +1,6 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { type Freshness, isDated, isFollowed, isLost } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Head } from '@/lib/core/document/document';
-import { type Freshness, isDated, isFollowed, isLost } from '@/lib/core/fleet/cluster';
 import type { Fleet } from '@/lib/core/fleet/fleet';
 import { clusterPath } from '@/lib/core/pages/links';
 import { counted } from '@/lib/core/text/words';
@@ -33,11 +33,6 @@ export function freshnessDisplayOf(freshness: Freshness, moment: Moment): Freshn
     note: [...notes, fromCi && "deploys by hand can't be seen"].filter(Boolean).join('; ') || null,
     tone: lost ? 'lost' : freshness.observedAt === null ? 'unread' : dated ? 'dated' : 'current',
   };
-}
-
-/** We know what it held at this moment, or have a dump that stands for that. */
-export function isSeen(freshness: Freshness, moment: Moment): boolean {
-  return freshness.observedAt !== null && (moment.past ? !isLost(freshness.access) : isFollowed(freshness));
 }
 
 const GROUP_WORDS = new Map([

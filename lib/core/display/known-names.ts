@@ -2,8 +2,8 @@ import type { z } from 'zod';
 import { readQuery } from '@/lib/core/api/query';
 import { BASE } from '@/lib/core/audit-log/event';
 import { namesIn } from '@/lib/core/audit-log/names';
-import { notFound } from '@/lib/core/errors/request-error';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import { notFound } from '@/lib/core/errors/errors';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type NoSuchName, noSuchName } from '@/lib/core/text/alike';
 

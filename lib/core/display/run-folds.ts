@@ -1,5 +1,5 @@
 import { isInFlight } from '@/lib/core/audit-log/run';
-import { type Group, groupBy } from '@/lib/core/collections/sorted';
+import { type Group, groupBy } from '@/lib/core/collections/lists';
 import { counted } from '@/lib/core/text/words';
 import { DAY } from '@/lib/core/time/time';
 import type { RunFold, RunRow } from './run-row';

@@ -1,6 +1,6 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { isDated } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
-import { isDated } from '@/lib/core/fleet/cluster';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { counted, listed } from '@/lib/core/text/words';

@@ -1,9 +1,8 @@
 import type { RunStatus } from '@/lib/core/audit-log/run';
-import type { AcknowledgedNote } from '@/lib/core/display/acknowledged-notes';
-import type { AttentionCard } from '@/lib/core/display/attention-cards';
-import type { Tone } from '@/lib/core/display/cell-display';
+import type { AttentionCard, Cards } from './cards';
 import type { Filter } from './filters';
 import type { LinkSpan, RichText } from './rich-text';
+import type { Tone } from './status-words';
 
 // A page is worded once, as a document. React, the picture, Markdown, CSV and the terminal only lay it out.
 
@@ -113,16 +112,6 @@ export interface Lane {
   /** Later ones are drawn on top. One that `runsOn` goes off the right edge. */
   bars: { from: number; to: number; status: RunStatus; runsOn: boolean }[];
   gaps: { from: number; to: number }[];
-}
-
-export interface Cards {
-  kind: 'cards';
-  cards: AttentionCard[];
-  acknowledged: AcknowledgedNote[];
-  most?: number;
-  leftOut?: number;
-  /** They speak for the whole fleet, so they stand above the filters, with all but the first few folded. */
-  banner?: boolean;
 }
 
 export type Block =

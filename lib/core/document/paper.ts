@@ -1,12 +1,11 @@
-import { topByRank } from '@/lib/core/collections/top-by-rank';
-import { noteSentence } from '@/lib/core/display/acknowledged-notes';
+import { topByRank } from '@/lib/core/collections/lists';
 import { keepingTime, withQuery } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
+import { type Cards, noteSentence } from './cards';
 import {
   type Block,
   blocksOf,
   CARD_MARKS,
-  type Cards,
   type Commands,
   field,
   type Field,

@@ -1,7 +1,7 @@
-import { type AnyStatus, statusWord } from '@/lib/core/display/status-words';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
+import { type AnyStatus, statusWord } from './status-words';
 
 /** `href` is a path of ours, or a web address. */
 export interface LinkSpan {

@@ -1,4 +1,4 @@
-import { terminalText } from '@/lib/core/text/terminal-text';
+import { terminalText } from '@/lib/core/text/outside-text';
 import { formatUtc } from '@/lib/core/time/time';
 import type { Field, Mark, Table } from './document';
 import { blocksOutline, type OutlineBlock } from './outline';

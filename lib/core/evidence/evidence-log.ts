@@ -1,5 +1,4 @@
-import { compareText } from '@/lib/core/audit-log/event';
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { compareText, firstWhere } from '@/lib/core/collections/lists';
 import type { Evidence } from './evidence';
 
 /** Where a log outlives the process. A write that throws leaves the log as it was. */

@@ -1,9 +1,9 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import type { Run } from '@/lib/core/audit-log/run';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { Evidence } from '@/lib/core/evidence/evidence';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Acknowledgement } from './acknowledgement';
-import type { ClusterSpec } from './cluster';
 import type { ClusterState, Failure, Finding, InFlight } from './fleet';
 
 /** A problem as it stood when it was acknowledged. Anything beyond that is news. */

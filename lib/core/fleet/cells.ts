@@ -1,14 +1,15 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
-import { BASE, compareText, type DeployEvent, eventTime, moduleOf } from '@/lib/core/audit-log/event';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
+import { BASE, type DeployEvent, eventTime, moduleOf } from '@/lib/core/audit-log/event';
 import type { Stray } from '@/lib/core/audit-log/fleet-log';
 import { type Attempt, timeOf, writtenTime } from '@/lib/core/audit-log/run';
-import type { CiJob } from '@/lib/core/ci/job';
+import type { Freshness } from '@/lib/core/catalogue/cluster';
 import { whyUncertain } from '@/lib/core/ci/uncertain-cells';
+import { compareText } from '@/lib/core/collections/lists';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
 import { originOf } from '@/lib/core/git/side-branch';
 import type { Seconds } from '@/lib/core/time/time';
-import type { Freshness } from './cluster';
 import { againstMain } from './drift';
 import type { Cell, CellFlag, CellState } from './fleet';
 import { isOverdue } from './overdue';

@@ -1,5 +1,5 @@
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { AccessCheck } from './access-check';
-import type { ClusterSpec } from './cluster';
 
 /** How clusters are reached, for a source that contacts them. */
 export interface ClusterAccess {

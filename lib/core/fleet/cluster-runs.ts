@@ -1,6 +1,6 @@
 import type { Run } from '@/lib/core/audit-log/run';
 import type { RunIndex } from '@/lib/core/audit-log/run-index';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { FleetMoment } from './fleet-moment';
 import type { KnownCluster } from './known-cluster';
 

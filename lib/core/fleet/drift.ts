@@ -1,10 +1,10 @@
 import type { Attempt } from '@/lib/core/audit-log/run';
+import { isBeforeProd } from '@/lib/core/catalogue/cluster';
 import { remember } from '@/lib/core/collections/remember';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { Drift, RepoFacts } from '@/lib/core/git/repo-facts';
 import { isSideBranch, originOf } from '@/lib/core/git/side-branch';
-import { isBeforeProd } from './cluster';
 import type { Cell, ClusterState, MainDrift } from './fleet';
 
 type DriftFields = Pick<Cell, 'behind' | 'ahead' | 'why'> & { drift: Drift };

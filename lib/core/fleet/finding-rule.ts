@@ -1,6 +1,6 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
-import type { CiJob } from '@/lib/core/ci/job';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import type { FindingKind } from './finding-kinds';
 import type { ClusterState, Finding, Fleet, NotSeen, Witness } from './fleet';

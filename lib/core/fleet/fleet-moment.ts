@@ -1,11 +1,12 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { type Gap, gapsOf } from '@/lib/core/audit-log/gaps';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import type { Run } from '@/lib/core/audit-log/run';
 import { findRuns, type RunFilter, type RunPage } from '@/lib/core/audit-log/run-filter';
 import { parseRunId } from '@/lib/core/audit-log/run-id';
+import { type ClusterSpec, inPromotionOrder, isDated } from '@/lib/core/catalogue/cluster';
 import { FleetJobs } from '@/lib/core/ci/fleet-jobs';
-import type { CiJob } from '@/lib/core/ci/job';
 import { CI_OFF, type CiSource } from '@/lib/core/ci/job-source';
 import type { ListedModules } from '@/lib/core/ci/joined-index';
 import { waitingOf } from '@/lib/core/ci/waiting';
@@ -13,19 +14,18 @@ import { remember } from '@/lib/core/collections/remember';
 import { type Evidence, holdingAt } from '@/lib/core/evidence/evidence';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { CommitInfo, RepoFacts } from '@/lib/core/git/repo-facts';
-import type { LiveJournal } from '@/lib/core/live-state/journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign } from '@/lib/core/live-state/sign';
 import type { Seconds } from '@/lib/core/time/time';
 import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } from './acknowledged';
 import { inFlightOf, openFailuresOf } from './attention';
 import { cellsOf, type ClusterFacts } from './cells';
-import { type ClusterSpec, inPromotionOrder, isDated } from './cluster';
 import { withDrift } from './drift';
 import { type FindingRule, type FleetFacts, withFindings } from './finding-rule';
 import { findingsOf, SEEN_IN_THE_LOG } from './findings';
 import type { ClusterState, Fleet } from './fleet';
 import { factsOf, freshnessOf, type KnownCluster } from './known-cluster';
+import type { LiveJournal } from './live-journal';
 
 export interface MomentInput {
   asOf: Seconds;

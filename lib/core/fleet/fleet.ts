@@ -1,10 +1,11 @@
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
+import type { ClusterSpec, Freshness } from '@/lib/core/catalogue/cluster';
 import type { WaitingJob } from '@/lib/core/ci/waiting';
 import type { CommitInfo, Drift } from '@/lib/core/git/repo-facts';
-import type { Health } from '@/lib/core/live-state/reading';
 import type { Seconds } from '@/lib/core/time/time';
+import type { Health } from '@/lib/core/workloads/module-health';
+import type { PlanStep, Remedy } from '@/lib/core/workloads/remedy';
 import type { Acknowledgement } from './acknowledgement';
-import type { ClusterSpec, Freshness } from './cluster';
 import type { FindingKind } from './finding-kinds';
 
 export const CELL_STATES = ['ok', 'failed', 'running', 'stale', 'never', 'removed', 'unknown'] as const;
@@ -75,32 +76,6 @@ export type NotSeen = readonly string[] | 'all';
 /** One module's share of a finding, which has its own beginning, end and alert. */
 export interface FindingPart extends Pick<Finding, 'message' | 'at' | 'lastSeenAt'> {
   module: string | null;
-}
-
-/** What would put a finding right. Only a plan turns it into commands, and only where they are safe. */
-export type Remedy =
-  /** `href` leads to the job that drained it. */
-  | { kind: 'resume'; href?: string }
-  | { kind: 'heal-listeners' }
-  | { kind: 'restart-listeners'; force: boolean }
-  /** At the commit that the module runs, so that nothing new is shipped. */
-  | { kind: 'redeploy'; module: string; force: boolean }
-  /** The runner modules follow their controller's commit. */
-  | { kind: 'match-charts'; modules: string[]; force: boolean }
-  | { kind: 'remove'; module: string }
-  /** Helm's rollback, to the revision before where none is given; or with `uninstall`, the release's removal. */
-  | { kind: 'free-release'; context: string; namespace: string; release: string; revision?: number; uninstall?: true }
-  | { kind: 'unlock-state'; module: string; lock: string };
-
-/** One step of a plan. */
-export interface PlanStep {
-  purpose: string;
-  /** It changes a cluster, so it is only ever copied. Null where a person must look or wait. */
-  line: string | null;
-  /** Where to look. */
-  href?: string;
-  /** It begins another way to the same end, in place of the way before it. */
-  instead?: true;
 }
 
 export interface Finding {

@@ -2,13 +2,13 @@ import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
 import { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { type DeployEvent, wasWrittenBy } from '@/lib/core/audit-log/event';
 import type { ClusterLog } from '@/lib/core/audit-log/fleet-log';
+import type { Freshness } from '@/lib/core/catalogue/cluster';
 import type { FleetJobs } from '@/lib/core/ci/fleet-jobs';
 import { joinedIndex, type ListedModules } from '@/lib/core/ci/joined-index';
 import { deployedSince } from '@/lib/core/ci/outcomes';
 import { isUnconfirmed } from '@/lib/core/ci/unconfirmed';
 import type { Seconds } from '@/lib/core/time/time';
 import type { ClusterFacts } from './cells';
-import type { Freshness } from './cluster';
 import type { Fleet } from './fleet';
 
 /** A cluster that is configured, or that the archive remembers. */

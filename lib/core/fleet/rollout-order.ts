@@ -1,5 +1,5 @@
+import { type ClusterSpec, inPromotionOrder } from '@/lib/core/catalogue/cluster';
 import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';
-import { type ClusterSpec, inPromotionOrder } from './cluster';
 
 const USUAL_ORDER = OSDC_ROLLOUTS.flat().map(([, cluster]) => cluster);
 

@@ -1,6 +1,6 @@
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { ClusterSpec } from './cluster';
 import type { FindingKind } from './finding-kinds';
 import { presenceOf } from './finding-rule';
 import type { ClusterState, Finding } from './fleet';

@@ -1,7 +1,7 @@
-import { compareText } from '@/lib/core/audit-log/event';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { listedKey, runnerPlaceKey } from '@/lib/core/catalogue/derived-keys';
+import { compareText } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import { type RunnerHost, runnerPlaces } from './runner-places';
 
 export type ClusterNames = Pick<ClusterSpec, 'id' | 'aliases' | 'clusterName'>;

@@ -1,4 +1,4 @@
-import { compareText } from '@/lib/core/audit-log/event';
+import { compareText } from '@/lib/core/collections/lists';
 import { isKnownCommit } from './commit';
 
 /** For each recorded hash, the longest spelling of its commit. A hash that could be either of two stays as it is. */

@@ -1,5 +1,5 @@
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { remember } from '@/lib/core/collections/remember';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Seconds } from '@/lib/core/time/time';
 import { type Answer, known } from './answer';
 import { type CommitGraph, type CommitNode, isAncestor } from './commit-graph';

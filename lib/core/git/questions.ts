@@ -1,4 +1,4 @@
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { type Answer, known, PENDING, unknown } from './answer';
 
 const ROOM = 20_000;

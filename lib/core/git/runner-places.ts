@@ -1,5 +1,5 @@
-import { compareText } from '@/lib/core/audit-log/event';
 import { isRunnerModule } from '@/lib/core/catalogue/derived-keys';
+import { compareText } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
 
 export interface RunnerHost {

@@ -1,4 +1,4 @@
-import { type ClusterSpec, isBeforeProd } from '@/lib/core/fleet/cluster';
+import { type ClusterSpec, isBeforeProd } from '@/lib/core/catalogue/cluster';
 import type { FieldManager } from '@/lib/core/workloads/objects';
 import type { Deployed } from './objects';
 

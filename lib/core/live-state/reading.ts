@@ -1,8 +1,5 @@
-import type { RunningVersion } from '@/lib/core/versions/version-row';
+import type { Health } from '@/lib/core/workloads/module-health';
 import type { SignKind } from './sign';
-
-export const HEALTHS = ['healthy', 'degraded', 'broken', 'unknown'] as const;
-export type Health = (typeof HEALTHS)[number];
 
 /** What a cluster's workloads came to, for as long as none of it changed. It is archived as JSON. */
 export interface Reading {
@@ -17,4 +14,12 @@ export interface Reading {
   notSeen?: string[];
   /** What couldn't be read and why, as a sentence. */
   notChecked: string | null;
+}
+
+/** What a cluster says that one module runs. Components are named in the catalogue. */
+export interface RunningVersion {
+  module: string;
+  component: string;
+  /** Spelled as it is declared: `1.35`, a chart's version alone, an image's tag alone. */
+  version: string;
 }

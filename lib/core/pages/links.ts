@@ -24,3 +24,11 @@ export function keepingTime(href: string, at: string | null): string {
   if (!at || parseTime(at) === null || !isPage || /[?&]at=/.test(href)) return href;
   return href.replace(/#|$/, (end) => `${href.includes('?') ? '&' : '?'}${withQuery('', { at }).slice(1)}${end}`);
 }
+
+/** Null for anything but a web address. What is given back is safe between brackets, and in an attribute. */
+export function webAddress(href: string): string | null {
+  if (!/^https?:\/\//i.test(href)) return null;
+  return href.replace(/[\s"'()<>\\`|]/g, (character) =>
+    /['()]/.test(character) ? `%${character.charCodeAt(0).toString(16)}` : encodeURIComponent(character),
+  );
+}

@@ -1,7 +1,7 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { deployerOf, subjectOf } from '@/lib/core/audit-log/run';
+import { isLost } from '@/lib/core/catalogue/cluster';
 import { failureTitle } from '@/lib/core/ci/run-words';
-import { isLost } from '@/lib/core/fleet/cluster';
 import { findingLabel } from '@/lib/core/fleet/finding-kinds';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';

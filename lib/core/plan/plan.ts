@@ -1,7 +1,7 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { Run } from '@/lib/core/audit-log/run';
-import { isBeforeProd } from '@/lib/core/fleet/cluster';
-import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import { isBeforeProd } from '@/lib/core/catalogue/cluster';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { inRolloutOrder } from '@/lib/core/fleet/rollout-order';
 import { shortCommit } from '@/lib/core/git/commit';
 import { type CommitNode, divergence } from '@/lib/core/git/commit-graph';
@@ -10,6 +10,7 @@ import type { CommitNote } from '@/lib/core/git/git-source';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { runPath, withQuery } from '@/lib/core/pages/links';
 import { listed, spelled } from '@/lib/core/text/words';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import {
   changesOn,
   distinctCommits,

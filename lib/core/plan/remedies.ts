@@ -1,7 +1,7 @@
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import type { ClusterState, PlanStep, Remedy } from '@/lib/core/fleet/fleet';
-import { justCommand } from '@/lib/core/text/just';
-import { shellCommand } from '@/lib/core/text/shell';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
+import { justCommand, shellCommand } from '@/lib/core/text/shell';
+import type { PlanStep, Remedy } from '@/lib/core/workloads/remedy';
 import { cellOf, changesOn, type Planning, type PlanSources } from './changes';
 import { leftBehindSteps, runnerWays } from './removal';
 import { checked, clusterWorkflowSteps, eitherOf, look, type ModuleOrder, moduleSteps } from './steps';

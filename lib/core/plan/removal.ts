@@ -1,8 +1,9 @@
 import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
-import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
-import { justCommand } from '@/lib/core/text/just';
+import { justCommand } from '@/lib/core/text/shell';
 import { listed } from '@/lib/core/text/words';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { cellOf, commitOn, listAt, type Planning } from './changes';
 import { atCommit, hasCommand, look, moduleSteps, sentences } from './steps';
 import { mainBranch, serves, takesLaptop, workflowOn } from './workflows';

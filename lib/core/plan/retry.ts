@@ -1,13 +1,14 @@
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { attemptInQuestion, countsAsDeploy, modulesNotReached, type Run, stepOf } from '@/lib/core/audit-log/run';
-import type { DeployJob } from '@/lib/core/ci/job';
 import { hasEnded, hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
-import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { isMergeQueue } from '@/lib/core/git/side-branch';
 import { shellCommand } from '@/lib/core/text/shell';
 import { listed } from '@/lib/core/text/words';
 import { DAY } from '@/lib/core/time/time';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { changesOn, type Planning } from './changes';
 import {
   clusterWorkflowSteps,

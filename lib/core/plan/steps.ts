@@ -1,18 +1,19 @@
 import { BASE, DEPLOY } from '@/lib/core/audit-log/event';
 import { deployerOf } from '@/lib/core/audit-log/run';
 import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
+import { isBeforeProd, isDated } from '@/lib/core/catalogue/cluster';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
 import { hasEnded } from '@/lib/core/ci/outcomes';
 import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';
 import { waitingWords } from '@/lib/core/ci/waiting';
-import { isBeforeProd, isDated } from '@/lib/core/fleet/cluster';
-import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { runPath } from '@/lib/core/pages/links';
-import { justCommand } from '@/lib/core/text/just';
+import { justCommand } from '@/lib/core/text/shell';
 import { capitalized, counted, listed } from '@/lib/core/text/words';
 import { formatShortUtc } from '@/lib/core/time/time';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import {
   breaksBond,
   cellOf,

@@ -1,10 +1,11 @@
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
-import type { ClusterState, PlanStep } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import { tracerOf } from '@/lib/core/git/fix-tracer';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { listed } from '@/lib/core/text/words';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { commitOn, distinctCommits, type ModuleChange, moduleChange, type Planning, withCompanions } from './changes';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';

@@ -1,8 +1,8 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { type ClusterSpec, type Freshness, isReadable } from '@/lib/core/catalogue/cluster';
 import { OSDC_ROLLOUTS } from '@/lib/core/ci/rollouts';
 import { remember } from '@/lib/core/collections/remember';
-import { type ClusterSpec, type Freshness, isReadable } from '@/lib/core/fleet/cluster';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import { MAIN } from '@/lib/core/git/git-ref';

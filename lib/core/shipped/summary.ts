@@ -1,5 +1,5 @@
-import { groupBy } from '@/lib/core/collections/sorted';
-import { commitItem } from '@/lib/core/display/commit-item';
+import { groupBy } from '@/lib/core/collections/lists';
+import { commitItem } from '@/lib/core/document/commit-item';
 import type { Item } from '@/lib/core/document/document';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { shortCommit } from '@/lib/core/git/commit';

@@ -1,7 +1,7 @@
-import { groupBy } from '@/lib/core/collections/sorted';
-import { isSeen } from '@/lib/core/display/freshness';
-import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { isSeen } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { RichText } from '@/lib/core/document/rich-text';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { listed, spelled } from '@/lib/core/text/words';
 import type { FleetVersions } from './fleet-versions';
 import { disagreement, type VersionRow } from './version-row';

@@ -4,9 +4,10 @@ import type { FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { unknown } from '@/lib/core/git/answer';
 import type { Repository } from '@/lib/core/git/repository';
+import type { RunningVersion } from '@/lib/core/live-state/reading';
 import type { Seconds } from '@/lib/core/time/time';
 import { declaredVersion } from './declared';
-import type { RunningVersion, VersionRow } from './version-row';
+import type { VersionRow } from './version-row';
 
 /**
  * What ran at a moment; a component is listed once for each version that its objects have. Null when the cluster's

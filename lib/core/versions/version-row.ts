@@ -1,11 +1,3 @@
-/** What a cluster says that one module runs. Components are named in the catalogue. */
-export interface RunningVersion {
-  module: string;
-  component: string;
-  /** Spelled as it is declared: `1.35`, a chart's version alone, an image's tag alone. */
-  version: string;
-}
-
 /** One component of one cell. */
 export interface VersionRow {
   cluster: string;

@@ -1,5 +1,5 @@
-import type { PlanStep, Remedy } from '@/lib/core/fleet/fleet';
 import type { Seconds } from '@/lib/core/time/time';
+import type { PlanStep, Remedy } from './remedy';
 
 /** Likeliest first: what blocks a deploy outright, then what it waits for, then what merely follows from those. */
 export const CAUSE_KINDS = [

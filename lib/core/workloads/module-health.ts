@@ -1,5 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
-import type { Health } from '@/lib/core/live-state/reading';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Seconds } from '@/lib/core/time/time';
 import { listensFor } from './arc';
 import {
@@ -152,3 +151,7 @@ export function alikeAmong(parts: readonly TroubledPart[]): [TroubledPart, ...Tr
 export function troubleWords([{ object, outage }, ...others]: [TroubledPart, ...TroubledPart[]]): string {
   return `${object.kind}/${object.name} ${TROUBLES[outage.state]}${others.length > 0 ? `, like ${others.length} more` : ''}`;
 }
+
+export const HEALTHS = ['healthy', 'degraded', 'broken', 'unknown'] as const;
+
+export type Health = (typeof HEALTHS)[number];

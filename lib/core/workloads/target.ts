@@ -1,8 +1,8 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
 import { isCatalogued } from '@/lib/core/catalogue/catalogue';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { ModuleFacts } from '@/lib/core/catalogue/module-facts';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Tenants } from './ownership';
 import { placedFacts, type Placement, tenantsOf } from './tenants';
 

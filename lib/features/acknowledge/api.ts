@@ -3,10 +3,10 @@ import { readQuery, requireCluster, timeParam } from '@/lib/core/api/query';
 import type { RouteRequest } from '@/lib/core/api/route';
 import { acknowledgementSchema } from '@/lib/core/api/schemas';
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
-import { badRequest, notFound, RequestError } from '@/lib/core/errors/request-error';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { badRequest, notFound, RequestError } from '@/lib/core/errors/errors';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import { covers, type Problem, problemsOf, subjectOfProblem } from '@/lib/core/fleet/acknowledged';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Acknowledgements } from './acknowledgements';
 

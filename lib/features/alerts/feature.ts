@@ -1,7 +1,7 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
 import { SenderLock } from '@/lib/adapters/archive/sender-lock';
 import { log } from '@/lib/adapters/log/log';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { Seconds } from '@/lib/core/time/time';
 import { Outbox } from './outbox';

@@ -3,7 +3,7 @@ import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { randomFor } from '@/lib/adapters/demo/random';
 import { deployAll, deployStep, fromCi } from '@/lib/adapters/demo/recipes';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { settingsSchema } from '@/lib/server/config/settings';
 import { testStore } from '@/lib/server/store.fixture';
 

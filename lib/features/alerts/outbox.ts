@@ -1,5 +1,5 @@
 import type { Database } from '@/lib/adapters/archive/database';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { Alert } from './rules/alert';
 import type { AlertMemory } from './rules/incident';
 import { type Delivery, isWanted, renamings, type Subscription } from './rules/recipients';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration } from '@/lib/core/settings/duration';
+import { duration } from '@/lib/core/time/duration-setting';
 import { MINUTE } from '@/lib/core/time/time';
 import { ALERT_KINDS } from './rules/alert';
 

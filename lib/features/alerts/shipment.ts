@@ -1,5 +1,5 @@
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import type { Repository } from '@/lib/core/git/repository';
 import { shippedBody } from '@/lib/core/shipped/body';
 import { shippedBy } from '@/lib/core/shipped/shipment';

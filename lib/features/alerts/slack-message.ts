@@ -1,4 +1,4 @@
-import { webAddress } from '@/lib/core/report/report';
+import { webAddress } from '@/lib/core/pages/links';
 import type { Alert, AlertKind } from './rules/alert';
 import type { Shipment } from './shipment';
 

@@ -1,9 +1,8 @@
+import { MIB, readText } from '@/lib/adapters/files/read-text';
 import { log } from '@/lib/adapters/log/log';
-import { post, type Setback } from '@/lib/adapters/webhook/post';
-import { messageOf } from '@/lib/core/errors/usage-error';
-import type { Site } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import { post, type Receiver, type Setback } from '@/lib/adapters/webhook/post';
+import { messageOf } from '@/lib/core/errors/errors';
+import type { FleetStore, Site, Warnings } from '@/lib/core/feature/feature';
 import type { Repository } from '@/lib/core/git/repository';
 import { clusterPath, runPath } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
@@ -11,11 +10,29 @@ import { DAY } from '@/lib/core/time/time';
 import { Courier } from './courier';
 import { jsonMessage } from './json-message';
 import type { Outbox } from './outbox';
-import { receiverOf } from './receiver';
 import type { Alert } from './rules/alert';
-import type { AlertSettings, WebhookSettings } from './settings';
+import { type AlertSettings, isWebhookUrl, type WebhookSettings } from './settings';
 import { shipmentOf } from './shipment';
 import { slackMessage } from './slack-message';
+
+/** From `NAME`, or the file that `NAME_FILE` names. Read for each delivery, so a rotated file needs no restart. */
+async function secretIn(name: string): Promise<string> {
+  const file = process.env[`${name}_FILE`];
+  // The path stays out of the message: it is easy to put the secret itself there.
+  const unreadable = (): never => {
+    throw new Error(`the file that ${name}_FILE names can't be read`);
+  };
+  const secret = (file ? await readText(file, MIB).catch(unreadable) : process.env[name])?.trim();
+  if (secret) return secret;
+  throw new Error(file ? `the file that ${name}_FILE names is empty` : `neither ${name} nor ${name}_FILE is set`);
+}
+
+/** Throws an error that says what is missing, and holds no secret. */
+export async function receiverOf({ url, urlEnv, secretEnv }: WebhookSettings): Promise<Receiver> {
+  const address = url ?? (await secretIn(urlEnv ?? ''));
+  if (!isWebhookUrl(address)) throw new Error(`${urlEnv} holds no URL that starts with https:// or http://`);
+  return { url: new URL(address), secret: secretEnv ? await secretIn(secretEnv) : null };
+}
 
 export interface AlertNeeds {
   store: FleetStore;

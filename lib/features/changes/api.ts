@@ -4,9 +4,9 @@ import { MAX_RUNS } from '@/lib/core/api/query';
 import { jsonRoute, type Route } from '@/lib/core/api/route';
 import { attemptSchema, cellSchema, gapSchema, runSchema, timeSchema } from '@/lib/core/api/schemas';
 import { goodBefore } from '@/lib/core/audit-log/progress';
-import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import { readFilters } from '@/lib/core/display/known-names';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { exceptionsOf } from '@/lib/core/exceptions/exceptions';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import { stepBetween } from '@/lib/core/shipped/shipment';
 import { cellsChangedIn, changesQuery, periodEnd, periodOf, runsIn, unrecordedChanges } from './period';
 

@@ -1,7 +1,6 @@
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { deployerOf, type Run, subjectOf } from '@/lib/core/audit-log/run';
-import { foldAlike } from '@/lib/core/collections/fold-alike';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { foldAlike, groupBy } from '@/lib/core/collections/lists';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { field, type Row } from '@/lib/core/document/document';
 import type { RichText } from '@/lib/core/document/rich-text';

@@ -1,13 +1,13 @@
 import { gapNotes, gapSentences } from '@/lib/core/audit-log/gaps';
 import { deployerOf, timeOf } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { liveNote } from '@/lib/core/display/live-note';
+import { groupBy } from '@/lib/core/collections/lists';
 import { clusterLink, moduleLink } from '@/lib/core/display/run-table';
 import { unrecordedTable } from '@/lib/core/display/unrecorded-table';
+import { liveNote } from '@/lib/core/display/witness-notes';
 import { type Document, field, type Row, section, type Table } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import type { RichText } from '@/lib/core/document/rich-text';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { Cell } from '@/lib/core/fleet/fleet';
 import { byHandSentence } from '@/lib/core/fleet/unrecorded';
 import { runPath, withQuery } from '@/lib/core/pages/links';

@@ -4,7 +4,7 @@ import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type Gap, gapsWithin } from '@/lib/core/audit-log/gaps';
 import { countsAsDeploy, type Run } from '@/lib/core/audit-log/run';
 import { findRuns, type RunFilter } from '@/lib/core/audit-log/run-filter';
-import { badRequest } from '@/lib/core/errors/request-error';
+import { badRequest } from '@/lib/core/errors/errors';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Unrecorded, unrecordedIn } from '@/lib/core/fleet/unrecorded';
 import type { Repository } from '@/lib/core/git/repository';

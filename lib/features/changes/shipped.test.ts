@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixture';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { outlineOf } from '@/lib/core/document/outline';
-import { markdownOf } from '@/lib/core/report/markdown';
 import { isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { formsOf, rowsIn } from '@/lib/server/pages.fixture';

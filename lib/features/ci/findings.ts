@@ -1,16 +1,17 @@
+import type { CiCheck, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import type { Run } from '@/lib/core/audit-log/run';
 import type { RunIndex } from '@/lib/core/audit-log/run-index';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
 import { type Drain, drainInForce, drainSentence, drainsOf, endsDrain } from '@/lib/core/ci/drains';
-import type { CiCheck, DeployJob } from '@/lib/core/ci/job';
 import { hasEnded, hasFailed, latestChecks, outcomeOf } from '@/lib/core/ci/outcomes';
 import { failedChecksWords, heldBackSentence } from '@/lib/core/ci/run-words';
+import { groupBy } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
-import { groupBy } from '@/lib/core/collections/sorted';
 import type { Check, FindingRule } from '@/lib/core/fleet/finding-rule';
-import type { Finding, Remedy } from '@/lib/core/fleet/fleet';
+import type { Finding } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
+import type { Remedy } from '@/lib/core/workloads/remedy';
 
 type JobRun = Run & { ci: DeployJob };
 type Found = Pick<Finding, 'message' | 'at' | 'runId'> & Partial<Finding>;

@@ -1,5 +1,5 @@
+import type { DeployJob, LogMissing } from '@/lib/core/audit-log/deploy-job';
 import { causeOf, errorLineOf } from '@/lib/core/ci/cause';
-import type { DeployJob, LogMissing } from '@/lib/core/ci/job';
 import { LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { hasEnded, outcomeOf } from '@/lib/core/ci/outcomes';
 import type { Reason, RunScene } from '@/lib/core/display/run-scene';

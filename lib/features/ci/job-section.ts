@@ -1,4 +1,4 @@
-import type { CiCheck, DeployJob } from '@/lib/core/ci/job';
+import type { CiCheck, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { hasEnded, hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { checkWord, heldBackSentence } from '@/lib/core/ci/run-words';
 import type { RunScene } from '@/lib/core/display/run-scene';

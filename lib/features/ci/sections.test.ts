@@ -3,10 +3,10 @@ import { cellIn, fullDeploy, momentOf, runsIn } from '@/lib/core/audit-log/story
 import { check, ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { attentionCards } from '@/lib/core/display/attention-cards';
 import { displayOf } from '@/lib/core/display/cell-display';
-import { ciNote } from '@/lib/core/display/ci-note';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
-import { jobSection } from './job-section';
+import { ciNote } from '@/lib/core/display/witness-notes';
 import { jobReason } from './job-reason';
+import { jobSection } from './job-section';
 
 const runOf = (story) => runsIn(momentOf([], { ci: ciOf([deployJob(1000, story)]) }))[0];
 const FAILS = { ends: ['arc', 'failure'] };

@@ -1,7 +1,7 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
+import { isDated, isLost } from '@/lib/core/catalogue/cluster';
 import { calmBasis } from '@/lib/core/display/calm-basis';
 import { countAcknowledged, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
-import { isDated, isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';

@@ -1,5 +1,5 @@
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Answer } from '@/lib/core/git/answer';
 import { shortCommit } from '@/lib/core/git/commit';
 import { type FixVerdict, isHeld, isMissing } from '@/lib/core/git/fix-presence';

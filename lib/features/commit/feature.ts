@@ -1,6 +1,5 @@
 import { jsonRoute } from '@/lib/core/api/route';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import type { Feature, FleetNeeds } from '@/lib/core/feature/feature';
 import { commitAnswer, commitQuery, commitSchema } from './api';
 
 export function commitFeature(needs: FleetNeeds): Feature {

@@ -1,7 +1,8 @@
 import { deployerOf, subjectOf } from '@/lib/core/audit-log/run';
-import { forgeLinks } from '@/lib/core/display/commit-item';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
+import { forgeLinks } from '@/lib/core/document/commit-item';
 import {
   type Block,
   blocksOf,
@@ -14,7 +15,6 @@ import {
 } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
-import { isDated } from '@/lib/core/fleet/cluster';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { Repository } from '@/lib/core/git/repository';

@@ -1,8 +1,8 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import { cataloguedModules } from '@/lib/core/catalogue/catalogue';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import { cellSince } from '@/lib/core/fleet/cell-since';
-import { isDated } from '@/lib/core/fleet/cluster';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, PENDING, unknown } from '@/lib/core/git/answer';

@@ -3,7 +3,7 @@ import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answer
 import { atParam } from '@/lib/core/api/query';
 import { commitInfoSchema, driftSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
-import { notFound } from '@/lib/core/errors/request-error';
+import { notFound } from '@/lib/core/errors/errors';
 import { progressOf, type Repository } from '@/lib/core/git/repository';
 import { compareClusters, type CompareNeeds, type Comparison } from './compare-clusters';
 import { requireFound } from './party';

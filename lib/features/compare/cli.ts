@@ -1,8 +1,8 @@
 import { log } from '@/lib/adapters/log/log';
 import { jsonText } from '@/lib/core/api/route';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import type { PageText } from '@/lib/core/document/page';
-import type { Warnings } from '@/lib/core/feature/warnings';
-import { isDated } from '@/lib/core/fleet/cluster';
+import type { Warnings } from '@/lib/core/feature/feature';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import { compareAnswer, compareSchema } from './api';

@@ -1,6 +1,6 @@
 import { moduleFacts } from '@/lib/core/catalogue/catalogue';
 import { plainText } from '@/lib/core/document/rich-text';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import type { CommitChange } from '@/lib/core/git/commit-range';

@@ -1,5 +1,5 @@
 import { BASE } from '@/lib/core/audit-log/event';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { driftBetween } from '@/lib/core/fleet/drift';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit } from '@/lib/core/git/commit';

@@ -1,7 +1,6 @@
 import { jsonRoute } from '@/lib/core/api/route';
 import type { PageText } from '@/lib/core/document/page';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Feature, Warnings } from '@/lib/core/feature/feature';
 import { compareAnswer, compareQuery, compareSchema } from './api';
 import { printComparison } from './cli';
 import type { CompareNeeds } from './compare-clusters';

@@ -15,7 +15,7 @@ import {
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { type Columns, type Sheet, sheetOf } from '@/lib/core/document/sheet';
-import { notFound } from '@/lib/core/errors/request-error';
+import { notFound } from '@/lib/core/errors/errors';
 import { differs } from '@/lib/core/fleet/drift';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';

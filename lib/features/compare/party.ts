@@ -1,6 +1,5 @@
 import { requireCluster } from '@/lib/core/api/query';
-import { notFound } from '@/lib/core/errors/request-error';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf, notFound } from '@/lib/core/errors/errors';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';

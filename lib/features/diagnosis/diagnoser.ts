@@ -3,7 +3,7 @@ import { log } from '@/lib/adapters/log/log';
 import { attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
 import { remember } from '@/lib/core/collections/remember';
 import type { PageContext } from '@/lib/core/document/page';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { HOUR, type Seconds } from '@/lib/core/time/time';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
 import type { Target } from '@/lib/core/workloads/target';

@@ -2,9 +2,9 @@ import type { Database } from '@/lib/adapters/archive/database';
 import { EvidenceTable, type Statement } from '@/lib/adapters/archive/evidence-table';
 import { SCOPE_TOLERANCE } from '@/lib/core/audit-log/attempts';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { attachedTo, type Evidence, spanOf } from '@/lib/core/evidence/evidence';
 import { EvidenceLog } from '@/lib/core/evidence/evidence-log';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
 
 /** What was seen after each failure. */

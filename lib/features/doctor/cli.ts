@@ -1,5 +1,6 @@
 import { log } from '@/lib/adapters/log/log';
 import { faultNotice } from '@/lib/core/ci/job-source';
+import type { Feature } from '@/lib/core/feature/feature';
 import { STEP_LABELS } from '@/lib/core/fleet/access-check';
 import { counted } from '@/lib/core/text/words';
 import { type DoctorNeeds, type Examination, examineAccess } from './examine-access';
@@ -51,4 +52,8 @@ function ciLines({ title, checks }: CiExamination): string[] {
     ...(fix ? [`    → ${fix}`] : []),
   ]);
   return [title, ...lines, ''];
+}
+
+export function doctorFeature(needs: DoctorNeeds): Feature & { examine(): Promise<number> } {
+  return { examine: () => printExamination(needs) };
 }

@@ -1,6 +1,5 @@
 import type { CiSource } from '@/lib/core/ci/job-source';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { FleetStore, Warnings } from '@/lib/core/feature/feature';
 import type { AccessCheck } from '@/lib/core/fleet/access-check';
 import type { ClusterAccess } from '@/lib/core/fleet/cluster-access';
 import type { ClusterState } from '@/lib/core/fleet/fleet';

@@ -1,4 +1,4 @@
-import type { DeployJob } from '@/lib/core/ci/job';
+import type { DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { type CiSource, LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { counted } from '@/lib/core/text/words';
 

@@ -1,12 +1,12 @@
 import { cursorOf, runsQuery } from '@/lib/core/api/query';
 import { isFailure } from '@/lib/core/audit-log/run';
-import { sumOf } from '@/lib/core/collections/sum';
-import { ciNote } from '@/lib/core/display/ci-note';
-import { isSeen } from '@/lib/core/display/freshness';
+import { isSeen } from '@/lib/core/catalogue/cluster';
+import { sumOf } from '@/lib/core/collections/lists';
 import { problemsBlock } from '@/lib/core/display/problems-block';
 import { runRow } from '@/lib/core/display/run-row';
 import { runTable } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
+import { ciNote } from '@/lib/core/display/witness-notes';
 import { section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import type { ClusterState } from '@/lib/core/fleet/fleet';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fullDeploy, MODULES, step, T0 } from '@/lib/core/audit-log/story.fixture';
-import { isDated } from '@/lib/core/fleet/cluster';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
 import { cellOf, dumpOf, EXPIRED, kindsOf, startOn, written } from '@/lib/server/archived.fixture';
 

@@ -1,10 +1,10 @@
 import type { Corrections } from '@/lib/adapters/archive/corrections';
 import type { SourceLook } from '@/lib/core/audit-log/clock-check';
-import { DUMP_COMMAND } from '@/lib/core/audit-log/dump-command';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import type { Reading } from '@/lib/core/audit-log/reading';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import { isLost } from '@/lib/core/fleet/cluster';
+import { DUMP_COMMAND } from '@/lib/core/audit-log/source';
+import { isLost } from '@/lib/core/catalogue/cluster';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import type { ClusterAccess } from '@/lib/core/fleet/cluster-access';
 import { shellWord } from '@/lib/core/text/shell';
 import type { Seconds } from '@/lib/core/time/time';

@@ -4,8 +4,8 @@ import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import { coverageLeft } from '@/lib/core/audit-log/gaps';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import { isFromFuture } from '@/lib/core/audit-log/write-order';
-import { RequestError } from '@/lib/core/errors/request-error';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { RequestError } from '@/lib/core/errors/errors';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 

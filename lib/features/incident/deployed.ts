@@ -1,11 +1,10 @@
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type Run, timeOf } from '@/lib/core/audit-log/run';
-import { auditOf } from '@/lib/core/audit/exceptions';
-import { foldAlike } from '@/lib/core/collections/fold-alike';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { foldAlike, groupBy } from '@/lib/core/collections/lists';
 import { runRow } from '@/lib/core/display/run-row';
 import { type ListedRun, runTable, runTableRow } from '@/lib/core/display/run-table';
 import { field, type Row, type Table } from '@/lib/core/document/document';
+import { auditOf } from '@/lib/core/exceptions/exceptions';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
 import { shippedStep, type ShippedStep } from '@/lib/core/shipped/shipment';

@@ -1,6 +1,6 @@
+import type { CiCheck } from '@/lib/core/audit-log/deploy-job';
 import { attemptInQuestion, deployerOf, type Run, stepOf, timeOf } from '@/lib/core/audit-log/run';
 import { causeOf, errorLineOf } from '@/lib/core/ci/cause';
-import type { CiCheck } from '@/lib/core/ci/job';
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { failedChecksWords, failureTitle } from '@/lib/core/ci/run-words';
 import { acknowledgedWords } from '@/lib/core/display/acknowledged-notes';

@@ -3,8 +3,7 @@ import { atParam } from '@/lib/core/api/query';
 import { jsonRoute } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { Feature, FleetStore } from '@/lib/core/feature/feature';
 import { findInsights } from './find-insights';
 import { DEFAULT_WEEKS } from './insights';
 

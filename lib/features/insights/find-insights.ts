@@ -1,5 +1,5 @@
 import { remember } from '@/lib/core/collections/remember';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import { clusterRuns } from '@/lib/core/fleet/cluster-runs';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { MINUTE } from '@/lib/core/time/time';

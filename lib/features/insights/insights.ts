@@ -1,6 +1,5 @@
-import { compareText } from '@/lib/core/audit-log/event';
 import { countsAsDeploy } from '@/lib/core/audit-log/run';
-import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
+import { compareText, firstWhere, groupBy } from '@/lib/core/collections/lists';
 import type { ClusterRuns } from '@/lib/core/fleet/cluster-runs';
 import { durationsOf, lagsOf, recoveriesOf, type Wait } from '@/lib/core/fleet/samples';
 import { DAY, type Seconds, WEEK } from '@/lib/core/time/time';

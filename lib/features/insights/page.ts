@@ -4,7 +4,7 @@ import { type Block, field, paragraph, section, type Table } from '@/lib/core/do
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, spansListed } from '@/lib/core/document/rich-text';
 import { type Columns, type Sheet, sheetOf } from '@/lib/core/document/sheet';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { runPath } from '@/lib/core/pages/links';
 import { capitalized, formatRate, spelled } from '@/lib/core/text/words';

@@ -1,8 +1,8 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Evidence } from '@/lib/core/evidence/evidence';
 import type { FindingRule } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState, Finding, FindingPart, NotSeen } from '@/lib/core/fleet/fleet';
-import type { LiveJournal } from '@/lib/core/live-state/journal';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { Sign, SignKind } from '@/lib/core/live-state/sign';
 import { signWords } from '@/lib/core/live-state/sign-words';

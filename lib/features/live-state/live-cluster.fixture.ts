@@ -1,7 +1,7 @@
 import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { KeptList } from '@/lib/adapters/live-state/keep';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
-import { LiveJournal } from '@/lib/core/live-state/journal';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
+import { LiveJournal } from '@/lib/core/fleet/live-journal';
 import { KINDS } from '@/lib/core/workloads/resource';
 import { settingsSchema } from '@/lib/server/config/settings';
 import { testStore } from '@/lib/server/store.fixture';

@@ -1,12 +1,11 @@
 import { log } from '@/lib/adapters/log/log';
+import { type ClusterSpec, isLost } from '@/lib/core/catalogue/cluster';
 import type { ModuleOverrides } from '@/lib/core/catalogue/module-facts';
-import { isSameList } from '@/lib/core/collections/same-list';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
-import { type ClusterSpec, isLost } from '@/lib/core/fleet/cluster';
+import { isSameList } from '@/lib/core/collections/lists';
+import type { FleetStore, Warnings } from '@/lib/core/feature/feature';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import type { LiveJournal } from '@/lib/core/live-state/journal';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { LiveReader, LiveStateSource, LiveWatch } from '@/lib/core/live-state/source';
 import type { Seconds } from '@/lib/core/time/time';
 import { Outages } from '@/lib/core/workloads/outages';

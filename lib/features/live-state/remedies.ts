@@ -1,6 +1,7 @@
-import type { ClusterState, Remedy } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { Sign, SignOf } from '@/lib/core/live-state/sign';
-import { justCommand } from '@/lib/core/text/just';
+import { justCommand } from '@/lib/core/text/shell';
+import type { Remedy } from '@/lib/core/workloads/remedy';
 
 export interface Advice {
   advice: string;

@@ -1,8 +1,8 @@
-import { isSeen } from '@/lib/core/display/freshness';
+import { isSeen } from '@/lib/core/catalogue/cluster';
+import type { RichText } from '@/lib/core/document/rich-text';
 import { differs, isUnclear, withDrift } from '@/lib/core/fleet/drift';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
-import type { RichText } from '@/lib/core/document/rich-text';
 import { listed, spelled } from '@/lib/core/text/words';
 import type { VersionDifference } from '@/lib/core/versions/differences';
 import { moduleNames, type ParityAnswer, spread } from './parity-words';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { fleetQuery, readQuery, requireCluster } from '@/lib/core/api/query';
 import { cellView, type CellView, type CommitInfos, describeAll } from '@/lib/core/display/cell-view';
-import { notFound } from '@/lib/core/errors/request-error';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { notFound } from '@/lib/core/errors/errors';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { Seconds } from '@/lib/core/time/time';
 
 const cellQuery = fleetQuery.extend({ cluster: z.string(), module: z.string() });

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { fullDeploy, momentOf, step } from '@/lib/core/audit-log/story.fixture';
 import { CI_OFF } from '@/lib/core/ci/job-source';
-import { Warnings } from '@/lib/core/feature/warnings';
+import { Warnings } from '@/lib/core/feature/feature';
 import { DAY } from '@/lib/core/time/time';
 import { checkFailures } from './check';
 

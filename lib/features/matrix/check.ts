@@ -1,7 +1,7 @@
+import { isSeen } from '@/lib/core/catalogue/cluster';
 import { faultNotice } from '@/lib/core/ci/job-source';
 import { attentionCards } from '@/lib/core/display/attention-cards';
-import { isSeen } from '@/lib/core/display/freshness';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Warnings } from '@/lib/core/feature/feature';
 import type { Problem } from '@/lib/core/fleet/acknowledged';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';

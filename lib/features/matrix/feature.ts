@@ -1,20 +1,20 @@
 import { fleetQuery } from '@/lib/core/api/query';
-import { jsonRoute } from '@/lib/core/api/route';
+import { jsonRoute, viewRoute } from '@/lib/core/api/route';
 import type { PageText } from '@/lib/core/document/page';
 import type { Feature } from '@/lib/core/feature/feature';
 import { fleetAnswer, fleetSchema } from './api';
-import { type CellDetailsView, cellDetailsView } from './cell-details-view';
+import { cellDetailsView } from './cell-details-view';
 import { printStatus, type StatusFlags } from './cli';
 import type { MatrixNeeds } from './view';
 
-interface MatrixFeature extends Feature<{ cell: CellDetailsView }> {
+interface MatrixFeature extends Feature {
   status(flags: StatusFlags): Promise<number>;
 }
 
 export function matrixFeature(needs: MatrixNeeds, textOf: PageText): MatrixFeature {
   return {
-    views: { cell: (params) => cellDetailsView(needs, params) },
     routes: [
+      viewRoute('cell', (params) => cellDetailsView(needs, params)),
       jsonRoute({
         id: 'getFleet',
         path: '/api/v1/fleet',

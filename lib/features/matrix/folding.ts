@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { urgencyOf } from './grid';
 

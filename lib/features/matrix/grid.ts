@@ -1,6 +1,6 @@
-import { compareText } from '@/lib/core/audit-log/event';
+import { isLost } from '@/lib/core/catalogue/cluster';
+import { compareText } from '@/lib/core/collections/lists';
 import { toneOf } from '@/lib/core/display/cell-display';
-import { isLost } from '@/lib/core/fleet/cluster';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 
 export interface GridFilter {

@@ -1,8 +1,7 @@
-import { sumOf } from '@/lib/core/collections/sum';
+import { isLost, isSeen } from '@/lib/core/catalogue/cluster';
+import { sumOf } from '@/lib/core/collections/lists';
 import { calmBasis } from '@/lib/core/display/calm-basis';
-import { isSeen } from '@/lib/core/display/freshness';
 import { countAcknowledged, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
-import { isLost } from '@/lib/core/fleet/cluster';
 import { findingPredicate, URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';

@@ -1,10 +1,9 @@
 import { requireBaseline } from '@/lib/core/api/query';
 import { timeOf } from '@/lib/core/audit-log/run';
-import { ciNote } from '@/lib/core/display/ci-note';
 import { freshnessSummary } from '@/lib/core/display/freshness';
-import { liveNote } from '@/lib/core/display/live-note';
 import { problemsBlock } from '@/lib/core/display/problems-block';
 import { unseenOf } from '@/lib/core/display/unseen';
+import { ciNote, liveNote } from '@/lib/core/display/witness-notes';
 import type { Block } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';

@@ -1,10 +1,9 @@
-import { isSeen } from '@/lib/core/display/freshness';
-import { isDated } from '@/lib/core/fleet/cluster';
+import { isDated, isSeen } from '@/lib/core/catalogue/cluster';
+import { plainText, type RichText } from '@/lib/core/document/rich-text';
 import { differsFromMain } from '@/lib/core/fleet/drift';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
-import { plainText, type RichText } from '@/lib/core/document/rich-text';
 import { spelled } from '@/lib/core/text/words';
 import { formatAge } from '@/lib/core/time/time';
 import { rowsIn, versionDifferences } from '@/lib/core/versions/differences';

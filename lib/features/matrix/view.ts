@@ -1,15 +1,35 @@
 import { z } from 'zod';
 import { fleetQuery, switchParam } from '@/lib/core/api/query';
-import { type CellDisplay, displayOf, legendOf, type Tone, toneOf, TONES } from '@/lib/core/display/cell-display';
-import { type FreshnessDisplay, freshnessDisplayOf, isSeen } from '@/lib/core/display/freshness';
-import type { Site } from '@/lib/core/feature/feature';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import { isSeen } from '@/lib/core/catalogue/cluster';
+import { type CellDisplay, displayOf, legendOf, toneOf } from '@/lib/core/display/cell-display';
+import { type FreshnessDisplay, freshnessDisplayOf } from '@/lib/core/display/freshness';
+import { type Tone, TONES } from '@/lib/core/document/status-words';
+import type { FleetNeeds, Site, Warnings } from '@/lib/core/feature/feature';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { fold, type Folding, type Slot } from './folding';
-import type { Grid } from './grid';
+import { type Grid, type GridRow, standsOut } from './grid';
 import type { ParityNeeds } from './parity';
-import { orderRows } from './row-order';
+
+export interface OrderedRows {
+  rows: GridRow[];
+  /** How many of them, from the top, need a look. */
+  needingLook: number;
+}
+
+/**
+ * Rows that need a look, then the rest, both in deploy order. In a large fleet nearly every row differs somewhere, so
+ * `worstFirst` ranks them by their worst cell.
+ */
+export function orderRows({ columns, rows }: Grid, worstFirst: boolean): OrderedRows {
+  const rankOf = ({ cells }: GridRow): number =>
+    columns.reduce<number>((worst, column, n) => {
+      const cell = cells[n];
+      if (!cell || !standsOut(cell, column)) return worst;
+      return Math.min(worst, worstFirst ? TONES.indexOf(toneOf(cell)) : 0);
+    }, TONES.length);
+  const ranked = rows.map((row) => ({ row, rank: rankOf(row) })).sort((a, b) => a.rank - b.rank);
+  return { rows: ranked.map(({ row }) => row), needingLook: ranked.filter(({ rank }) => rank < TONES.length).length };
+}
 
 export interface MatrixNeeds extends FleetNeeds, ParityNeeds {
   warnings: Warnings;

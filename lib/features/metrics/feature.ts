@@ -1,7 +1,5 @@
 import { TextBody } from '@/lib/core/api/route';
-import type { Feature, Site } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Feature, FleetStore, Site, Warnings } from '@/lib/core/feature/feature';
 import { METRICS_CONTENT_TYPE } from './exposition';
 import { metricsText } from './metrics-text';
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '@/e2e/harness/tools';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { HOUR } from '@/lib/core/time/time';
 import { full, START, step, testFleet } from '@/lib/features/alerts/fleet.fixture';
 import { metricsText } from './metrics-text';

@@ -1,6 +1,6 @@
 import { timeOf } from '@/lib/core/audit-log/run';
+import { isReadable } from '@/lib/core/catalogue/cluster';
 import type { CiStatus } from '@/lib/core/ci/job-source';
-import { isReadable } from '@/lib/core/fleet/cluster';
 import { URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';

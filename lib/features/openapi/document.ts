@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Operation, Route } from '@/lib/core/api/route';
 import { attemptSchema, cellSchema, errorSchema } from '@/lib/core/api/schemas';
+import type { Feature } from '@/lib/core/feature/feature';
 
 const pathOfBody = (name: string): string => `#/components/schemas/${name}`;
 
@@ -75,4 +76,13 @@ export function openApiDocument(routes: Route[]): object {
     paths,
     components: { schemas: bodySchemas(routes), securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
   };
+}
+
+export function openApiFeature({ routes }: { routes: Route[] }): Feature {
+  const own: Route = {
+    path: '/api/v1/openapi.json',
+    operation: { id: 'getOpenApi', summary: 'This document', body: 'application/json' },
+    answer: () => openApiDocument([...routes, own]),
+  };
+  return { routes: [own] };
 }

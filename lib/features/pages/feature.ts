@@ -1,36 +1,23 @@
-import { pictureOf } from '@/lib/adapters/canvas/layout';
-import { EXPORT_PATIENCE_MS, SCRIPT_PATIENCE_MS } from '@/lib/adapters/git/when-answered';
-import { outlineOf } from '@/lib/core/document/outline';
+import { Painter } from '@/lib/adapters/canvas/painter';
+import { viewRoute } from '@/lib/core/api/route';
 import type { Page, PageText, ShownPage } from '@/lib/core/document/page';
 import { terminalOf } from '@/lib/core/document/terminal';
-import { notFound } from '@/lib/core/errors/request-error';
+import { notFound } from '@/lib/core/errors/errors';
 import type { Feature } from '@/lib/core/feature/feature';
 import { withQuery } from '@/lib/core/pages/links';
 import type { Live } from '@/lib/core/pages/live';
-import type { Exportable } from '@/lib/core/report/export-types';
-import { showAsSheet, type ShowNeeds, showOnPaper, showOnScreen } from './show';
+import { exportRoutes } from './exports';
+import { checkLink, type LinkCheck } from './link-check';
+import { type ShowNeeds, showOnPaper, showOnScreen } from './show';
 
-export interface PagesFeature extends Feature<{ page: Promise<Live<ShownPage>> }> {
+export interface PagesFeature extends Feature {
   all: Page[];
+  checkLink(name: string, query: URLSearchParams): LinkCheck;
   /** The page as the browser shows it, and where to ask for it again. */
   live(name: string, params: URLSearchParams): Promise<Live<ShownPage>>;
   /** The whole page, once git has answered. */
   onPaper(name: string, params: URLSearchParams): Promise<ShownPage>;
   text: PageText;
-}
-
-function exportable(needs: ShowNeeds, page: Page): Exportable {
-  return {
-    name: page.name,
-    path: page.path.slice(1) || page.name,
-    parameters: page.query,
-    async take(params) {
-      const shown = await showOnPaper(needs, page, params, EXPORT_PATIENCE_MS);
-      const picture = pictureOf(shown);
-      return { snapshot: picture.snapshot, picture: () => picture, report: () => outlineOf(shown) };
-    },
-    sheet: { parameters: page.query, take: (params) => showAsSheet(needs, page, params, SCRIPT_PATIENCE_MS) },
-  };
 }
 
 export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
@@ -44,18 +31,18 @@ export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
     version: needs.store.version,
     data: await showOnScreen(needs, named(name), params),
   });
+  const painter = new Painter();
   return {
     all,
-    views: { page: (params) => live(params.get('of') ?? '', new URLSearchParams(params.get('query') ?? '')) },
+    checkLink: (name, query) => checkLink(needs.store, named(name), query),
     live,
     onPaper: (name, params) => showOnPaper(needs, named(name), params, Infinity),
     text: async (name, params) =>
       terminalOf(await showOnPaper(needs, named(name), params, Infinity), process.stdout.columns),
-    routes: all.map(({ name }) => ({
-      path: `/api/view/${name}`,
-      keptUntilChange: true,
-      answer: (params) => live(name, params),
-    })),
-    exports: all.map((page) => exportable(needs, page)),
+    routes: [
+      ...all.map(({ name }) => viewRoute(name, (params) => live(name, params))),
+      ...exportRoutes({ ...needs, painter }, all),
+    ],
+    close: () => painter.close(),
   };
 }

@@ -6,9 +6,8 @@ import { type Filter, filterWords, USUAL_FILTERS } from '@/lib/core/document/fil
 import type { Page, PageContext, ShownPage } from '@/lib/core/document/page';
 import { frozenUrl, onPaper, shortened } from '@/lib/core/document/paper';
 import { type Sheet, tablesSheet } from '@/lib/core/document/sheet';
-import { notFound } from '@/lib/core/errors/request-error';
-import type { Site } from '@/lib/core/feature/feature';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { notFound } from '@/lib/core/errors/errors';
+import type { FleetNeeds, Site } from '@/lib/core/feature/feature';
 import type { Seconds } from '@/lib/core/time/time';
 
 export type ShowNeeds = FleetNeeds & { site: Site };

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { atParam, requireCluster, requireRun } from '@/lib/core/api/query';
 import { type Run, subjectOf } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { ciNote } from '@/lib/core/display/ci-note';
-import { liveNote } from '@/lib/core/display/live-note';
-import { badRequest, notFound } from '@/lib/core/errors/request-error';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import { isDated } from '@/lib/core/fleet/cluster';
+import { isDated } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
+import { ciNote, liveNote } from '@/lib/core/display/witness-notes';
+import { badRequest, notFound } from '@/lib/core/errors/errors';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, unknown } from '@/lib/core/git/answer';

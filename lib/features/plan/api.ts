@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { commitInfoSchema, repositorySchema, stepSchema, timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
-import { notFound } from '@/lib/core/errors/request-error';
+import { notFound } from '@/lib/core/errors/errors';
 import { progressOf } from '@/lib/core/git/repository';
 import { MODULE_CHANGES } from '@/lib/core/plan/changes';
 import { OBSTACLE_KINDS } from '@/lib/core/plan/obstacles';

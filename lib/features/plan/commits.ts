@@ -1,5 +1,5 @@
 import { latestChecks } from '@/lib/core/ci/outcomes';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { tracerOf } from '@/lib/core/git/fix-tracer';
 import type { GitFacts } from '@/lib/core/git/git-facts';

@@ -1,8 +1,7 @@
 import { log } from '@/lib/adapters/log/log';
 import { jsonRoute, jsonText } from '@/lib/core/api/route';
 import type { PageText } from '@/lib/core/document/page';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { Feature, Warnings } from '@/lib/core/feature/feature';
 import { type PlanNeeds, planQuery, promotionQuery } from './answer';
 import { planAnswer, planSchema, promotionAnswer, promotionSchema } from './api';
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { snapshotOfObjects } from '@/lib/adapters/demo/snapshot-of-objects';
+import { snapshotOfObjects } from '@/lib/adapters/demo/workloads';
 import { TestRepository } from '@/lib/adapters/git/repository.fixture';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { T0 } from '@/lib/core/audit-log/story.fixture';

@@ -1,5 +1,6 @@
 import type { Run } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { isDated } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
 import {
@@ -17,9 +18,7 @@ import {
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, spansListed, withCommands } from '@/lib/core/document/rich-text';
 import { type Columns, type Sheet, sheetOf, timeCell } from '@/lib/core/document/sheet';
-import { notFound } from '@/lib/core/errors/request-error';
-import { isDated } from '@/lib/core/fleet/cluster';
-import type { PlanStep } from '@/lib/core/fleet/fleet';
+import { notFound } from '@/lib/core/errors/errors';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
 import { IMPACT } from '@/lib/core/git/forge';
@@ -32,6 +31,7 @@ import { type ClusterPlan, type Plan, shipsOf, undoesOf } from '@/lib/core/plan/
 import { commitNames, hasCommand, sentences } from '@/lib/core/plan/steps';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatAge, formatDuration, isoTime } from '@/lib/core/time/time';
+import type { PlanStep } from '@/lib/core/workloads/remedy';
 import {
   type AnsweredPlan,
   answeredPlan,

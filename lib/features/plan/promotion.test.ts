@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-repository.fixture';
-import { markdownOf } from '@/lib/core/report/markdown';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
 import { pagesFeature } from '@/lib/features/pages/feature';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';

@@ -1,9 +1,9 @@
+import { SCOPE_TOLERANCE } from '@/lib/core/audit-log/attempts';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { type DeployEvent, isFullDeploy, moduleOf } from '@/lib/core/audit-log/event';
 import type { Provenance } from '@/lib/core/audit-log/provenance';
-import { SCOPE_TOLERANCE } from '@/lib/core/audit-log/attempts';
 import { type Attempt, type Run, timeOf } from '@/lib/core/audit-log/run';
 import type { RunIndex } from '@/lib/core/audit-log/run-index';
-import type { CiJob } from '@/lib/core/ci/job';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 
 /** Which records to take back. Each part that is given narrows it. */

@@ -1,21 +1,40 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { type DeployEvent, stepOfEvent } from '@/lib/core/audit-log/event';
 import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import { type Import, importSource } from '@/lib/core/audit-log/imports';
 import { type Batch, UNKNOWN_SOURCE } from '@/lib/core/audit-log/provenance';
-import type { CiJob } from '@/lib/core/ci/job';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { groupBy } from '@/lib/core/collections/lists';
+import { UsageError } from '@/lib/core/errors/errors';
+import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
+import { shortCommit } from '@/lib/core/git/commit';
+import { terminalText } from '@/lib/core/text/outside-text';
 import { shellWord } from '@/lib/core/text/shell';
-import { terminalText } from '@/lib/core/text/terminal-text';
 import { counted, listed } from '@/lib/core/text/words';
 import { isoTime, type Seconds } from '@/lib/core/time/time';
 import { type Choice, choiceInWords, eventsOfRun, GITHUB, isChosen, isJobChosen, sourceOfJob } from './choice';
-import { effectLines } from './effect';
 import { undoImport } from './undo-import';
 import { amountOf, namesOf, retractionLines } from './view';
+
+function inWords(cell: Cell | undefined): string {
+  if (!cell) return 'no cell';
+  const good = cell.good && `${cell.state === 'ok' ? ' at' : ', last good'} ${shortCommit(cell.good.commit)}`;
+  return cell.state + (good ?? '');
+}
+
+/** Each cell that a retraction changes. */
+export function effectLines(before: readonly ClusterState[], after: readonly ClusterState[]): string[] {
+  const lines = before.flatMap(({ id, cells }) => {
+    const later = after.find((cluster) => cluster.id === id)?.cells ?? [];
+    return [...new Set([...cells, ...later].map(({ module }) => module))].flatMap((module) => {
+      const [was, is] = [cells, later].map((list) => inWords(list.find((cell) => cell.module === module)));
+      return was === is ? [] : [`  ${module} on ${id}: ${was} -> ${is}`];
+    });
+  });
+  return lines.length ? ['Without them:', ...lines] : ['No cell of the matrix depends on them.'];
+}
 
 export interface RetractFlags extends Omit<Choice, 'run'> {
   run?: string;

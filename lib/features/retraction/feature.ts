@@ -3,14 +3,13 @@ import type { Corrections } from '@/lib/adapters/archive/corrections';
 import { log } from '@/lib/adapters/log/log';
 import { readQuery, requireCluster } from '@/lib/core/api/query';
 import { jsonRoute } from '@/lib/core/api/route';
-import { notFound, RequestError } from '@/lib/core/errors/request-error';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { Block } from '@/lib/core/document/document';
+import { notFound, RequestError } from '@/lib/core/errors/errors';
+import type { Feature, FleetStore } from '@/lib/core/feature/feature';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { undoImport } from './undo-import';
 import { correctionSections, namesOf } from './view';
-import type { Block } from '@/lib/core/document/document';
-import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 
 export interface RetractionNeeds {
   store: FleetStore;

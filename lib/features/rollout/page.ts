@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
 import {
@@ -15,7 +15,7 @@ import {
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, type Span, spansListed, withCommands } from '@/lib/core/document/rich-text';
 import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
-import { notFound } from '@/lib/core/errors/request-error';
+import { notFound } from '@/lib/core/errors/errors';
 import { inRolloutOrder } from '@/lib/core/fleet/rollout-order';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';

@@ -3,8 +3,8 @@ import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answer
 import { atParam, readQuery, requireRun } from '@/lib/core/api/query';
 import { jsonRoute, type Route } from '@/lib/core/api/route';
 import { runSchema } from '@/lib/core/api/schemas';
-import { exceptionsOf } from '@/lib/core/audit/exceptions';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { exceptionsOf } from '@/lib/core/exceptions/exceptions';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import { shippedBody, shippedSchema } from '@/lib/core/shipped/body';
 import { shippedBy } from '@/lib/core/shipped/shipment';
 

@@ -1,7 +1,7 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { type Attempt, type Run, type RunStatus, timeOf } from '@/lib/core/audit-log/run';
-import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
-import { isSeen } from '@/lib/core/display/freshness';
+import { isSeen } from '@/lib/core/catalogue/cluster';
+import { firstWhere, groupBy } from '@/lib/core/collections/lists';
 import type { RunScene } from '@/lib/core/display/run-scene';
 import { type Item, list, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { ClusterState } from '@/lib/core/fleet/fleet';

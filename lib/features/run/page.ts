@@ -2,17 +2,17 @@ import { requireRun } from '@/lib/core/api/query';
 import { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { gapNotes, gapsWithin } from '@/lib/core/audit-log/gaps';
 import { attemptInQuestion, deployerOf, type Run, stepOf, subjectOf } from '@/lib/core/audit-log/run';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import { acknowledgeUrl } from '@/lib/core/display/acknowledged-notes';
-import { ciNote } from '@/lib/core/display/ci-note';
-import { commitItem } from '@/lib/core/display/commit-item';
 import { problemsBlock } from '@/lib/core/display/problems-block';
 import type { Reason, RunDiagnosis, RunScene, SectionWriter } from '@/lib/core/display/run-scene';
 import { clusterLink, moduleLink } from '@/lib/core/display/run-table';
-import { glyphOf } from '@/lib/core/display/status-words';
+import { ciNote } from '@/lib/core/display/witness-notes';
+import type { Cards } from '@/lib/core/document/cards';
+import { commitItem } from '@/lib/core/document/commit-item';
 import {
   blocksOf,
   CARD_MARKS,
-  type Cards,
   type Document,
   list,
   paragraph,
@@ -21,8 +21,8 @@ import {
 } from '@/lib/core/document/document';
 import { definePage, type Page, type PageContext } from '@/lib/core/document/page';
 import type { LinkSpan, RichText } from '@/lib/core/document/rich-text';
+import { glyphOf } from '@/lib/core/document/status-words';
 import { problemOfRun } from '@/lib/core/fleet/acknowledged';
-import { isDated } from '@/lib/core/fleet/cluster';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue } from '@/lib/core/fleet/overdue';
 import type { Repository } from '@/lib/core/git/repository';

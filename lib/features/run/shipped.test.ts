@@ -3,7 +3,7 @@ import { clustersYaml, TestRepository } from '@/lib/adapters/git/repository.fixt
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { attemptInQuestion } from '@/lib/core/audit-log/run';
 import { aboutRun, runRow } from '@/lib/core/display/run-row';
-import { markdownOf } from '@/lib/core/report/markdown';
+import { markdownOf } from '@/lib/core/document/markdown';
 import { blocksOutline } from '@/lib/core/document/outline';
 import { plainText } from '@/lib/core/document/rich-text';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';

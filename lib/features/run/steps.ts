@@ -1,10 +1,10 @@
 import { goodBefore, lengthOf, stepsOf, usualDuration } from '@/lib/core/audit-log/progress';
 import type { Attempt } from '@/lib/core/audit-log/run';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { RunScene } from '@/lib/core/display/run-scene';
 import { moduleLink } from '@/lib/core/display/run-table';
-import { glyphOf, statusWord } from '@/lib/core/display/status-words';
 import { field, type Row, section, type Section } from '@/lib/core/document/document';
+import { glyphOf, statusWord } from '@/lib/core/document/status-words';
 import { isOverdue } from '@/lib/core/fleet/overdue';
 import { formatDuration, isoTime, type Seconds } from '@/lib/core/time/time';
 

@@ -1,6 +1,10 @@
 import { z } from 'zod';
+import { readQuery } from '@/lib/core/api/query';
+import { jsonRoute } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
+import type { Feature } from '@/lib/core/feature/feature';
 import { MATCH_KINDS } from './match';
+import { search, type SearchNeeds } from './search';
 
 const MAX_QUERY_LENGTH = 300;
 
@@ -27,3 +31,18 @@ export const searchSchema = z.object({
 });
 
 export type SearchBody = z.input<typeof searchSchema>;
+
+export function searchFeature(needs: SearchNeeds): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'search',
+        path: '/api/v1/search',
+        summary: 'Clusters, modules, commits and runs that match a text',
+        parameters: searchQuery,
+        body: { name: 'SearchResults', schema: searchSchema },
+        answer: (params) => ({ results: search(needs, readQuery(searchQuery, params).q) }),
+      }),
+    ],
+  };
+}

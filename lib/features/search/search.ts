@@ -1,8 +1,7 @@
-import { compareText } from '@/lib/core/audit-log/event';
 import { subjectOf } from '@/lib/core/audit-log/run';
 import { jobRunId } from '@/lib/core/audit-log/run-id';
-import { groupBy } from '@/lib/core/collections/sorted';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { compareText, groupBy } from '@/lib/core/collections/lists';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { runPath, withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';

@@ -1,6 +1,4 @@
-import type { Site } from '@/lib/core/feature/feature';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { FleetStore, Site, Warnings } from '@/lib/core/feature/feature';
 import { withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
 import type { ShellStatus } from '@/lib/core/pages/live';
 import type { Seconds } from '@/lib/core/time/time';

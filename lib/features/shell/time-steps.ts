@@ -1,5 +1,5 @@
 import { type Run, subjectOf } from '@/lib/core/audit-log/run';
-import { firstWhere } from '@/lib/core/collections/sorted';
+import { firstWhere } from '@/lib/core/collections/lists';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Seconds } from '@/lib/core/time/time';
 

@@ -1,4 +1,4 @@
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import { readWrittenTime, timeInUrl } from '@/lib/core/time/written-time';
 

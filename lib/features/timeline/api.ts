@@ -4,10 +4,9 @@ import { cursorOf } from '@/lib/core/api/query';
 import { jsonRoute } from '@/lib/core/api/route';
 import { gapSchema, runSchema } from '@/lib/core/api/schemas';
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
-import { exceptionsOf } from '@/lib/core/audit/exceptions';
 import { readFilters } from '@/lib/core/display/known-names';
-import type { Feature } from '@/lib/core/feature/feature';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
+import { exceptionsOf } from '@/lib/core/exceptions/exceptions';
+import type { Feature, FleetNeeds } from '@/lib/core/feature/feature';
 import { timelineQuery } from './query';
 import { selectRuns } from './select-runs';
 

@@ -1,6 +1,6 @@
-import { auditOf, uncheckedNotes } from '@/lib/core/audit/exceptions';
 import type { RunScene } from '@/lib/core/display/run-scene';
 import { paragraph, section, type Section } from '@/lib/core/document/document';
+import { auditOf, uncheckedNotes } from '@/lib/core/exceptions/exceptions';
 import { withQuery } from '@/lib/core/pages/links';
 import { capitalized } from '@/lib/core/text/words';
 

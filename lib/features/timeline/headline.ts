@@ -1,5 +1,5 @@
 import { type Run, RUN_STATUSES } from '@/lib/core/audit-log/run';
-import { EXCEPTION_WORDS, type ExceptionFilter } from '@/lib/core/audit/exception-kinds';
+import { EXCEPTION_WORDS, type ExceptionFilter } from '@/lib/core/exceptions/exception-kinds';
 import { capitalized, counted, listed, numberWord, spelled } from '@/lib/core/text/words';
 import type { TimelineQuery } from './query';
 import type { Audit, SelectedRuns } from './select-runs';

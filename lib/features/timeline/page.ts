@@ -1,15 +1,15 @@
 import { cursorOf } from '@/lib/core/api/query';
 import { type GapNote, gapNotes, gapSentences, gapsWithin } from '@/lib/core/audit-log/gaps';
-import { EXCEPTION_KINDS, EXCEPTION_WORDS } from '@/lib/core/audit/exception-kinds';
-import { auditOf } from '@/lib/core/audit/exceptions';
-import { ciNote } from '@/lib/core/display/ci-note';
 import { type DrainNote, drainNotes } from '@/lib/core/display/drain-notes';
 import { foldsOf } from '@/lib/core/display/run-folds';
 import { runRow } from '@/lib/core/display/run-row';
 import { runTable } from '@/lib/core/display/run-table';
 import { unseenAmong } from '@/lib/core/display/unseen';
+import { ciNote } from '@/lib/core/display/witness-notes';
 import { blocksOf, type Document, field, paragraph, type Row } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
+import { EXCEPTION_KINDS, EXCEPTION_WORDS } from '@/lib/core/exceptions/exception-kinds';
+import { auditOf } from '@/lib/core/exceptions/exceptions';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
 import { capitalized, counted, spelled } from '@/lib/core/text/words';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { runsQuery } from '@/lib/core/api/query';
-import { EXCEPTION_FILTERS } from '@/lib/core/audit/exception-kinds';
+import { EXCEPTION_FILTERS } from '@/lib/core/exceptions/exception-kinds';
 
 const COUNTS = ['deploys', 'recovery', 'lag', 'duration'] as const;
 

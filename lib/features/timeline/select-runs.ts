@@ -1,8 +1,8 @@
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import type { Run } from '@/lib/core/audit-log/run';
 import { newestFirst, type RunPage } from '@/lib/core/audit-log/run-filter';
-import { auditOf, isAudited, type RunAudit, uncheckedNotes } from '@/lib/core/audit/exceptions';
-import { STILL_READING } from '@/lib/core/audit/staged';
+import { auditOf, isAudited, type RunAudit, uncheckedNotes } from '@/lib/core/exceptions/exceptions';
+import { STILL_READING } from '@/lib/core/exceptions/staged';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
 import { listed } from '@/lib/core/text/words';

@@ -1,6 +1,6 @@
-import { isSeen } from '@/lib/core/display/freshness';
-import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { isSeen } from '@/lib/core/catalogue/cluster';
 import type { RichText } from '@/lib/core/document/rich-text';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { listed, spelled } from '@/lib/core/text/words';
 import { differenceWords, keyOfRow, rowsIn, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';

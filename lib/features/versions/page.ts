@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { atParam, requireCluster } from '@/lib/core/api/query';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { topByRank } from '@/lib/core/collections/top-by-rank';
+import { groupBy, topByRank } from '@/lib/core/collections/lists';
 import { findingCard } from '@/lib/core/display/attention-cards';
 import { clusterHead, freshnessDisplayOf, freshnessSummary } from '@/lib/core/display/freshness';
 import { moduleLink } from '@/lib/core/display/run-table';
@@ -16,8 +15,7 @@ import {
 } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type Columns, sheetOf } from '@/lib/core/document/sheet';
-import type { FleetNeeds } from '@/lib/core/feature/fleet-store';
-import type { Warnings } from '@/lib/core/feature/warnings';
+import type { FleetNeeds, Warnings } from '@/lib/core/feature/feature';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';

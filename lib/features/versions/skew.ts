@@ -1,6 +1,6 @@
 import { timeOf } from '@/lib/core/audit-log/run';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { FindingRule, FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState, Finding } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { step, T0 } from '@/lib/core/audit-log/story.fixture';
+import { isSeen } from '@/lib/core/catalogue/cluster';
 import { attentionCards } from '@/lib/core/display/attention-cards';
-import { freshnessDisplayOf, isSeen } from '@/lib/core/display/freshness';
+import { freshnessDisplayOf } from '@/lib/core/display/freshness';
 import { HOUR, MINUTE } from '@/lib/core/time/time';
 import { cellOf, EXPIRED, kindsOf, startOn, written } from '@/lib/server/archived.fixture';
 

@@ -1,9 +1,9 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
 import type { GitHubSource } from '@/lib/adapters/github/github-source';
 import { type GitHubSettings, githubSettings, repositoryAt } from '@/lib/adapters/github/settings';
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import { CI_OFF, type CiSource, type CiStatus, faultNotice } from '@/lib/core/ci/job-source';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import type { Repository } from '@/lib/core/git/repository';
 import type { SourceNeeds } from '@/lib/server/sources';
 

@@ -4,7 +4,7 @@ import { memory } from '@/lib/adapters/archive/archive.fixture';
 import { firstReleaseHolding } from '@/lib/adapters/archive/released.fixture';
 import { lengthOf } from '@/lib/core/audit-log/progress';
 import { fullDeploy, MODULES, step, T0 } from '@/lib/core/audit-log/story.fixture';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { followUpOf } from '@/lib/core/fleet/follow-up';
 import { DAY, HOUR } from '@/lib/core/time/time';
 import { cellOf, EXPIRED, kindsOf, startOn, written } from '@/lib/server/archived.fixture';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { fullDeploy, MODULES, runsIn, step, T0 } from '@/lib/core/audit-log/story.fixture';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
 import { Collector } from './collector';

@@ -5,7 +5,7 @@ import { withoutFutureLooks } from '@/lib/core/audit-log/future-looks';
 import { readConfigMap } from '@/lib/core/audit-log/read-config-map';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import type { SourceSink } from '@/lib/core/audit-log/source';
-import type { Access, ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { Access, ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { AccessHistory } from './access-history';

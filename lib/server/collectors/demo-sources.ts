@@ -1,4 +1,4 @@
-import { defaultDataDir } from '@/lib/adapters/archive/data-dir';
+import { defaultDataDir } from '@/lib/adapters/archive/fleet-folder';
 import { CAST } from '@/lib/adapters/demo/clusters';
 import { createDemoFleet } from '@/lib/adapters/demo/demo-fleet';
 import { demoGitSource } from '@/lib/adapters/demo/git-source';
@@ -6,7 +6,7 @@ import { storyStart } from '@/lib/adapters/demo/story-start';
 import { demoSnapshot } from '@/lib/adapters/demo/workloads';
 import { openRepository } from '@/lib/adapters/git/open-repository';
 import { usualContext } from '@/lib/core/fleet/cluster-access';
-import { LiveJournal } from '@/lib/core/live-state/journal';
+import { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { Configuration } from '@/lib/server/config/configuration';
 import type { SourceNeeds, Sources } from '@/lib/server/sources';
 import { Collector } from './collector';

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { memory } from '@/lib/adapters/archive/archive.fixture';
 import { firstReleaseHolding } from '@/lib/adapters/archive/released.fixture';
 import { fullDeploy, MODULES, step, T0 } from '@/lib/core/audit-log/story.fixture';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { HOUR } from '@/lib/core/time/time';
 import { cellOf, dumpOf, kindsOf, startOn, written } from '@/lib/server/archived.fixture';
 

@@ -7,7 +7,7 @@ import { problemsIn } from '@/lib/core/audit-log/problems';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import type { Trouble } from '@/lib/core/audit-log/source';
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
-import { type Access, type ClusterSpec, isLost } from '@/lib/core/fleet/cluster';
+import { type Access, type ClusterSpec, isLost } from '@/lib/core/catalogue/cluster';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import type { Seconds } from '@/lib/core/time/time';
 import { withDroppedImages } from '@/lib/core/versions/image-lock';

@@ -1,8 +1,8 @@
 import { plainValue } from '@/lib/adapters/yaml/scalar';
 import { childOf, errorAt, isBlank, type YamlNode } from '@/lib/adapters/yaml/tree';
 import { BASE } from '@/lib/core/audit-log/event';
-import { type ClusterSpec, environmentFromName } from '@/lib/core/fleet/cluster';
-import { intern } from '@/lib/core/text/intern';
+import { type ClusterSpec, environmentFromName } from '@/lib/core/catalogue/cluster';
+import { intern } from '@/lib/core/text/outside-text';
 
 const KNOWN_ENVIRONMENT = /^(dev|development|stage|staging|prod|production)$/i;
 const OWN_KEYS = ['cluster_name', 'region', 'modules', 'aliases', 'accessible', 'inCluster'];

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { loadConfiguration } from './configuration';
 
 function load(...texts) {

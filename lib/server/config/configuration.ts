@@ -2,8 +2,8 @@ import { readBytes } from '@/lib/adapters/files/read-text';
 import { parser } from '@/lib/adapters/parser/parser';
 import { MAX_YAML_BYTES } from '@/lib/adapters/yaml/parse-yaml';
 import { childOf, errorAt, isBlank, mergeTrees, toData, type YamlNode } from '@/lib/adapters/yaml/tree';
-import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
+import { messageOf, UsageError } from '@/lib/core/errors/errors';
 import { readClusterSpecs } from './cluster-specs';
 import { readSettings, type Settings } from './settings';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { githubSettings } from '@/lib/adapters/github/settings';
 import { childOf, errorAt, isBlank, toData, type YamlNode } from '@/lib/adapters/yaml/tree';
 import { repoSettings } from '@/lib/core/git/settings';
-import { duration } from '@/lib/core/settings/duration';
+import { duration } from '@/lib/core/time/duration-setting';
 import { HOUR } from '@/lib/core/time/time';
 import { versionSettings } from '@/lib/core/versions/settings';
 import { alertSettings } from '@/lib/features/alerts/settings';

@@ -1,10 +1,22 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { encodeViewer, VIEWER_HEADER } from '@/lib/core/pages/viewer';
-import type { Exchange } from '@/lib/server/http/exchange';
-import { refuse } from '@/lib/server/http/respond';
+import { type Exchange, refuse } from '@/lib/server/http/exchange';
 import { parseUrl } from './addresses';
 import type { Login } from './login';
-import { bearsOneOf } from './tokens';
+
+const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
+
+/** Compares digests, so that the time it takes says nothing about a token. */
+export function bearsOneOf(tokens: string[]): (request: IncomingMessage) => boolean {
+  const digests = tokens.map(digest);
+  return (request) => {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (!token) return false;
+    const given = digest(token);
+    return digests.some((known) => timingSafeEqual(known, given));
+  };
+}
 
 export interface GateRules {
   /** Null where everyone gets in. */

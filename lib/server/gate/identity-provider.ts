@@ -1,6 +1,6 @@
 import * as client from 'openid-client';
 import { proxiedFetch } from '@/lib/adapters/net/proxied-fetch';
-import { messageOf } from '@/lib/core/errors/usage-error';
+import { messageOf } from '@/lib/core/errors/errors';
 import { type Claims, isAllowed } from './admission';
 import type { OidcSettings } from './settings';
 

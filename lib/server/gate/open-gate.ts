@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { log } from '@/lib/adapters/log/log';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import { localUrl } from '@/lib/server/http/listen';
 import { isLoopback } from './addresses';
 import { createGate, type Gate } from './gate';

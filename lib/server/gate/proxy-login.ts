@@ -1,5 +1,5 @@
 import { MINUTE } from '@/lib/core/time/time';
-import { refuse } from '@/lib/server/http/respond';
+import { refuse } from '@/lib/server/http/exchange';
 import { inRanges } from './addresses';
 import { endAfter, type Login } from './login';
 import type { ProxySettings } from './settings';

@@ -1,5 +1,5 @@
 import { MIB, readText } from '@/lib/adapters/files/read-text';
-import { messageOf, UsageError } from '@/lib/core/errors/usage-error';
+import { messageOf, UsageError } from '@/lib/core/errors/errors';
 
 type Env = Record<string, string | undefined>;
 

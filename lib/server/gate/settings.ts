@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration } from '@/lib/core/settings/duration';
+import { duration } from '@/lib/core/time/duration-setting';
 import { DAY, HOUR } from '@/lib/core/time/time';
 import { isLoopback, isRange, parsePublicUrl, parseUrl, PUBLIC_URL_FORM } from './addresses';
 

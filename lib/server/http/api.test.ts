@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { jsonRoute } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
-import { RequestError } from '@/lib/core/errors/request-error';
+import { RequestError } from '@/lib/core/errors/errors';
 import { Api } from './api';
 
 function serve(routes, store = { version: 1, ready: true }) {

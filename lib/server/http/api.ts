@@ -1,7 +1,7 @@
 import { log } from '@/lib/adapters/log/log';
 import { JSON_TYPE, type Route, TextBody } from '@/lib/core/api/route';
-import { isRequestError, notFound, RequestError } from '@/lib/core/errors/request-error';
-import type { FleetStore } from '@/lib/core/feature/fleet-store';
+import { isRequestError, notFound, RequestError } from '@/lib/core/errors/errors';
+import type { FleetStore } from '@/lib/core/feature/feature';
 import { decodeViewer, VIEWER_HEADER } from '@/lib/core/pages/viewer';
 
 const MOST_KEPT = 200;

@@ -1,11 +1,10 @@
 import { log } from '@/lib/adapters/log/log';
 import type { Gate } from '@/lib/server/gate/gate';
 import { RETRY_SOON } from './api';
-import type { Exchange } from './exchange';
+import { type Exchange, refuse } from './exchange';
 import type { Handler } from './next-app';
 import { applyPolicy } from './policy';
 import { RequestQueue } from './request-queue';
-import { refuse } from './respond';
 
 /** The only routes that need no login. */
 const HEALTH_CHECKS = ['/healthz', '/readyz'];

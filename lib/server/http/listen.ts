@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { UsageError } from '@/lib/core/errors/usage-error';
+import { UsageError } from '@/lib/core/errors/errors';
 import type { Handler } from './next-app';
 
 /** Longer than a load balancer's usual 60 s, or it would send requests into connections that we are closing. */

@@ -1,17 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { publish } from '@/lib/server/current-views';
 import { openDashboard } from '@/lib/server/dashboard';
 import { routesOf } from '@/lib/server/features';
-import { Views } from '@/lib/server/views';
+import { publish } from '@/lib/server/published';
 import { Api } from './api';
 
 const dashboard = await openDashboard({ demo: true, now: '2026-08-21T23:00:00Z' }, { serving: false });
 afterAll(() => dashboard.close());
-const views = new Views(dashboard);
-const api = new Api([...views.routes, ...routesOf(dashboard.features)], dashboard.store);
-publish({ views, api });
+const api = new Api(routesOf(dashboard.features), dashboard.store);
+publish({ ...dashboard.features, api });
 
 /** Calls the handler in app/FOLDER/route.ts as Next does. */
 async function call(folder: string, url: string, { method = 'GET', params = {} } = {}) {

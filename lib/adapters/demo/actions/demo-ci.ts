@@ -1,7 +1,7 @@
 import { DeployLogReader } from '@/lib/adapters/github/deploy-log';
 import { readJobs } from '@/lib/adapters/github/read-jobs';
 import { jobReply, reviewReply, runReply } from '@/lib/adapters/github/replies';
-import type { CiJob } from '@/lib/core/ci/job';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { CiSource, CiStatus } from '@/lib/core/ci/job-source';
 import type { Seconds } from '@/lib/core/time/time';
 import { changesOf, jobsAsOf, reviewsAsOf, runAsOf, type SimulatedRun } from './simulated-run';

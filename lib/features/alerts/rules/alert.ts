@@ -1,4 +1,4 @@
-import type { CiErrorKind } from '@/lib/core/ci/job';
+import type { CiErrorKind } from '@/lib/core/audit-log/deploy-job';
 import { URGENT_KINDS, type UrgentKind } from '@/lib/core/fleet/finding-kinds';
 import type { Seconds } from '@/lib/core/time/time';
 

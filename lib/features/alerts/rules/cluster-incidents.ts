@@ -1,12 +1,12 @@
-import { groupBy } from '@/lib/core/collections/sorted';
-import { isLost, isReadable } from '@/lib/core/fleet/cluster';
+import { isLost, isReadable } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { UrgentKind } from '@/lib/core/fleet/finding-kinds';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { FindingPart } from '@/lib/core/fleet/fleet';
 import { HOUR } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { clusterRecoveredAlert, findingAlert, unreadableAlert } from './compose';
-import type { AlertMemory, Incident, ClusterNow } from './incident';
+import type { AlertMemory, ClusterNow, Incident } from './incident';
 
 /** These kinds tell of something that was done, so a later one is a new problem. The others are one until they end. */
 const ACTS: readonly UrgentKind[] = ['changed-by-hand', 'wrong-cluster', 'checks-failed', 'will-overwrite'];

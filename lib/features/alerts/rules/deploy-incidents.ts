@@ -1,12 +1,12 @@
 import { BASE, DEPLOY } from '@/lib/core/audit-log/event';
 import { type Attempt, attemptInQuestion, isFailure, type Run, writtenTime } from '@/lib/core/audit-log/run';
-import { firstWhere, groupBy } from '@/lib/core/collections/sorted';
+import { firstWhere, groupBy } from '@/lib/core/collections/lists';
 import { failureOf } from '@/lib/core/fleet/attention';
 import type { Failure } from '@/lib/core/fleet/fleet';
 import { DAY, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Alert } from './alert';
 import { deployRecoveredAlert, failedAlert, staleAlert } from './compose';
-import type { AlertMemory, Incident, ClusterNow } from './incident';
+import type { AlertMemory, ClusterNow, Incident } from './incident';
 
 /** The records of one failure are written within this of each other. */
 const SAME_FAILURE = MINUTE;

@@ -1,10 +1,10 @@
-import { isReadable } from '@/lib/core/fleet/cluster';
+import { isReadable } from '@/lib/core/catalogue/cluster';
 import { DAY, type Seconds } from '@/lib/core/time/time';
 import { type Alert, ALERTED_FINDINGS } from './alert';
 import { reviewAccess, reviewFinding } from './cluster-incidents';
 import { reviewDeploys } from './deploy-incidents';
 import type { AlertMemory, ClusterNow } from './incident';
-import { type Delivery, deliveriesOf, type Subscription } from './recipients';
+import { deliveriesOf, type Delivery, type Subscription } from './recipients';
 
 /** How late a record may arrive and still raise an alert for a failure that has already been fixed. */
 const RECALL = 7 * DAY;

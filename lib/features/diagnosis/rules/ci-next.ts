@@ -1,6 +1,6 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
-import type { Remedy } from '@/lib/core/fleet/fleet';
-import { justCommand } from '@/lib/core/text/just';
+import { justCommand } from '@/lib/core/text/shell';
+import type { Remedy } from '@/lib/core/workloads/remedy';
 import { helmNamespaceOf, type Target } from '@/lib/core/workloads/target';
 
 export interface CiAdvice {

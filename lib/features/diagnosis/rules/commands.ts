@@ -1,8 +1,7 @@
 import { BASE, DEPLOY } from '@/lib/core/audit-log/event';
 import { AUDIT_NAMESPACE, AUDIT_SELECTOR } from '@/lib/core/audit-log/source';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
-import { justCommand } from '@/lib/core/text/just';
-import { shellCommand } from '@/lib/core/text/shell';
+import { justCommand, shellCommand } from '@/lib/core/text/shell';
 import type { Cause, Command } from '@/lib/core/workloads/diagnosis';
 import { helmNamespaceOf, type Target } from '@/lib/core/workloads/target';
 

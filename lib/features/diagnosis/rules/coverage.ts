@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { capitalized, listed } from '@/lib/core/text/words';
 import { hasRunnerSets } from '@/lib/core/workloads/plan';
 import { type Listing, sawAll, type WorkloadSnapshot } from '@/lib/core/workloads/snapshot';

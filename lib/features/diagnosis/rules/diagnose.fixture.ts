@@ -1,7 +1,7 @@
 import type { KubeObject } from '@/lib/adapters/demo/kube-objects';
-import { snapshotOfObjects } from '@/lib/adapters/demo/snapshot-of-objects';
+import { snapshotOfObjects } from '@/lib/adapters/demo/workloads';
 import type { Attempt } from '@/lib/core/audit-log/run';
-import { clusterNamed } from '@/lib/core/fleet/cluster';
+import { clusterNamed } from '@/lib/core/catalogue/cluster';
 import { targetOf, type TargetSources } from '@/lib/core/workloads/target';
 import { diagnose } from './diagnose';
 

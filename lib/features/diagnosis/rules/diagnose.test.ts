@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { helmRevision, karpenterObject, node, pod, waiting, workload } from '@/lib/adapters/demo/kube-objects';
-import { snapshotOfObjects } from '@/lib/adapters/demo/snapshot-of-objects';
+import { snapshotOfObjects } from '@/lib/adapters/demo/workloads';
 import { isoTime } from '@/lib/core/time/time';
 import { diagnose } from './diagnose';
 import { ago, attempt, diagnosed, kinds, NOW, target } from './diagnose.fixture';

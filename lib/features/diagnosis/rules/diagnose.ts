@@ -1,4 +1,4 @@
-import { compareText } from '@/lib/core/audit-log/event';
+import { compareText } from '@/lib/core/collections/lists';
 import { counted } from '@/lib/core/text/words';
 import { type Cause, CAUSE_KINDS, type Diagnosis } from '@/lib/core/workloads/diagnosis';
 import { dependsOnHarbor, hasRunnerSets } from '@/lib/core/workloads/plan';

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { controllerOf, keyOf, type Pod } from '@/lib/core/workloads/objects';
 

@@ -1,5 +1,4 @@
-import type { Group } from '@/lib/core/collections/sorted';
-import { sumOf } from '@/lib/core/collections/sum';
+import { type Group, sumOf } from '@/lib/core/collections/lists';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 import type { Cause } from '@/lib/core/workloads/diagnosis';

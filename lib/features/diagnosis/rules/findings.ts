@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { Seconds } from '@/lib/core/time/time';
 import type { Cause, Tally } from '@/lib/core/workloads/diagnosis';
 import type { ModuleVerdict } from '@/lib/core/workloads/module-health';

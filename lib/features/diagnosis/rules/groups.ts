@@ -1,5 +1,4 @@
-import { type Group, groupBy } from '@/lib/core/collections/sorted';
-import { sumOf } from '@/lib/core/collections/sum';
+import { type Group, groupBy, sumOf } from '@/lib/core/collections/lists';
 import type { Tally } from '@/lib/core/workloads/diagnosis';
 
 export function greatest<T>(group: Group<T>, measure: (item: T) => number): T {

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { listed } from '@/lib/core/text/words';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';
 import type { Named } from '@/lib/core/workloads/objects';

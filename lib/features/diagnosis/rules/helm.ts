@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { isSameCommit } from '@/lib/core/git/commit';
 import { formatDuration, formatUtc } from '@/lib/core/time/time';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';

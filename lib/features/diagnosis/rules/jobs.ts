@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { formatUtc } from '@/lib/core/time/time';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';
 import { type Job, keyOf } from '@/lib/core/workloads/objects';

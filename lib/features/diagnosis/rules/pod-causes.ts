@@ -1,4 +1,4 @@
-import { type Group, groupBy } from '@/lib/core/collections/sorted';
+import { type Group, groupBy } from '@/lib/core/collections/lists';
 import { counted } from '@/lib/core/text/words';
 import { arcRoleOf } from '@/lib/core/workloads/arc';
 import { type Cause, cause, type Example, type Tally } from '@/lib/core/workloads/diagnosis';

@@ -1,5 +1,5 @@
 import { isArcController } from '@/lib/core/live-state/arc-signs';
-import { justCommand } from '@/lib/core/text/just';
+import { justCommand } from '@/lib/core/text/shell';
 import { CONTROLLER_NAMESPACE } from '@/lib/core/workloads/arc';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';
 import type { WorkloadSnapshot } from '@/lib/core/workloads/snapshot';

@@ -1,5 +1,4 @@
-import { groupBy } from '@/lib/core/collections/sorted';
-import { sumOf } from '@/lib/core/collections/sum';
+import { groupBy, sumOf } from '@/lib/core/collections/lists';
 import type { Tally } from '@/lib/core/workloads/diagnosis';
 import type { Warning } from '@/lib/core/workloads/objects';
 import { greatest } from './groups';

@@ -1,11 +1,12 @@
 import { whatClears } from '@/lib/core/audit-log/progress';
-import type { ClusterState, PlanStep, Remedy } from '@/lib/core/fleet/fleet';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { Planning } from '@/lib/core/plan/changes';
 import { remedySteps } from '@/lib/core/plan/remedies';
 import { recoverySteps } from '@/lib/core/plan/retry';
 import { checked, eitherOf } from '@/lib/core/plan/steps';
 import { wayBack } from '@/lib/core/plan/undo';
 import type { Cause, CauseKind, Diagnosis, NextStep } from '@/lib/core/workloads/diagnosis';
+import type { PlanStep, Remedy } from '@/lib/core/workloads/remedy';
 import type { Target } from '@/lib/core/workloads/target';
 import { adviceFromLog, leadInLog } from './ci-next';
 import { DEPARTURES } from './departures';

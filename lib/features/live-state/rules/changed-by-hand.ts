@@ -5,7 +5,7 @@ import { type Attempt, modulesNotReached, type Run } from '@/lib/core/audit-log/
 import { CLOCK_TOLERANCE } from '@/lib/core/audit-log/write-order';
 import { SHARED_NAMESPACES } from '@/lib/core/catalogue/catalogue';
 import { LONGEST_JOB } from '@/lib/core/ci/time-limits';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { handEditsOf, HELM, isDeployTool, toolOf } from '@/lib/core/live-state/hand-edits';
 import { nameOf } from '@/lib/core/live-state/objects';
 import type { Undo } from '@/lib/core/live-state/sign';

@@ -1,9 +1,9 @@
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { isArcController } from '@/lib/core/live-state/arc-signs';
-import type { Health } from '@/lib/core/live-state/reading';
 import {
   alikeAmong,
+  type Health,
   isTroubled,
   judgeModule,
   listening,

@@ -1,8 +1,8 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { Run } from '@/lib/core/audit-log/run';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
-import { groupBy } from '@/lib/core/collections/sorted';
-import { isBeforeProd } from '@/lib/core/fleet/cluster';
+import { isBeforeProd } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import { isMergeQueue, isSideBranch } from '@/lib/core/git/side-branch';
 import { nameOf } from '@/lib/core/live-state/objects';
 import { resourceOf } from './lists';

@@ -1,6 +1,6 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import { ARC_CONTROLLER } from '@/lib/core/catalogue/components';
-import { groupBy } from '@/lib/core/collections/sorted';
+import { groupBy } from '@/lib/core/collections/lists';
 import { listed } from '@/lib/core/text/words';
 import { CONTROLLER_NAMESPACE, RUNNERS_NAMESPACE } from '@/lib/core/workloads/arc';
 import type { Tenants } from '@/lib/core/workloads/ownership';

@@ -1,4 +1,4 @@
-import type { LiveJournal } from '@/lib/core/live-state/journal';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import { listed } from '@/lib/core/text/words';
 import { DAY, formatShortUtc, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Listing } from '@/lib/core/workloads/snapshot';

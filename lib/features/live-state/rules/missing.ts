@@ -1,6 +1,6 @@
 import type { Evidence } from '@/lib/core/evidence/evidence';
+import type { ExpectedWorkload, LiveJournal } from '@/lib/core/fleet/live-journal';
 import { HELM, isDeployTool } from '@/lib/core/live-state/hand-edits';
-import type { ExpectedWorkload, LiveJournal } from '@/lib/core/live-state/journal';
 import { nameOf } from '@/lib/core/live-state/objects';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { mayBeDeploy } from './changed-by-hand';

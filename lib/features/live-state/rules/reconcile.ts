@@ -1,8 +1,8 @@
+import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { Evidence } from '@/lib/core/evidence/evidence';
-import type { LiveJournal } from '@/lib/core/live-state/journal';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { Sign } from '@/lib/core/live-state/sign';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
-import type { ClusterSpec } from '@/lib/core/fleet/cluster';
 import type { Sighting } from './scene';
 
 /** One run of helm writes its revision and its objects seconds apart. */

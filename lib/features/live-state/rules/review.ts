@@ -1,13 +1,13 @@
-import type { LiveJournal } from '@/lib/core/live-state/journal';
+import type { LiveJournal } from '@/lib/core/fleet/live-journal';
 import type { Reading } from '@/lib/core/live-state/reading';
 import type { SignKind } from '@/lib/core/live-state/sign';
 import type { Outages } from '@/lib/core/workloads/outages';
 import type { Resource } from '@/lib/core/workloads/resource';
-import { DEPLOYED, gapsInWords, LISTENERS, POOLS, RUNNER_SETS, RUNNERS, WORKLOADS } from './lists';
 import { changedByHand } from './changed-by-hand';
 import { fateOf, wasRead } from './endings';
 import { healthOf } from './health';
 import { leftBehind } from './left-behind';
+import { DEPLOYED, gapsInWords, LISTENERS, POOLS, RUNNER_SETS, RUNNERS, WORKLOADS } from './lists';
 import { missingWorkloads, withMissing } from './missing';
 import { reconcile } from './reconcile';
 import { drained, staleListeners } from './runners';

@@ -2,7 +2,7 @@ import { BASE } from '@/lib/core/audit-log/event';
 import type { BuiltInComponent } from '@/lib/core/catalogue/components';
 import { CONTROLLER_CHART } from '@/lib/core/live-state/arc-signs';
 import type { Deployed } from '@/lib/core/live-state/objects';
-import type { RunningVersion } from '@/lib/core/versions/version-row';
+import type { RunningVersion } from '@/lib/core/live-state/reading';
 import type { Scene } from './scene';
 
 /** By the name in a chart's label. Harbor's label holds no version, and a subchart's is its own. */

@@ -1,8 +1,8 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
+import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { Gap } from '@/lib/core/audit-log/gaps';
 import type { FinishTime } from '@/lib/core/audit-log/reading';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
-import type { CiJob } from '@/lib/core/ci/job';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
 import type { Deployed, LiveObjects } from '@/lib/core/live-state/objects';

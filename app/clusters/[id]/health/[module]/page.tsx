@@ -1,5 +1,5 @@
-import { documentPage } from '@/app/live-page';
+import { documentPage } from '@/app/document-route';
 import { Look } from '@/components/diagnosis/look';
 import { NextCommands } from '@/components/diagnosis/next-commands';
 
-export default documentPage('health', { parts: { look: Look, commands: NextCommands } }, { presentOnly: true });
+export default documentPage('health', { parts: { look: Look, commands: NextCommands } });

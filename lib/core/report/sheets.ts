@@ -1,1 +1,0 @@
-export { type Columns, timeCell } from '@/lib/core/document/sheet';

@@ -1,1 +1,0 @@
-export { unseenOf } from '@/lib/core/display/unseen';
