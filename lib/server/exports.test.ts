@@ -77,6 +77,5 @@ test("the matrix's cards set their commands as code", async () => {
 test('a cluster with findings alone is the subject of its heading, and an acronym keeps its capitals', async () => {
   const { heading } = await features.pages.onPaper('cluster', query('id=partner-prod-use1'));
   expect(heading).toBe('partner-prod-use1 is drained.');
-  const { report } = await features.promotion.exports[0].take(query());
-  expect(markdownOf(report())).toContain('rollback, ARC charts that differ');
+  expect(markdownOf(outlineOf(await paper('promotion')))).toContain('rollback, ARC charts that differ');
 });

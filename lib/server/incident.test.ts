@@ -1,6 +1,9 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { pictureOf } from '@/lib/adapters/canvas/layout';
 import { markdownOf } from '@/lib/core/document/markdown';
+import { outlineOf } from '@/lib/core/document/outline';
 import { formatUtc, isoTime } from '@/lib/core/time/time';
+import { apiOf } from './api.fixture';
 import { openDashboard } from './dashboard';
 
 const NOW = '2026-08-21T23:00:00Z';
@@ -11,10 +14,9 @@ const dashboard = await openDashboard(
 afterAll(() => dashboard.close());
 
 const { store, features } = dashboard;
-const exportOf = (name: string) => features.pages.exports.find((one) => one.name === name);
-const view = (query: Record<string, string>) => features.pages.onPaper('incident', new URLSearchParams(query));
-const take = (query: Record<string, string>) => exportOf('incident').take(new URLSearchParams(query));
-const markdown = async (query: Record<string, string>) => markdownOf((await take(query)).report());
+const paper = (name: string, query: Record<string, string>) => features.pages.onPaper(name, new URLSearchParams(query));
+const view = (query: Record<string, string>) => paper('incident', query);
+const markdown = async (query: Record<string, string>) => markdownOf(outlineOf(await view(query)));
 const partOf = (text: string, title: string) => text.split('### ').find((part) => part.startsWith(title)) ?? '';
 
 const { run, at } = store
@@ -53,11 +55,11 @@ test('a failure after the window is not counted in it', async () => {
 });
 
 test('its link spells out the window and the moment, and shows the same', async () => {
-  const { snapshot, report } = await take({ environment: 'prod', token: 's3cret' });
-  const query = Object.fromEntries(new URL(snapshot.link).searchParams);
+  const page = await view({ environment: 'prod', token: 's3cret' });
+  const query = Object.fromEntries(new URL(pictureOf(page).snapshot.link).searchParams);
   expect(query).toEqual({ environment: 'prod', from: '2026-08-21T17:00:00Z', to: NOW, at: NOW });
   const deploys = (text: string) => partOf(text, 'What was deployed').replaceAll(`?at=${NOW}`, '');
-  expect(deploys(await markdown(query))).toBe(deploys(markdownOf(report())));
+  expect(deploys(await markdown(query))).toBe(deploys(markdownOf(outlineOf(page))));
 });
 
 test('a date alone counts to its end, and a window that is backwards or nowhere is refused', async () => {
@@ -82,9 +84,9 @@ test('every page that can be shared is told with no hole in a sentence', async (
     ]),
   ] as [string, Record<string, string>][];
   for (const [name, query] of asked) {
-    const { report, picture } = await exportOf(name).take(new URLSearchParams(query));
-    const words = [...JSON.stringify(picture()).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text);
-    expect(markdownOf(report()) + words.join(' '), name).not.toMatch(/undefined|NaN|\bnull\b|\[object/);
+    const page = await paper(name, query);
+    const words = [...JSON.stringify(pictureOf(page)).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text);
+    expect(markdownOf(outlineOf(page)) + words.join(' '), name).not.toMatch(/undefined|NaN|\bnull\b|\[object/);
   }
 });
 
@@ -92,13 +94,13 @@ test.each([
   ['failures', 'environment=production', 'no environment named production. Did you mean prod?'],
   ['failures', 'cluster=nowhere', 'no cluster named nowhere'],
   ['failures', 'module=monitorng', 'Did you mean monitoring?'],
-  ['module', 'name=arc&environment=production', 'Did you mean prod?'],
+  ['modules/arc', 'environment=production', 'Did you mean prod?'],
   ['changes', 'environment=production', 'Did you mean prod?'],
   ['versions', 'cluster=nowhere', 'no cluster named nowhere'],
 ])('the export of %s refuses %s, and gives no all-clear', async (name, query, message) => {
-  const subject = exportOf(name);
-  for (const form of [subject, subject.sheet].filter(Boolean)) {
-    await expect(async () => form.take(new URLSearchParams(query))).rejects.toThrow(message);
+  for (const format of ['md', 'png', 'csv']) {
+    const response = await apiOf(dashboard)(`/api/v1/export/${name}.${format}?${query}`);
+    expect([response.status, (await response.json()).error.message]).toEqual([404, expect.stringContaining(message)]);
   }
 });
 
@@ -129,7 +131,8 @@ test('an acknowledged failure is told with its note wherever it has receded', as
   await acknowledge.answer(params, { body: [Buffer.from('disk label')], viewer: null });
   onTestFinished(async () => void (await undo.answer(params, {})));
   for (const name of ['incident', 'failures', 'cluster']) {
-    const { report } = await exportOf(name).take(new URLSearchParams({ id: run.cluster }));
-    expect(markdownOf(report()), name).toMatch(/Acknowledged by dev-a .*: disk label/);
+    expect(markdownOf(outlineOf(await paper(name, { id: run.cluster }))), name).toMatch(
+      /Acknowledged by dev-a .*: disk label/,
+    );
   }
 });

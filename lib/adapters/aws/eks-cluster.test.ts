@@ -39,7 +39,9 @@ describe.skipIf(!hasKubernetes())('a real API server that takes EKS tokens', () 
 
   it('is read without running the AWS CLI', async () => {
     const home = awsHome(aws, { credentials: keysAsProfile('plain', aws.issueKeys('reader')) });
-    expect(await listRecords(await byContext(home, 'plain'))).toEqual([{ name: 'a', data: {} }]);
+    expect(await listRecords(await byContext(home, 'plain'))).toEqual([
+      { name: 'a', data: {}, storedAt: expect.any(Number) },
+    ]);
     expect(existsSync(join(home, 'cli-ran'))).toBe(false);
   });
 
