@@ -1,8 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { CommitFinder } from '@/components/ui/commit-finder';
-import { TextField } from '@/components/ui/filters';
+import { CommitField, CommitFinder } from '@/components/ui/commit-finder';
 import { useUrlState } from '@/lib/client/use-url-state';
 import type { ShownPage } from '@/lib/core/document/page';
 
@@ -11,14 +10,7 @@ export function CompareTools({ page: { query } }: { page: ShownPage }): ReactNod
   const url = useUrlState();
   return (
     <>
-      <TextField
-        key={query.to}
-        label="or against"
-        shown=""
-        placeholder="a commit or #PR"
-        width={15}
-        onApply={(typed) => typed && url.set({ from: query.from ?? null, to: typed })}
-      />
+      <CommitField label="or against" orCluster onRead={(to) => url.set({ from: query.from ?? null, to })} />
       <CommitFinder />
     </>
   );

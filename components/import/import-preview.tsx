@@ -3,12 +3,11 @@ import { Table } from '@/components/ui/data-table';
 import { FieldRemark } from '@/components/ui/field-remark';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
-import { fetchView } from '@/lib/client/fetch-json';
+import { fetchTime } from '@/components/ui/time-filter';
 import { messageOf } from '@/lib/core/errors/errors';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc, isoTime, MINUTE, parseTime, type Seconds } from '@/lib/core/time/time';
 import type { ImportBody } from '@/lib/features/import/schemas';
-import type { TimeView } from '@/lib/features/shell/time-view';
 
 interface Props {
   body: ImportBody;
@@ -21,9 +20,11 @@ interface Props {
 /** Throws why the dump can't have been made then. */
 async function readTakenAt(text: string, body: ImportBody, now: Seconds): Promise<Seconds> {
   if (!text.trim()) throw new Error('Say when the dump was made.');
-  const { value, remark } = await fetchView<TimeView>('time', { text });
+  const { value, remark, own } = await fetchTime(text);
   const time = parseTime(value ?? '');
   if (time === null) throw new Error(remark ?? 'That is no time.');
+  // A page's moment can be put right at a glance, but this one is stored.
+  if (own) throw new Error(`That names no zone. Add UTC, or write ${own.value} if you meant ${own.label}.`);
   if (time > now + 5 * MINUTE) throw new Error(`${formatUtc(time)} is in the future.`);
   const newest = Math.max(...body.modules.map(({ at }) => parseTime(at) ?? 0));
   if (time >= Math.min(newest, parseTime(body.takenAt) ?? 0)) return time;

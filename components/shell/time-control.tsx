@@ -18,7 +18,7 @@ export function TimeControl(): ReactNode {
     const here = location.pathname;
     const found = (await fetchView<TimeSteps>('steps', { at: url.latest('at') }))[way];
     if (location.pathname !== here) return;
-    setRemark(found ? `The end of ${found.label}.` : `No ${way === 'next' ? 'later' : 'earlier'} deploy is on record.`);
+    setRemark(found?.remark ?? `No ${way === 'next' ? 'later' : 'earlier'} deploy is on record.`);
     if (found) url.set({ at: isoTime(found.at) });
   };
   const button = (label: string, way: keyof TimeSteps, enabled: boolean, Icon: typeof ChevronLeft): ReactNode => (

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { fetchView } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { messageOf } from '@/lib/core/errors/errors';
-import { formatUtc, isoTime, parseTime, type Seconds } from '@/lib/core/time/time';
+import { formatUtc, isoTime, parseTime } from '@/lib/core/time/time';
 import type { TimeView } from '@/lib/features/shell/time-view';
 import { FieldRemark } from './field-remark';
 import { TextField } from './filters';
@@ -19,17 +19,8 @@ function shownAs(name: string, value: string): string {
   return time === null || (name !== 'at' && !value.includes(':')) ? value : formatUtc(time);
 }
 
-/** The same date and clock time in the reader's zone, unless that is UTC. */
-function inOwnZone(time: Seconds): { value: string; label: string } | null {
-  const own = new Date(isoTime(time).slice(0, -1));
-  if (own.getTime() === time * 1000) return null;
-  const label = own.toLocaleTimeString('en-US', {
-    hour: '2-digit',
-    minute: '2-digit',
-    hour12: false,
-    timeZoneName: 'short',
-  });
-  return { value: isoTime(own.getTime() / 1000), label };
+export function fetchTime(text: string): Promise<TimeView> {
+  return fetchView<TimeView>('time', { text, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
 }
 
 /** A text field, since the browser's own picker speaks local time and can't be pasted into from a log. */
@@ -57,10 +48,10 @@ export function TimeFilter({ name, label, none }: { name: string; label: string;
     const iso = parseTime(text);
     if (iso !== null) url.set({ [name]: text.includes(':') ? isoTime(iso) : text });
     const before = url.latest(name);
-    const read = await fetchView<TimeView>('time', { text }).catch((error): TimeView => ({
+    const read = await fetchTime(text).catch((error): TimeView => ({
       value: null,
       remark: messageOf(error),
-      zoneless: null,
+      own: null,
     }));
     if (asked.current !== text || url.latest(name) !== before) return;
     setReading({ ...read, beside: read.value ?? before });
@@ -70,7 +61,7 @@ export function TimeFilter({ name, label, none }: { name: string; label: string;
   };
 
   const current = reading?.beside === value ? reading : null;
-  const own = current?.zoneless ? inOwnZone(current.zoneless) : null;
+  const own = current?.own;
   const refused = current?.value === null;
   return (
     <TextField
@@ -88,7 +79,15 @@ export function TimeFilter({ name, label, none }: { name: string; label: string;
           <>
             {current.remark}{' '}
             {own && (
-              <button type="button" className="link underline" onClick={() => url.set({ [name]: own.value })}>
+              <button
+                type="button"
+                className="link underline"
+                onClick={({ currentTarget }) => {
+                  // The button is about to go, and would take the focus with it.
+                  currentTarget.form?.querySelector('input')?.focus();
+                  url.set({ [name]: own.value });
+                }}
+              >
                 I meant {own.label}
               </button>
             )}

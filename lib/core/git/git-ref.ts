@@ -2,32 +2,35 @@ import { formatAge, formatUtc, type Seconds } from '@/lib/core/time/time';
 import { type Answer, known, PENDING, unknown } from './answer';
 import { isKnownCommit, shortCommit } from './commit';
 import type { CommitNode } from './commit-graph';
+import { readPasted } from './pasted';
 import type { CommitInfo } from './repo-facts';
 import type { Repository } from './repository';
 
 /** Stands for the main branch, whatever that is called. */
 export const MAIN = 'main';
 
-export type GitRef = { kind: 'main' } | { kind: 'hash'; hash: string } | { kind: 'pull-request'; number: number };
+export type GitRef =
+  | { kind: 'main' }
+  | { kind: 'hash'; hash: string }
+  | { kind: 'pull-request'; number: number }
+  /** It names something whose commit we can't have, such as another repository's pull request. */
+  | { kind: 'refused'; name: string; why: string };
 
-/** Git's short hashes have at least seven digits, and pull requests have fewer. */
-const PULL_REQUEST = /^(?:#(\d{1,9})|(\d{1,6}))$/;
-
-/** `main`, a hash, a pull request's number, or the address of one of those two on the forge. */
 export function parseRef(typed: string): GitRef | null {
-  const text = /^https?:\/\/.+\/(?:pull|commit)\/(\w+)/.exec(typed)?.[1] ?? typed;
-  if (text === MAIN || text === `origin/${MAIN}`) return { kind: 'main' };
-  const digits = PULL_REQUEST.exec(text)?.slice(1).find(Boolean);
-  if (digits !== undefined) return { kind: 'pull-request', number: Number(digits) };
-  return isKnownCommit(text) ? { kind: 'hash', hash: text.toLowerCase() } : null;
+  const { text, hash, pullRequest } = readPasted(typed);
+  if (text === MAIN) return { kind: 'main' };
+  if (pullRequest) return { kind: 'pull-request', number: pullRequest.number };
+  return hash && isKnownCommit(hash) ? { kind: 'hash', hash } : null;
 }
 
 export function refName(ref: GitRef): string {
+  if (ref.kind === 'refused') return ref.name;
   return ref.kind === 'main' ? MAIN : ref.kind === 'hash' ? ref.hash : `#${ref.number}`;
 }
 
 /** `at` is for a moment in the past, when main was elsewhere. */
 export function resolveRef({ facts, status }: Repository, ref: GitRef, at: Seconds | null): Answer<CommitNode> {
+  if (ref.kind === 'refused') return unknown(ref.why);
   if (status.state === 'opening') return PENDING;
   if (!facts) {
     const need = ref.kind === 'hash' ? '' : `Only the repository knows the commit of ${refName(ref)}. `;

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
+import { NO_REF, readRef } from '@/lib/core/api/pasted-ref';
 import { atParam, readQuery } from '@/lib/core/api/query';
 import { commitInfoSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
 import { badRequest, notFound } from '@/lib/core/errors/errors';
 import type { FleetNeeds } from '@/lib/core/feature/feature';
+import { refName } from '@/lib/core/git/git-ref';
 import { progressOf } from '@/lib/core/git/repository';
 import { traceHeadline } from './commit-trace';
-import { isTraceable, NOT_TRACEABLE, traceCommit } from './trace-commit';
+import { traceCommit } from './trace-commit';
 
 export const commitQuery = z.object({
-  commit: z.string().describe('A hash, or the number of a pull request.'),
+  commit: z.string().describe('A hash, the number of a pull request, or a link to either or to a run.'),
   at: atParam,
 });
 
@@ -46,9 +48,19 @@ export const commitSchema = z.object({
 
 type CommitBody = z.output<typeof commitSchema>;
 
+/** What a field's pasted text is called in an address. Throws why it names no commit. */
+export function commitName({ store, repository }: FleetNeeds, params: URLSearchParams): string {
+  const [text, moment] = [params.get('text')?.trim() ?? '', store.moment()];
+  const cluster = params.has('orCluster') && moment.spec(text);
+  if (cluster) return cluster.id;
+  const ref = readRef(text, moment, repository);
+  if (!ref || ref.kind === 'refused') throw badRequest(ref?.why ?? NO_REF);
+  return refName(ref).replace('#', '');
+}
+
 export function commitAnswer({ store, repository }: FleetNeeds, params: URLSearchParams): Promise<CommitBody> {
   const { commit: asked, at } = readQuery(commitQuery, params);
-  if (!isTraceable(asked)) throw badRequest(NOT_TRACEABLE);
+  if (!readRef(asked, store.moment(at), repository)) throw badRequest(NO_REF);
   const ask = (): CommitBody => {
     const trace = traceCommit(repository, store.moment(at), asked);
     const { info, running, reach } = trace;

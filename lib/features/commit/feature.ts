@@ -1,10 +1,11 @@
-import { jsonRoute } from '@/lib/core/api/route';
+import { jsonRoute, viewRoute } from '@/lib/core/api/route';
 import type { Feature, FleetNeeds } from '@/lib/core/feature/feature';
-import { commitAnswer, commitQuery, commitSchema } from './api';
+import { commitAnswer, commitName, commitQuery, commitSchema } from './api';
 
 export function commitFeature(needs: FleetNeeds): Feature {
   return {
     routes: [
+      viewRoute('commit-name', (params) => ({ name: commitName(needs, params) })),
       jsonRoute({
         id: 'getCommit',
         path: '/api/v1/commits/{commit}',

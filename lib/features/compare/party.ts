@@ -1,9 +1,10 @@
+import { readRef } from '@/lib/core/api/pasted-ref';
 import { requireCluster } from '@/lib/core/api/query';
 import { messageOf, notFound } from '@/lib/core/errors/errors';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
-import { parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
+import { refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 
@@ -21,7 +22,7 @@ export interface Party {
 
 /** A cluster's name goes before a ref's. */
 export function partyOf(repository: Repository, moment: FleetMoment, asked: string): Party {
-  const ref = moment.cluster(asked) ? null : parseRef(asked);
+  const ref = moment.cluster(asked) ? null : readRef(asked, moment, repository);
   if (!ref) {
     const { id } = clusterOrRefusal(moment, asked);
     return { id, name: id, cluster: moment.state(id), commit: null, missing: null };

@@ -1,12 +1,12 @@
-import { type Run, subjectOf } from '@/lib/core/audit-log/run';
+import { isInFlight, type Run, type RunStatus, subjectOf } from '@/lib/core/audit-log/run';
 import { firstWhere } from '@/lib/core/collections/lists';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Seconds } from '@/lib/core/time/time';
 
 export interface TimeStep {
   at: Seconds;
-  /** `monitoring on meta-prod-aws-ue2` */
-  label: string;
+  /** `The end of monitoring on meta-prod-aws-ue2.` */
+  remark: string;
 }
 
 export type TimeSteps = Record<'previous' | 'next', TimeStep | null>;
@@ -14,7 +14,21 @@ export type TimeSteps = Record<'previous' | 'next', TimeStep | null>;
 /** How many runs on one cluster may overlap a moment. */
 const OVERLAP = 8;
 
-/** The ends of the runs just before and just after `time`, anywhere in the fleet. */
+const OUTCOMES: Record<RunStatus, string> = {
+  completed: '',
+  failed: ', which failed',
+  running: ', which is still running',
+  stale: ', which then went silent',
+  abandoned: ', which never recorded a finish',
+  unrecorded: ', which recorded no finish',
+};
+
+function remarkOn(run: Run): string {
+  const isOver = run.finishedAt !== null && !isInFlight(run.status);
+  return `The ${isOver ? 'end' : 'last record'} of ${subjectOf(run)} on ${run.cluster}${OUTCOMES[run.status]}.`;
+}
+
+/** The last records of the runs just before and just after `time`, anywhere in the fleet. */
 export function stepsAround(present: FleetMoment, time: Seconds): TimeSteps {
   let previous: Run | undefined;
   let next: Run | undefined;
@@ -28,6 +42,6 @@ export function stepsAround(present: FleetMoment, time: Seconds): TimeSteps {
     }
   }
   const stepTo = (run: Run | undefined): TimeStep | null =>
-    run ? { at: run.lastActivityAt, label: `${subjectOf(run)} on ${run.cluster}` } : null;
+    run ? { at: run.lastActivityAt, remark: remarkOn(present.history(run.cluster)?.settle(run) ?? run) } : null;
   return { previous: stepTo(previous), next: stepTo(next) };
 }
