@@ -8,8 +8,7 @@ import { glyphOf } from '@/lib/core/document/status-words';
 import { counted } from '@/lib/core/text/words';
 import { EMPHASIS, type Panel, type Picture, piecesOf, type TableCell, type TableRow, type TextPiece } from './picture';
 
-/** Of each table, and of the cards. */
-const MOST_ROWS = 30;
+const ROOM = { cards: 12, grid: 45, table: 30 };
 
 function cellOf({ lines: [first = [], ...others], mark, aside, dated, bar }: Field, row: Row): TableCell {
   const ground = needsLook(mark) ? mark : (row.mark ?? mark);
@@ -146,7 +145,7 @@ function legendOf(blocks: Block[]): TextPiece[][] {
 /** What the painter draws for a page whose custom parts are on paper. */
 export function pictureOf(page: ShownPage): Picture {
   const { title, heading, lead = [], asOf, past, demo, filterWords, unseen = [], aside, notes, next } = page;
-  const blocks = shortened(page.blocks, () => MOST_ROWS);
+  const blocks = shortened(page.blocks, (block) => ROOM['grid' in block && block.grid ? 'grid' : block.kind]);
   return {
     snapshot: { title, heading, lead, asOf, past, demo, filters: filterWords, unseen, link: frozenLink(page) },
     aside: aside ?? '',

@@ -51,16 +51,16 @@ function rankOf({ rank, mark, fields }: Row): number {
   return rank ?? (marks.includes('failed') || marks.includes('broken') ? 0 : marks.some(needsLook) ? 1 : 2);
 }
 
-/** Cuts each table and each set of cards to the length that `room` gives for its own `most`. What needs a look stays. */
-export function shortened(blocks: Block[], room: (most: number) => number): Block[] {
+/** Cuts each table and each set of cards to the length that `room` gives it. What needs a look stays. */
+export function shortened(blocks: Block[], room: (block: Table | Cards) => number): Block[] {
   return blocks.map((block): Block => {
     if (block.kind === 'section') return { ...block, blocks: shortened(block.blocks, room) };
     if (block.kind === 'table') {
-      const rows = topByRank(block.rows, room(block.most ?? Infinity), rankOf);
+      const rows = topByRank(block.rows, room(block), rankOf);
       return { ...block, rows, leftOut: block.rows.length - rows.length };
     }
     if (block.kind !== 'cards') return block;
-    const cards = block.cards.slice(0, room(block.most ?? Infinity));
+    const cards = block.cards.slice(0, room(block));
     return { ...block, cards, leftOut: block.cards.length - cards.length };
   });
 }

@@ -80,7 +80,7 @@ function withoutPaper(blocks: Block[]): Block[] {
 /** For the browser, which fills in by itself as git answers. Long tables are cut, unless the link has `all=1`. */
 export async function showOnScreen(needs: ShowNeeds, page: Page, params: URLSearchParams): Promise<ShownPage> {
   const shown = await show(needs, page, params, false);
-  const room = (most: number): number => (params.get('all') === '1' ? Infinity : most);
+  const room = ({ most = Infinity }): number => (params.get('all') === '1' ? Infinity : most);
   return { ...shown, blocks: withoutPaper(shortened(shown.blocks, room)) };
 }
 
