@@ -55,7 +55,7 @@ export default defineConfig(
   room(['lib/adapters/**'], { never: [...aboveFeatures, '@/lib/features/*'] }),
   featureRooms,
   room(['lib/server/**'], { never: ['@/app/*', '@/components/*', '@/lib/client/*', '@/lib/cli/*'] }),
-  room(['lib/cli/**'], { never: [...ui, '@/lib/adapters/*', '!@/lib/adapters/log'] }),
+  room(['lib/cli/**'], { never: [...ui, '@/lib/adapters/*', '!@/lib/adapters/log', '!@/lib/adapters/dashboard'] }),
   room(['app/**'], { never: ['@/lib/adapters/*', '@/lib/cli/*'], typesOf: ['@/lib/features/*'] }),
   room(['components/**'], {
     never: ['@/app/*', '@/lib/adapters/*', '@/lib/server/*', '@/lib/cli/*'],

@@ -1,5 +1,6 @@
 // Bundles the command line into dist/ and the pages into .next/. With --cli, the command line alone.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleOptions } from './bundle.mjs';
 import { ensureInstalled, fail, recordBuild, root, runTool, sourceHash } from './checkout.mjs';
@@ -8,6 +9,8 @@ async function buildCommandLine() {
   const { build } = await import('esbuild');
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   await build(bundleOptions('dist', { dev: false })).catch(() => fail('The command line could not be built.'));
+  const commands = execFileSync(process.execPath, [join(root, 'dist', 'list-commands.js')]);
+  writeFileSync(join(root, 'dist', 'commands.json'), commands);
 }
 
 function buildPages() {

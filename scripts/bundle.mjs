@@ -3,7 +3,11 @@ import { filesUnder, root } from './checkout.mjs';
 
 /** esbuild's options for the command line and its workers. `outdir` must lie directly in the checkout. */
 export function bundleOptions(outdir, { dev }) {
-  const entries = ['lib/cli/main.ts', ...filesUnder('lib').filter((file) => file.endsWith('.worker.ts'))];
+  const entries = [
+    'lib/cli/main.ts',
+    'lib/cli/list-commands.ts',
+    ...filesUnder('lib').filter((file) => file.endsWith('.worker.ts')),
+  ];
   return {
     absWorkingDir: root,
     // The output stays flat, so that code in any chunk finds a worker or the package from `import.meta.url`.

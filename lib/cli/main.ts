@@ -1,15 +1,22 @@
+import { readFileSync } from 'node:fs';
 import { CommanderError } from 'commander';
+import { BAD_USAGE, type CommandDescription } from '@/lib/core/document/command';
 import { isUsageError } from '@/lib/core/errors/errors';
 import { createProgram } from './program';
 
-const BAD_USAGE = 2;
 /** Not 1, which tells a script that `--check` found a problem in the fleet. */
 const INTERNAL_ERROR = 70;
+
+/** The build wrote the list. A development build only serves, and has none. */
+function builtCommands(): CommandDescription[] {
+  if (process.env.IS_DEV_BUILD) return [];
+  return JSON.parse(readFileSync(new URL('commands.json', import.meta.url), 'utf8')) as CommandDescription[];
+}
 
 async function run(): Promise<number> {
   let exitCode = 0;
   try {
-    await createProgram((code) => (exitCode = code)).parseAsync();
+    await createProgram(builtCommands(), (code) => (exitCode = code)).parseAsync();
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;

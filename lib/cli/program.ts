@@ -1,15 +1,25 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { serverAt } from '@/lib/adapters/dashboard/ask-server';
+import type { Ask, CommandDescription, Parameter, Question } from '@/lib/core/document/command';
+import { UsageError } from '@/lib/core/errors/errors';
 import { REPOSITORY_NAME } from '@/lib/core/git/forge';
-import { parseTime, type Seconds } from '@/lib/core/time/time';
+import { parseDuration, parseTime, type Seconds } from '@/lib/core/time/time';
 import type { RetractFlags } from '@/lib/features/retraction/cli';
-import type { Features } from '@/lib/server/features';
 import type { SourceFlags } from '@/lib/server/flags';
 import { parsePublicUrl, PUBLIC_URL_FORM } from '@/lib/server/gate/addresses';
 import { description, version } from '@/package.json';
+import { keepAsking, print } from './print';
 import type { ServeFlags } from './serve';
 import { applyVariables, repeatable, switchValue } from './variables';
 
-type PrintFlags = SourceFlags & { json?: boolean };
+type AskFlags = SourceFlags & { server?: string; json?: boolean; all?: boolean; timeout?: Seconds };
+
+const SOURCES = 'What to read:';
+const USUAL_HELP: Record<string, string> = {
+  cluster: 'Only this cluster.',
+  environment: 'Only this environment.',
+  module: 'Only this module.',
+};
 
 const EPILOGUE = `
 Each flag has a variable: --all-contexts is DEPLOY_AUDIT_ALL_CONTEXTS=1.
@@ -35,6 +45,12 @@ function time(text: string): Seconds {
   return parsed;
 }
 
+function duration(text: string): Seconds {
+  const parsed = text === '0' ? 0 : parseDuration(text);
+  if (parsed === null) throw new InvalidArgumentError('Write it like 90s, 30m or 1h.');
+  return parsed;
+}
+
 function publicUrl(text: string): string {
   const url = parsePublicUrl(text);
   if (!url) throw new InvalidArgumentError(PUBLIC_URL_FORM);
@@ -51,7 +67,7 @@ function githubRepository(text: string): string | boolean {
 
 function addSourceFlags(command: Command): void {
   command
-    .optionsGroup('What to read:')
+    .optionsGroup(SOURCES)
     .option(
       '--clusters <file>',
       'clusters file; repeat to merge later ones over it (default: ./clusters.yaml)',
@@ -72,12 +88,63 @@ function addSourceFlags(command: Command): void {
     .option('--now <time>', 'freeze the clock at an ISO 8601 time, for replaying dumps');
 }
 
-/** Each command is loaded only when it runs, so that `--help` is quick. `done` gets its exit code. */
-export function createProgram(done: (exitCode: number) => void): Command {
-  const once = async (flags: SourceFlags, command: (features: Features) => Promise<number>): Promise<void> =>
-    done(await (await import('./read-once')).readOnce(flags, command));
-  const onceWithWorkloads: typeof once = (flags, command) =>
-    once(flags, (features) => features.liveState.readOnce().then(() => command(features)));
+function addAskingFlags(command: Command): void {
+  command.option('--server <url>', 'Ask a running dashboard and nothing else, with the token in DEPLOY_AUDIT_TOKEN.');
+  addSourceFlags(command);
+  command.option('--helm', "in a diagnosis, also read Helm's release records, which are Secrets");
+}
+
+/** A server, or the sources themselves. As ever, what was typed overrides a variable. */
+async function askerOf(command: Command): Promise<Ask> {
+  const flags = command.opts<AskFlags>();
+  const isTyped = (name: string): boolean => command.getOptionValueSource(name) === 'cli';
+  const source = command.options.find((one) => one.helpGroupHeading === SOURCES && isTyped(one.attributeName()));
+  if (source && isTyped('server'))
+    throw new UsageError(`--server asks a dashboard and nothing else, so it can't go with ${source.long}.`);
+  if (flags.server === undefined || source) return (await import('./read-once')).sourcesOf(flags);
+  return serverAt(flags.server, process.env.DEPLOY_AUDIT_TOKEN);
+}
+
+function optionOf({ name, about, isSwitch, choices }: Parameter): Option {
+  const help = [about ?? USUAL_HELP[name], choices && `One of ${choices.join(', ')}.`].filter(Boolean).join(' ');
+  const option = new Option(isSwitch ? `--${name}` : `--${name} <value>`, help);
+  // The last alone would answer another question than the one that was asked.
+  return name === 'cluster'
+    ? option.argParser((text, earlier?: string) => (earlier ? `${earlier},${text}` : text))
+    : option;
+}
+
+function addPageCommand(program: Command, page: CommandDescription, done: (exitCode: number) => void): void {
+  const { name, summary, route, parameters } = page;
+  const command = program.command(name).description(summary);
+  const byPosition = parameters.filter(({ position }) => position);
+  for (const { name, about, position } of byPosition)
+    command.argument(position === 'required' ? `<${name}>` : `[${name}]`, about ?? undefined);
+  for (const one of parameters) if (one.position !== 'required') command.addOption(optionOf(one));
+  command.option('--json', route ? `Print the body of ${route}.` : 'Print JSON.').option('--all', 'Cut no list short.');
+  if (name === 'wait') command.option('--timeout <time>', 'When to give up, and exit with 1. Default: 1h.', duration);
+  addAskingFlags(command);
+
+  command.action(async () => {
+    const { json, all, timeout = 3600 } = command.opts<AskFlags>();
+    const given = parameters.flatMap((one) => {
+      const value =
+        command.args[byPosition.indexOf(one)] ?? (command.getOptionValue(optionOf(one).attributeName()) as unknown);
+      return typeof value === 'string' || value === true ? [[one.name, value === true ? '1' : value] as const] : [];
+    });
+    const question: Question = {
+      command: name,
+      given: Object.fromEntries(given),
+      form: json ? 'json' : all ? 'whole' : 'short',
+      width: process.stdout.columns || undefined,
+    };
+    const ask = await askerOf(command);
+    done(await print(await (name === 'wait' ? keepAsking(ask, question, timeout) : ask(question))));
+  });
+}
+
+/** Whatever reads the sources is loaded only when it runs, so that `--server` is quick. `done` gets the exit code. */
+export function createProgram(pages: CommandDescription[], done: (exitCode: number) => void): Command {
   const program = new Command('deploy-audit')
     .description(description)
     .version(version)
@@ -108,53 +175,10 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .action(async (flags: ServeFlags) => done(await (await import('./serve')).serve(flags)));
 
   program
-    .command('status')
-    .description('read once, and print the matrix with what needs attention')
-    .option('--json', 'print the body of /api/v1/fleet')
-    .option('--check', 'exit with 1 on any problem above the matrix, or an unreadable source')
-    .option('--strict', 'with --check, also on a degraded cell')
-    .option('--baseline <cluster>', 'the cluster that the others are compared with')
-    .action((flags: PrintFlags & { check?: boolean; strict?: boolean; baseline?: string }) =>
-      onceWithWorkloads(flags, ({ matrix }) => matrix.status(flags)),
-    );
-
-  program
-    .command('versions')
-    .description("read once, and print each component's version on each cluster")
-    .option('--json', 'print the body of /api/v1/versions')
-    .action((flags: PrintFlags) => onceWithWorkloads(flags, ({ versions }) => versions.print(flags)));
-
-  program
     .command('doctor')
     .description('check the access to each cluster, and say how to fix it')
-    .action((flags: SourceFlags) => once(flags, ({ doctor }) => doctor.examine()));
-
-  program
-    .command('compare')
-    .description('list what <to> has that <from> lacks; each is a cluster, main, a hash or a pull request')
-    .arguments('<from> <to>')
-    .option('--json', 'print the body of /api/v1/compare')
-    .action((from: string, to: string, flags: PrintFlags) =>
-      once(flags, ({ compare }) => compare.print(from, to, flags)),
-    );
-
-  program
-    .command('promotion')
-    .description('list what a deploy of main to prod would ship, and what stands in its way')
-    .argument('[cluster]', 'for a deploy to this cluster alone')
-    .option('--json', 'print the body of /api/v1/promotion')
-    .action((cluster: string | undefined, flags: PrintFlags) =>
-      onceWithWorkloads(flags, ({ promotion }) => promotion.print(cluster, flags)),
-    );
-
-  program
-    .command('diagnose')
-    .description('look in the cluster for why a module is failing')
-    .arguments('<cluster> <module>')
-    .option('--json', 'print the body of /api/v1/diagnosis')
-    .option('--helm', "also read Helm's release records, which are Secrets")
-    .action((cluster: string, module: string, flags: PrintFlags & { helm?: boolean }) =>
-      once(flags, ({ diagnosis }) => diagnosis.print(cluster, module, flags)),
+    .action(async (flags: SourceFlags) =>
+      done(await (await import('./read-once')).readOnce(flags, ({ doctor }) => doctor.examine())),
     );
 
   program
@@ -164,6 +188,14 @@ export function createProgram(done: (exitCode: number) => void): Command {
     .action(async (file: string, flags: SourceFlags) => done((await import('./backup')).backup(file, flags)));
 
   program.commands.forEach(addSourceFlags);
+
+  for (const page of pages) addPageCommand(program, page, done);
+
+  const mcp = program
+    .command('mcp')
+    .description('offer the same answers to a coding agent, as read-only tools of the Model Context Protocol on stdio')
+    .action(async () => done(await (await import('./mcp')).serveTools(pages, await askerOf(mcp))));
+  addAskingFlags(mcp);
 
   const data = ['--data <dir>', 'where the archive lives (default: as for serve)'] as const;
   program

@@ -25,19 +25,24 @@ export interface Dashboard {
 export interface OpenOptions {
   /** Keep following the sources. Otherwise each is read once, before this returns. */
   serving: boolean;
+  /** No cluster is read until a command's answer needs it. */
+  onDemand?: boolean;
   /** Where this process serves, if it does. */
   localUrl?: string;
 }
 
 /** Opens the sources, and the features on them. Throws a UsageError for bad usage or configuration. */
-export async function openDashboard(flags: SourceFlags, { serving, localUrl }: OpenOptions): Promise<Dashboard> {
+export async function openDashboard(
+  flags: SourceFlags,
+  { serving, onDemand, localUrl }: OpenOptions,
+): Promise<Dashboard> {
   const frozenAt = readNow(flags.now);
   const now = (): Seconds => frozenAt ?? Math.floor(Date.now() / 1000);
   const feed = new ChangeFeed();
   const onChange = (): void => feed.changed();
   const warnings = new Warnings(onChange);
 
-  const sources = await openSources({ flags, serving, now, onChange, warnings });
+  const sources = await openSources({ flags, serving, onDemand, now, onChange, warnings });
   await sources.start().catch(async (error: unknown) => {
     await sources.close();
     throw error;
@@ -65,6 +70,8 @@ export async function openDashboard(flags: SourceFlags, { serving, localUrl }: O
     warnings,
     site: { baseUrl, demo: sources.demo },
     serving,
+    onDemand,
+    helm: flags.helm,
   });
 
   // Asking is what sets git to work, so drift is ready before the first visitor comes.

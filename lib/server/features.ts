@@ -12,6 +12,8 @@ import { CI_RULES } from '@/lib/features/ci/findings';
 import { jobReason } from '@/lib/features/ci/job-reason';
 import { jobSection } from '@/lib/features/ci/job-section';
 import { clusterPage } from '@/lib/features/cluster/page';
+import { commandsFeature } from '@/lib/features/commands/feature';
+import { arrivalPage } from '@/lib/features/commit/arrival';
 import { commitFeature } from '@/lib/features/commit/feature';
 import { commitPage } from '@/lib/features/commit/page';
 import { compareFeature } from '@/lib/features/compare/feature';
@@ -40,6 +42,7 @@ import { rolloutPage } from '@/lib/features/rollout/page';
 import { runRoute } from '@/lib/features/run/api';
 import { runPage } from '@/lib/features/run/page';
 import { searchFeature } from '@/lib/features/search/api';
+import { search } from '@/lib/features/search/search';
 import { shellFeature } from '@/lib/features/shell/feature';
 import { timelineFeature } from '@/lib/features/timeline/api';
 import { exceptionsSection } from '@/lib/features/timeline/exceptions-section';
@@ -58,6 +61,8 @@ interface Services {
   warnings: Warnings;
   site: Site;
   serving: boolean;
+  onDemand?: boolean;
+  helm?: boolean;
 }
 
 function versionsOf(sources: Sources): FleetVersions {
@@ -73,7 +78,7 @@ export type Features = ReturnType<typeof openFeatures>;
 
 /** The one list of features, and the one place where each is handed what it needs. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the list is its own type
-export function openFeatures({ sources, store, acknowledgements, warnings, site, serving }: Services) {
+export function openFeatures({ sources, store, acknowledgements, warnings, site, serving, onDemand, helm }: Services) {
   const { repository, archive, access, workloads, collector } = sources;
   const settings = (): Settings => sources.configuration.settings;
   const valueFor: Configuration['valueFor'] = (id, key) => sources.configuration.valueFor(id, key);
@@ -85,7 +90,9 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
   const { liveState: source, journal } = sources;
   const liveState = liveStateFeature({ store, warnings, source, journal, settings, valueFor, serving });
   const alerts = alertsFeature({ ...fleet, warnings, site, settings, revisions, archive: serving ? archive : null });
-  const diagnosis = diagnosisFeature({ ...fleet, access, workloads, archive, settings, valueFor, serving, site });
+  const diagnosing = (): Settings =>
+    helm ? { ...settings(), diagnosis: { ...settings().diagnosis, helm } } : settings();
+  const diagnosis = diagnosisFeature({ ...fleet, access, workloads, archive, settings: diagnosing, valueFor, serving });
   const retraction = retractionFeature({ store, corrections, revisions, settings });
   const matrix = { ...fleet, versions, warnings, site, settings };
   const importing = { store, access, collector, corrections, settings, refusal: sources.importRefusal };
@@ -124,13 +131,13 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
 
   const features = {
     pages,
-    matrix: matrixFeature(matrix, pages.text),
-    versions: versionsFeature(matrix, pages.text),
+    matrix: matrixFeature(matrix),
+    versions: versionsFeature(matrix),
     timeline: timelineFeature(fleet),
     run: { routes: [runRoute(fleet)] },
-    compare: compareFeature({ ...fleet, versions, warnings, settings, text: pages.text }),
+    compare: compareFeature({ ...fleet, versions, settings }),
     commit: commitFeature(fleet),
-    promotion: planFeature({ ...fleet, warnings, settings, text: pages.text }),
+    promotion: planFeature({ ...fleet, settings, warnings, text: () => Promise.resolve('') }),
     rollout: rolloutFeature(fleet),
     insights: insightsFeature(store),
     changes: { routes: [changesRoute(fleet)] },
@@ -146,7 +153,16 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     shell: shellFeature({ store, warnings, site }),
   };
 
-  return { ...features, openapi: openApiFeature({ routes: routesOf(features) }) };
+  const commands = commandsFeature({
+    ...fleet,
+    warnings,
+    pages: [...pages.all, arrivalPage(repository)],
+    routes: routesOf(features),
+    show: pages.forCommand,
+    found: (text) => search({ ...fleet, versions }, text).map(({ path }) => path),
+    once: onDemand ? { readClusters: (ids) => sources.read(ids), readWorkloads: () => liveState.readOnce() } : null,
+  });
+  return { ...features, commands, openapi: openApiFeature({ routes: routesOf({ ...features, commands }) }) };
 }
 
 /** What the features find beyond one cluster's log. Each moment of the store includes it. */

@@ -10,6 +10,8 @@ export interface SourceFlags {
   repo?: string;
   /** `OWNER/NAME`, or true for the one that the settings or the clone name. False overrides the settings. */
   github?: string | boolean;
+  /** Diagnosis also reads Helm's release records, whatever the settings say. */
+  helm?: boolean;
   now?: string;
   publicUrl?: string;
 }

@@ -29,6 +29,8 @@ export interface Sources {
   readonly importRefusal: string | null;
   /** When serving it returns before any cluster has answered; otherwise once each has been read. */
   start(): Promise<void>;
+  /** With `onDemand`, reads these clusters once. */
+  read(ids: string[]): Promise<void>;
   close(): unknown;
 }
 
@@ -37,6 +39,8 @@ export interface SourceNeeds {
   flags: SourceFlags;
   /** Keep following the sources. Otherwise each is read once. */
   serving: boolean;
+  /** `start` reads no cluster, and leaves that to `read`. */
+  onDemand?: boolean;
   now: () => Seconds;
   onChange: () => void;
   warnings: Warnings;

@@ -119,6 +119,8 @@ export function requireRun(moment: FleetMoment, id: string): Run {
   const run = moment.run(id);
   if (run) return run;
   const parts = parseRunId(id);
+  if (/\/actions\/runs\/\d/.test(id))
+    throw notFound("No deploy is known for that link. It takes --github, and a deploy's own job or workflow run.");
   if (!parts) throw notFound(`${id.slice(0, 200)} is not the id of a run. The link may have been cut short.`);
   const { cluster, what, startedAt } = parts;
   const sought = `There is no record of a run of ${what} on ${cluster} at ${formatUtc(startedAt)}`;

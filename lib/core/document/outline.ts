@@ -20,12 +20,12 @@ import {
 } from './paper';
 import { type RichText, type Span, spanText, withCommands } from './rich-text';
 
-/** A document without nesting or layout, as Markdown, HTML and the terminal need it. */
+/** A document without nesting or layout, as Markdown and HTML need it. */
 export type OutlineBlock =
   | { heading: string; level: 2 | 3 }
   | { paragraph: RichText }
   | { list: RichText[] }
-  | { columns: string[]; rows: RichText[][]; table: Table }
+  | { columns: string[]; rows: RichText[][] }
   | { code: string };
 
 const heading = (text: string): OutlineBlock => ({ heading: text, level: 3 });
@@ -37,7 +37,7 @@ function tableOutline(table: Table, restHint: string): OutlineBlock[] {
   const rows = everyRow(table).map(({ fields }) => columns.map((_, n) => fieldText(fields[n] ?? { lines: [] })));
   if (!rows.length) return sentence(empty);
   const rest = leftOut && `Left out: ${counted(leftOut, 'more row')}. ${restHint}`;
-  return [{ columns: columnNames(table), rows, table }, ...sentence(rest), ...sentence(legendLine(table))];
+  return [{ columns: columnNames(table), rows }, ...sentence(rest), ...sentence(legendLine(table))];
 }
 
 /** `restHint` says how to get the rows that were cut. */

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Seconds } from '@/lib/core/time/time';
+import type { PageCommand } from './command';
 import type { Document } from './document';
 import type { Filter } from './filters';
 import type { Sheet } from './sheet';
@@ -12,11 +13,13 @@ export interface PageContext {
   url: (path: string) => string;
   /** The document is for a file or a terminal, which can't ask again. */
   paper: boolean;
+  /** A command asks. Its filters narrow the whole answer, since the other clusters may not have been read. */
+  command: boolean;
   /** Names the look at a cluster that the browser has asked for. Without one, a page on screen contacts no cluster. */
   look: string | null;
 }
 
-/** All there is to a page. Its React, its exports, its text, its filter bar and its Share menu follow from this. */
+/** All there is to a page. Its React, its exports, its command, its tool, its filter bar and its Share menu follow from this. */
 export interface Page<Query extends z.ZodObject = z.ZodObject> {
   name: string;
   /** A `{name}` in it comes among the query's parameters. */
@@ -27,6 +30,7 @@ export interface Page<Query extends z.ZodObject = z.ZodObject> {
   query: Query;
   /** For parameters that aren't among the usual filters, or differ from them. */
   filters?: Record<string, Partial<Filter>>;
+  command?: PageCommand<z.output<Query>>;
   /** The time that it shows, where that isn't `at`. */
   timeOf?(query: z.output<Query>): Seconds | undefined;
   document(query: z.output<Query>, context: PageContext): Document | Promise<Document>;
@@ -60,5 +64,4 @@ export interface ShownPage extends Omit<Document, 'filters' | 'pinned' | 'notes'
   baseUrl: string;
 }
 
-/** A page as a terminal shows it. */
 export type PageText = (name: string, params: URLSearchParams) => Promise<string>;

@@ -14,6 +14,9 @@ export const clusterPath = (id: string): string => `/clusters/${encodeURICompone
 export const modulePath = (name: string): string => `/modules/${encodeURIComponent(name)}`;
 export const commitPath = (commit: string): string => `/commits/${encodeURIComponent(commit)}`;
 
+/** The run that a path of ours leads to. An id holds nothing that a path would escape. */
+export const runIdIn = (href: string): string | undefined => /^\/runs\/([\w~-]+)/.exec(href)?.[1];
+
 export function healthPath(cluster: string, module: string): string {
   return `${clusterPath(cluster)}/health/${encodeURIComponent(module)}`;
 }

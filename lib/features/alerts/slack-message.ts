@@ -7,6 +7,7 @@ const GLYPHS: Partial<Record<AlertKind, string>> = {
   stale: '⏳',
   unreadable: '🔌',
   recovered: '✅',
+  completed: '🚀',
 };
 const FINDING_GLYPH = '⚠️';
 

@@ -159,6 +159,7 @@ export function commitPage(repository: Repository): Page {
     path: '/commits/{commit}',
     summary: 'Where a commit or pull request has got to',
     query: commitQuery,
+    command: { name: 'where', logOnly: true },
     document(query, { moment }) {
       const trace = traceCommit(repository, moment, query.commit);
       const { commit, info, reach, runs } = trace;

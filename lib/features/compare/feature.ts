@@ -1,15 +1,9 @@
 import { jsonRoute } from '@/lib/core/api/route';
-import type { PageText } from '@/lib/core/document/page';
-import type { Feature, Warnings } from '@/lib/core/feature/feature';
+import type { Feature } from '@/lib/core/feature/feature';
 import { compareAnswer, compareQuery, compareSchema } from './api';
-import { printComparison } from './cli';
 import type { CompareNeeds } from './compare-clusters';
 
-interface CompareFeature extends Feature {
-  print(from: string, to: string, flags: { json?: boolean }): Promise<number>;
-}
-
-export function compareFeature(needs: CompareNeeds & { warnings: Warnings; text: PageText }): CompareFeature {
+export function compareFeature(needs: CompareNeeds): Feature {
   return {
     routes: [
       jsonRoute({
@@ -21,6 +15,5 @@ export function compareFeature(needs: CompareNeeds & { warnings: Warnings; text:
         answer: (params) => compareAnswer(needs, params),
       }),
     ],
-    print: (from, to, flags) => printComparison(needs, from, to, flags),
   };
 }

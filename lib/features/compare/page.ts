@@ -1,4 +1,5 @@
 import { timeOf } from '@/lib/core/audit-log/run';
+import { isDated } from '@/lib/core/catalogue/cluster';
 import { FLAG_WORDS } from '@/lib/core/display/cell-display';
 import { unseenOf } from '@/lib/core/display/unseen';
 import {
@@ -26,6 +27,7 @@ import { UNMERGED_WORDS } from '@/lib/core/git/side-branch';
 import { modulePath, runPath, withQuery } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
 import { isoTime } from '@/lib/core/time/time';
+import { formatUtc } from '@/lib/core/time/time';
 import { compareQuery } from './api';
 import { compareClusters, type CompareNeeds, type Comparison, type ModuleComparison } from './compare-clusters';
 import type { Agreement, ModuleVersion } from './comparison';
@@ -176,6 +178,16 @@ function comparisonSheet(comparison: Comparison | null, moment: FleetMoment): Sh
   return sheetOf(columns, [modules]);
 }
 
+function sidesIn({ from, to }: { from?: string; to?: string }, moment: FleetMoment): ClusterState[] {
+  return [from, to].flatMap((name) => moment.state(name ?? '') ?? []);
+}
+
+function freshnessWarning(cluster: ClusterState, moment: FleetMoment): string | null {
+  const { id, observedAt, reason } = cluster;
+  if (observedAt === null) return `${id}: ${reason ?? 'it has never been read.'}`;
+  return isDated(cluster, moment) ? `${id} is as it was at ${formatUtc(observedAt)}.` : null;
+}
+
 export function comparePage(needs: CompareNeeds): Page {
   return definePage({
     name: 'compare',
@@ -186,6 +198,18 @@ export function comparePage(needs: CompareNeeds): Page {
       from: { label: 'Cluster', control: 'select', words: null },
       to: { label: 'Against', control: 'select', words: null },
       module: { control: 'hidden', words: null },
+    },
+    command: {
+      arguments: ['<from>', '<to>'],
+      logOnly: true,
+      needs: (query, moment) => sidesIn(query, moment).map(({ id }) => id),
+      // The JSON has no place to say how old a side is.
+      outcome: (query, moment) => ({
+        warnings: [
+          ...sidesIn(query, moment).map((one) => freshnessWarning(one, moment)),
+          needs.repository.status.note,
+        ].flatMap((note) => note ?? []),
+      }),
     },
     sheet: (query, { moment }) => comparisonSheet(comparisonOf(needs, query, moment), moment),
     document(query, { moment }) {

@@ -44,7 +44,8 @@ export class Diagnoser {
   }
 
   /** The target as it is now. All who ask during a look, or soon after it, share it. */
-  diagnose(target: Target, { helm = this.needs.settings().diagnosis.helm } = {}): Promise<Diagnosis> {
+  diagnose(target: Target): Promise<Diagnosis> {
+    const { helm } = this.needs.settings().diagnosis;
     const obstacle = obstacleTo(this.needs, target);
     if (obstacle) return Promise.resolve(unseen(target, [obstacle]));
     const key = `${helm} ${occasionOf(target)}`;

@@ -4,6 +4,7 @@ import { clusterLink, moduleLink } from '@/lib/core/display/run-table';
 import { blocksOf, type Document, section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import type { RichText } from '@/lib/core/document/rich-text';
+import { namedAlone } from '@/lib/core/fleet/named-clusters';
 import { clusterPath, runPath } from '@/lib/core/pages/links';
 import type { Target } from '@/lib/core/workloads/target';
 import { type Health, healthOf } from './advised';
@@ -28,7 +29,7 @@ function leadOf({ cluster, module, attempt }: Target): RichText {
 }
 
 /** `health` is null until the browser has asked for a look. */
-export function healthDocument(target: Target, health: Health | null, canLook: boolean): Document {
+function healthDocument(target: Target, health: Health | null, canLook: boolean): Document {
   const { cluster, module, attempt } = target;
   return {
     title: `Health of ${module} on ${cluster.id}`,
@@ -53,6 +54,13 @@ export function healthPage(needs: DiagnosisNeeds, diagnoser: Diagnoser): Page {
     path: '/clusters/{id}/health/{module}',
     summary: 'Whether a module is healthy now, from a look at its cluster',
     query: z.object({ id: z.string().describe('A cluster.'), module: z.string() }),
+    command: {
+      name: 'diagnose',
+      renamed: { id: 'cluster' },
+      json: '/api/v1/diagnosis',
+      logOnly: true,
+      needs: ({ id }, moment) => namedAlone({ cluster: id }, moment),
+    },
     async document({ id, module }, context) {
       const target = targetFor(needs, id, module);
       const canLook = obstacleTo(needs, target) === null;

@@ -108,6 +108,7 @@ export function insightsPage(store: FleetStore): Page {
     path: '/insights',
     summary: 'How often deploys fail, and how long they and their repair take',
     query: insightsQuery,
+    command: { logOnly: true },
     filters: {
       environment: { takesAll: true },
       period: {

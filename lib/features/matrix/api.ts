@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { fleetQuery, readQuery, requireBaseline } from '@/lib/core/api/query';
+import { requireBaseline } from '@/lib/core/api/query';
 import { acknowledgementSchema, cellSchema, commitInfoSchema, stepSchema, timeSchema } from '@/lib/core/api/schemas';
+import { readFilters } from '@/lib/core/display/known-names';
 import type { Cell, Fleet } from '@/lib/core/fleet/fleet';
-import type { MatrixNeeds } from './view';
+import { gridOf, narrowed } from './grid';
+import { type MatrixNeeds, matrixQuery } from './view';
+
+export const narrowedFleetQuery = matrixQuery.omit({ removed: true, page: true });
 
 const step = z.string().describe('A module, `base`, or `deploy` when no inner step is to blame or under way.');
 
@@ -79,13 +83,17 @@ export const fleetSchema = z.object({
   warnings: z.array(z.string()).describe('Troubles of the dashboard itself.'),
 });
 
-export function fleetBody({ asOf, main, clusters }: Fleet, warnings: string[]): z.output<typeof fleetSchema> {
+function fleetBody(
+  { asOf, main, clusters }: Fleet,
+  shows: (cell: Cell) => boolean,
+  warnings: string[],
+): z.output<typeof fleetSchema> {
   return {
     asOf,
     main,
     clusters,
     // For 20,000, many times quicker than flatMap.
-    cells: new Array<Cell>().concat(...clusters.map(({ cells }) => cells)),
+    cells: new Array<Cell>().concat(...clusters.map(({ cells }) => cells)).filter(shows),
     failures: clusters.flatMap(({ id, failures }) =>
       failures.map((one) => ({ ...one, runId: one.run.id, cluster: id })),
     ),
@@ -102,8 +110,11 @@ export function fleetAnswer(
   { store, repository, warnings }: MatrixNeeds,
   params: URLSearchParams,
 ): z.output<typeof fleetSchema> {
-  const { at, baseline } = readQuery(fleetQuery, params);
+  const query = readFilters(store, narrowedFleetQuery, params, { clusterByPart: true });
+  const { at, baseline, module, differences } = query;
   const moment = store.moment(at);
   if (baseline) requireBaseline(moment, repository, baseline);
-  return fleetBody(moment.fleet(baseline), warnings.all);
+  const fleet = narrowed(moment.fleet(baseline), query);
+  const rows = module || differences ? gridOf(fleet.clusters, { module, differences, removed: true }).rows : null;
+  return fleetBody(fleet, (cell) => rows?.some((row) => row.module === cell.module) ?? true, warnings.all);
 }

@@ -6,6 +6,7 @@ import type { Problem } from '@/lib/core/fleet/acknowledged';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';
+import { type GridFilter, narrowed } from './grid';
 
 interface CheckNeeds {
   repository: Repository;
@@ -20,16 +21,16 @@ function unacknowledged(cluster: ClusterState): ClusterState {
 }
 
 /** The sources that are turned on and can't be read, but for the clusters' audit logs, which have cards. */
-function unreadSources(moment: FleetMoment, { repository, warnings }: CheckNeeds): string[] {
+function unreadSources(clusters: ClusterState[], moment: FleetMoment, { repository, warnings }: CheckNeeds): string[] {
   const { status } = moment.ci;
-  const liveState = moment.fleet().clusters.flatMap(({ id }) => {
+  const liveState = clusters.flatMap(({ id }) => {
     const why = moment.reading(id)?.notChecked;
     return why
       ? `The live state of ${id} can't be read. ${why} To do without it, set dashboard.liveState to false.`
       : [];
   });
   return [
-    !moment.fleet().clusters.some((cluster) => isSeen(cluster, moment)) && 'No cluster can be read.',
+    !clusters.some((cluster) => isSeen(cluster, moment)) && 'No cluster can be read.',
     warnings.get('dumps'),
     repository.status.state === 'broken' && repository.status.note,
     status.state !== 'off' && status.state !== 'live' && `GitHub can't be read. ${faultNotice(status) ?? ''}`,
@@ -38,13 +39,20 @@ function unreadSources(moment: FleetMoment, { repository, warnings }: CheckNeeds
 }
 
 /** Why `status --check` fails, a sentence for each cause. With `strict`, a degraded cell is one too. */
-export function checkFailures(moment: FleetMoment, needs: CheckNeeds, strict = false): string[] {
-  const { clusters } = moment.fleet();
+export function checkFailures(
+  moment: FleetMoment,
+  needs: CheckNeeds,
+  strict = false,
+  filter: GridFilter = {},
+): string[] {
+  const { clusters } = narrowed(moment.fleet(), filter);
   const cards = attentionCards(clusters.map(unacknowledged), moment, needs.repository);
-  const degraded = clusters.flatMap(({ cells }) => cells.filter(({ health }) => strict && health === 'degraded'));
+  const degraded = clusters.flatMap(({ cells }) =>
+    cells.filter(({ health, module }) => strict && health === 'degraded' && module === (filter.module ?? module)),
+  );
   return [
     ...cards.filter(({ kind }) => kind !== 'running' && kind !== 'waiting').map(({ title }) => `${title}.`),
-    ...unreadSources(moment, needs),
+    ...unreadSources(clusters, moment, needs),
     ...degraded.map(({ cluster, module }) => `${module} is degraded on ${cluster}.`),
   ];
 }

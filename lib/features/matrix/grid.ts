@@ -1,12 +1,12 @@
+import { DEPLOY } from '@/lib/core/audit-log/event';
+import type { Run } from '@/lib/core/audit-log/run';
 import { isLost } from '@/lib/core/catalogue/cluster';
 import { compareText } from '@/lib/core/collections/lists';
 import { toneOf } from '@/lib/core/display/cell-display';
-import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
+import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
+import { type ClusterFilter, clustersLike } from '@/lib/core/fleet/named-clusters';
 
-export interface GridFilter {
-  environment?: string;
-  /** Part of a cluster's id. */
-  cluster?: string;
+export interface GridFilter extends ClusterFilter {
   module?: string;
   differences?: boolean;
   /** Also the modules that no cluster is configured with any more. */
@@ -71,11 +71,7 @@ export function standsOut(cell: Cell | null, { observedAt }: ClusterState): bool
 
 /** Modules by clusters, as the filters leave them. */
 export function gridOf(clusters: readonly ClusterState[], filter: GridFilter): Grid {
-  const columns = clusters.filter(
-    ({ id, environment }) =>
-      (!filter.environment || environment === filter.environment) &&
-      id.toLowerCase().includes(filter.cluster?.toLowerCase() ?? ''),
-  );
+  const columns = clustersLike(clusters, filter);
   const byModule = new Map(
     moduleOrder(columns).map((module) => [module, columns.map((column) => cellIfUntold(column, module))]),
   );
@@ -93,6 +89,26 @@ export function gridOf(clusters: readonly ClusterState[], filter: GridFilter): G
     modules: [...byModule.keys()],
     removed: filter.module || filter.differences ? 0 : all.filter(isRemoved).length,
   };
+}
+
+/** The clusters that the filters leave, with only the problems that may concern the module. */
+export function narrowed(fleet: Fleet, filter: GridFilter): Fleet {
+  const { module } = filter;
+  const clusters = clustersLike(fleet.clusters, filter).map((cluster) => {
+    if (!module) return cluster;
+    const latest = cluster.cells.find((cell) => cell.module === module)?.latest;
+    const concerns = ({ run, step }: { run: Run; step: string }): boolean =>
+      step === module || (run.id === latest?.runId && latest.status !== 'completed');
+    return {
+      ...cluster,
+      failures: cluster.failures.filter(
+        (one) => concerns(one) || one.step === DEPLOY || one.notReached.includes(module),
+      ),
+      inFlight: cluster.inFlight.filter((one) => concerns(one) || one.run.kind === 'deploy'),
+      findings: cluster.findings.filter(({ modules }) => !modules.length || modules.includes(module)),
+    };
+  });
+  return { ...fleet, clusters };
 }
 
 /** Lower for a cluster that needs a look sooner. */

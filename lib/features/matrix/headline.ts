@@ -1,11 +1,16 @@
+import { timeOf } from '@/lib/core/audit-log/run';
 import { isLost, isSeen } from '@/lib/core/catalogue/cluster';
 import { sumOf } from '@/lib/core/collections/lists';
 import { calmBasis } from '@/lib/core/display/calm-basis';
+import { statusWord } from '@/lib/core/document/status-words';
 import { countAcknowledged, withoutAcknowledged } from '@/lib/core/fleet/acknowledged';
 import { findingPredicate, URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { shortCommit } from '@/lib/core/git/commit';
 import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words';
+import { formatUtc } from '@/lib/core/time/time';
+import type { Grid, GridFilter } from './grid';
 
 function flightStates(clusters: ClusterState[]): ('running' | 'overdue' | 'stale')[] {
   return clusters.flatMap(({ inFlight, cells }) =>
@@ -92,4 +97,21 @@ export function attentionHeadline(moment: FleetMoment, whole = moment.fleet()): 
   if (clauses.some(({ things }) => things > 0)) return inOneLine(clauses, past);
   const calm = `Nothing ${countAcknowledged(whole.clusters) ? 'new ' : ''}${past ? 'needed' : 'needs'} attention${calmBasis(clusters, moment)}.`;
   return [calm, ...clauses.map(({ sentence }) => sentence)].join(' ');
+}
+
+/** The answer to a question about one module on one cluster. Null for any wider question. */
+export function cellHeadline({ columns: [cluster, another], rows }: Grid, { module }: GridFilter): string | null {
+  if (!module || !cluster || another) return null;
+  const [cell, subject] = [rows[0]?.cells[0], `${module} on ${cluster.id}`];
+  if (!cell) return `${module} is not part of ${cluster.id}.`;
+  const { state, good, latest } = cell;
+  if (state === 'unknown') return `${subject} is unknown.`;
+  const version = good
+    ? `last good version ${shortCommit(good.commit)} (${good.branch}), deployed by ${good.user} at ${formatUtc(timeOf(good))}`
+    : 'no good version on record';
+  const newest =
+    latest && latest !== good
+      ? ` Its newest deploy, of ${shortCommit(latest.commit)}: ${statusWord(latest.status)}.`
+      : '';
+  return `${subject}: ${version}.${newest}${state === 'removed' ? ' It is no longer configured there.' : ''}`;
 }

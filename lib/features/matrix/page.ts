@@ -1,4 +1,5 @@
-import { requireBaseline } from '@/lib/core/api/query';
+import { z } from 'zod';
+import { readQuery, requireBaseline, switchParam } from '@/lib/core/api/query';
 import { timeOf } from '@/lib/core/audit-log/run';
 import { freshnessSummary } from '@/lib/core/display/freshness';
 import { problemsBlock } from '@/lib/core/display/problems-block';
@@ -7,18 +8,27 @@ import { ciNote, liveNote } from '@/lib/core/display/witness-notes';
 import type { Block } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
+import { badRequest } from '@/lib/core/errors/errors';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { namedWithBaselines } from '@/lib/core/fleet/named-clusters';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { runPath } from '@/lib/core/pages/links';
+import { terminalText } from '@/lib/core/text/outside-text';
 import { formatUtc, isoTime, type Seconds } from '@/lib/core/time/time';
-import { type GridFilter, gridOf, moduleOrder } from './grid';
-import { attentionHeadline } from './headline';
+import { checkFailures } from './check';
+import { type GridFilter, gridOf, moduleOrder, narrowed } from './grid';
+import { attentionHeadline, cellHeadline } from './headline';
 import { matrixBlock } from './paper';
 import { parityHeadline } from './parity';
 import { defaultBaselineOf, type MatrixNeeds, type MatrixQuery, matrixQuery, matrixView } from './view';
 
 const MOST_CARDS = 24;
+
+const checkFlags = z.object({
+  check: switchParam.describe('Exit with 1 on any problem above the matrix, or an unreadable source.'),
+  strict: switchParam.describe('With --check, also on a degraded cell.'),
+});
 
 function matrixColumns(asOf: Seconds, url: (path: string) => string): Columns<{ cluster: ClusterState; cell: Cell }> {
   return {
@@ -72,16 +82,33 @@ export function matrixPage(needs: MatrixNeeds): Page {
       removed: { words: 'with modules that are no longer configured' },
       page: { words: null },
     },
-    document(query, { moment }) {
+    command: {
+      name: 'status',
+      json: '/api/v1/fleet',
+      fixed: { removed: '1' },
+      flags: checkFlags,
+      needs: namedWithBaselines,
+      outcome(query, moment, flags) {
+        const { check, strict } = readQuery(checkFlags, flags);
+        if (strict && !check) throw badRequest('--strict widens --check. Give both.');
+        const causes = check ? checkFailures(moment, needs, strict, query) : [];
+        return causes.length
+          ? { exitCode: 1, complaint: terminalText(['The check failed:', ...causes.map((cause) => `  ${cause}`)]) }
+          : {};
+      },
+    },
+    document(query, { moment, command }) {
       const baseline = baselineOf(query, moment);
-      const fleet = moment.fleet(baseline);
+      const whole = moment.fleet(baseline);
+      const fleet = command ? narrowed(whole, query) : whole;
       const { clusters } = fleet;
       const grid = gridOf(clusters, query);
-      const view = matrixView(fleet, grid, { ...query, baseline }, settings().staleAfter);
+      const view = matrixView(whole, grid, { ...query, baseline }, settings().staleAfter);
       const unexplained = clusters.some(({ cells }) =>
         cells.some(({ drift, flags }) => drift === 'different' || (drift === 'unknown' && !flags.length)),
       );
       const [heading, first] = [attentionHeadline(moment, fleet), defaultBaselineOf(fleet)];
+      const one = command ? cellHeadline(grid, query) : null;
       const baselines = [
         ...(fleet.main && !moment.cluster(MAIN) ? [MAIN] : []),
         ...clusters.flatMap(({ id, observedAt }) => (observedAt === null || id === first ? [] : id)),
@@ -89,12 +116,15 @@ export function matrixPage(needs: MatrixNeeds): Page {
       return {
         title: 'Matrix',
         tab: fleet.past ? `Matrix at ${formatUtc(fleet.asOf)}` : `Matrix: ${heading}`,
-        heading,
-        lead: parityHeadline(moment, needs),
-        aside: `${(query.environment ?? query.cluster ?? query.module) ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
-        blocks: [{ ...problemsBlock(clusters, moment, repository), most: MOST_CARDS, banner: true }, matrixBlock(view)],
+        heading: one ?? heading,
+        lead: command && (query.cluster ?? query.module) ? undefined : parityHeadline(moment, needs),
+        aside: `${!command && (query.environment ?? query.cluster ?? query.module) ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
+        blocks: [
+          { ...problemsBlock(clusters, moment, repository), most: MOST_CARDS, banner: true },
+          matrixBlock(view, command && query.differences ? view.rows.length : undefined),
+        ],
         notes: [unexplained && repository.status.note, liveNote(grid.columns, moment), ciNote(moment, 'fleet')],
-        // The heading speaks of the whole fleet, whatever the filters leave.
+        // A page's heading speaks of the whole fleet, whatever the filters leave.
         unseen: unseenOf(clusters, fleet),
         filters: {
           cluster: view.problemsFirst || query.cluster ? {} : { control: 'hidden' },

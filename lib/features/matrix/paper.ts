@@ -28,7 +28,16 @@ function fieldOf(cell: MatrixCell | null | undefined, column: MatrixColumn, at: 
   };
 }
 
-function onPaper({ columns, rows, legend, baseline, problemsFirst, paging, clusterCount, at }: MatrixView): Block[] {
+function loneSigns(cell: MatrixCell | null | undefined): string | null {
+  if (cell?.kind !== 'cell' || !cell.baseline || cell.isBaseline) return null;
+  const sign = cell.sign ? ` ${cell.sign} is another commit${cell.sign === '≈' ? ' with the same module' : ''}.` : '';
+  return `It is compared with ${cell.baseline}.${sign}`;
+}
+
+function onPaper(
+  { columns, rows, legend, baseline, problemsFirst, paging, clusterCount, at }: MatrixView,
+  most?: number,
+): Block[] {
   const page = paging ? `: page ${paging.page} of ${paging.pages}` : '';
   const signs = `A commit alone completed and matches the baseline${baseline ? `, ${baseline}` : ''}; its age follows it. ≈ is another commit with the same module, ≠ another commit, ? can't be read, and a blank is not part of that cluster.`;
   const marks = new Set(rows.flatMap(({ cells }) => cells.map((cell) => cell?.kind === 'cell' && cell.tone)));
@@ -36,6 +45,7 @@ function onPaper({ columns, rows, legend, baseline, problemsFirst, paging, clust
     {
       kind: 'table',
       grid: true,
+      most,
       columns: [
         'Module',
         ...columns.map((one) =>
@@ -51,7 +61,8 @@ function onPaper({ columns, rows, legend, baseline, problemsFirst, paging, clust
       ),
       empty: 'Nothing that we can read fits these filters.',
     },
-    rows.length > 0 && paragraph(signs, 'quiet'),
+    // One cell needs no key to every sign.
+    rows.length > 0 && paragraph(rows.length * columns.length > 1 ? signs : loneSigns(rows[0]?.cells[0]), 'quiet'),
     problemsFirst &&
       paragraph(`${counted(clusterCount, 'cluster')}, problems first${page}. The CSV has every cell.`, 'quiet'),
   );
@@ -62,6 +73,7 @@ export function summaryWords({ counts }: CellOf<'summary'>): string {
   return counts.map(({ tone, count }) => `${count} ${COUNT_WORDS[tone]}`).join(', ');
 }
 
-export function matrixBlock(view: MatrixView): Block {
-  return { kind: 'custom', name: 'matrix', data: view, onPaper: () => onPaper(view) };
+/** With `most`, a terminal may cut its rows. */
+export function matrixBlock(view: MatrixView, most?: number): Block {
+  return { kind: 'custom', name: 'matrix', data: view, onPaper: () => onPaper(view, most) };
 }

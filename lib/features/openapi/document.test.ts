@@ -57,6 +57,7 @@ const EXAMPLES = {
   from: run.cluster,
   to: 'ci-staging-use1',
   q: 'mon',
+  command: 'status',
 };
 
 test.each(described.filter(({ operation, method }) => operation.body.schema && !method))(

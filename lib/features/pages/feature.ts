@@ -1,7 +1,6 @@
 import { Painter } from '@/lib/adapters/canvas/painter';
 import { viewRoute } from '@/lib/core/api/route';
-import type { Page, PageText, ShownPage } from '@/lib/core/document/page';
-import { terminalOf } from '@/lib/core/document/terminal';
+import type { Page, ShownPage } from '@/lib/core/document/page';
 import { notFound } from '@/lib/core/errors/errors';
 import type { Feature } from '@/lib/core/feature/feature';
 import { withQuery } from '@/lib/core/pages/links';
@@ -17,7 +16,7 @@ export interface PagesFeature extends Feature {
   live(name: string, params: URLSearchParams): Promise<Live<ShownPage>>;
   /** The whole page, once git has answered. */
   onPaper(name: string, params: URLSearchParams): Promise<ShownPage>;
-  text: PageText;
+  forCommand: (page: Page, params: URLSearchParams, patienceMs: number) => Promise<ShownPage>;
 }
 
 export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
@@ -37,8 +36,7 @@ export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
     checkLink: (name, query) => checkLink(needs.store, named(name), query),
     live,
     onPaper: (name, params) => showOnPaper(needs, named(name), params, Infinity),
-    text: async (name, params) =>
-      terminalOf(await showOnPaper(needs, named(name), params, Infinity), process.stdout.columns),
+    forCommand: (page, params, patienceMs) => showOnPaper({ ...needs, command: true }, page, params, patienceMs),
     routes: [
       ...all.map(({ name }) => viewRoute(name, (params) => live(name, params))),
       ...exportRoutes({ ...needs, painter }, all),

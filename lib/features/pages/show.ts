@@ -10,7 +10,7 @@ import { notFound } from '@/lib/core/errors/errors';
 import type { FleetNeeds, Site } from '@/lib/core/feature/feature';
 import type { Seconds } from '@/lib/core/time/time';
 
-export type ShowNeeds = FleetNeeds & { site: Site };
+export type ShowNeeds = FleetNeeds & { site: Site; command?: boolean };
 
 export const namesInPath = ({ path }: Page): string[] => [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
 
@@ -19,7 +19,7 @@ export function nameOptionsOf({ filters }: Page): NameOptions {
 }
 
 function read(
-  { store, site }: ShowNeeds,
+  { store, site, command = false }: ShowNeeds,
   page: Page,
   params: URLSearchParams,
   paper: boolean,
@@ -27,7 +27,7 @@ function read(
   const query = readFilters(store, page.query, params, nameOptionsOf(page));
   const moment = store.moment(page.timeOf ? page.timeOf(query) : (query.at as Seconds | undefined));
   const url = (path: string): string => frozenUrl({ baseUrl: site.baseUrl(), asOf: moment.asOf }, path);
-  return [query, { moment, url, paper, look: params.get('look') }];
+  return [query, { moment, url, paper, command, look: params.get('look') }];
 }
 
 function filtersOf(page: Page, document: Document, { moment }: PageContext): ShownPage['filters'] {

@@ -11,6 +11,7 @@ import { definePage, type Page } from '@/lib/core/document/page';
 import { EXCEPTION_KINDS, EXCEPTION_WORDS } from '@/lib/core/exceptions/exception-kinds';
 import { auditOf } from '@/lib/core/exceptions/exceptions';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { namedWithStaging } from '@/lib/core/fleet/named-clusters';
 import type { Repository } from '@/lib/core/git/repository';
 import { capitalized, counted, spelled } from '@/lib/core/text/words';
 import { formatUtc, HOUR, isoTime, type Seconds } from '@/lib/core/time/time';
@@ -123,6 +124,7 @@ export function timelinePage(repository: Repository): Page {
     path: '/timeline',
     summary: 'Who deployed what, where and when, newest first',
     query: timelineQuery,
+    command: { name: 'history', json: '/api/v1/runs', logOnly: true, needs: namedWithStaging },
     filters: FILTERS,
     document: (query, { moment }) => timelineDocument(repository, query, moment),
     sheet: (query, context) => timelineSheet(repository, query, context),

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
-import { log } from '@/lib/adapters/log/log';
-import { jsonRoute, jsonText } from '@/lib/core/api/route';
+import { jsonRoute } from '@/lib/core/api/route';
 import { timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
-import type { PageText } from '@/lib/core/document/page';
 import type { Feature } from '@/lib/core/feature/feature';
 import { versionLines, type VersionsNeeds, versionsQuery } from './page';
 
@@ -37,11 +35,7 @@ export function versionsAnswer(
   return whenAnswered(needs.repository, ask, patienceMs);
 }
 
-interface VersionsFeature extends Feature {
-  print(flags: { json?: boolean }): Promise<number>;
-}
-
-export function versionsFeature(needs: VersionsNeeds, textOf: PageText): VersionsFeature {
+export function versionsFeature(needs: VersionsNeeds): Feature {
   return {
     routes: [
       jsonRoute({
@@ -53,14 +47,5 @@ export function versionsFeature(needs: VersionsNeeds, textOf: PageText): Version
         answer: (params) => versionsAnswer(needs, params, SCRIPT_PATIENCE_MS),
       }),
     ],
-    async print({ json }) {
-      const params = new URLSearchParams();
-      const output = json
-        ? jsonText(versionsSchema, await versionsAnswer(needs, params, Infinity))
-        : await textOf('versions', params);
-      for (const warning of needs.warnings.all) log.warn(warning);
-      process.stdout.write(`${output}\n`);
-      return 0;
-    },
   };
 }

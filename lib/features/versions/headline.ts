@@ -59,3 +59,12 @@ export function versionsHeadline(versions: FleetVersions, moment: FleetMoment): 
     lead: [...differenceWords(differences, 'staging'), '. ', ...mismatches, ...caveat],
   };
 }
+
+/** `Declared: Karpenter 1.12.0; KEDA 2.16.1 or 2.17.0.`, for a question that its filters narrow. */
+export function heldVersions(rows: VersionRow[]): string {
+  const components = [...new Set(rows.map(({ label }) => label))].map((label) => {
+    const declared = rows.flatMap((row) => (row.label === label ? (row.declared ?? 'unknown') : []));
+    return `${label} ${[...new Set(declared)].join(' or ')}`;
+  });
+  return components.length ? `Declared: ${listed(components, 4)}.` : 'No known component fits these filters.';
+}

@@ -13,11 +13,12 @@ import {
   type Mark,
   type Table,
 } from '@/lib/core/document/document';
-import { definePage, type Page } from '@/lib/core/document/page';
+import { definePage, type Page, type PageContext } from '@/lib/core/document/page';
 import { type Columns, sheetOf } from '@/lib/core/document/sheet';
 import type { FleetNeeds, Warnings } from '@/lib/core/feature/feature';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { clustersLike, namedWithBaselines } from '@/lib/core/fleet/named-clusters';
 import type { Repository } from '@/lib/core/git/repository';
 import { runPath } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
@@ -25,7 +26,7 @@ import { isoTime } from '@/lib/core/time/time';
 import { keyOfRow, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { isKnown, isMismatched, isSameVersion, type VersionRow } from '@/lib/core/versions/version-row';
-import { versionsHeadline } from './headline';
+import { heldVersions, versionsHeadline } from './headline';
 import { skewsOf } from './skew';
 
 /** More would make a table that nobody reads; those that need a look are kept. */
@@ -63,16 +64,11 @@ function versionsIn(
   moment: FleetMoment,
   query: VersionsQuery,
 ): { cluster: ClusterState; rows: VersionRow[] }[] {
-  const { environment, cluster: part = '', module } = query;
-  return moment
-    .fleet()
-    .clusters.filter(
-      (one) => (!environment || one.environment === environment) && one.id.toLowerCase().includes(part.toLowerCase()),
-    )
-    .map((cluster) => ({
-      cluster,
-      rows: versions.of(cluster, moment).filter((row) => !module || row.module === module),
-    }));
+  const { module } = query;
+  return clustersLike(moment.fleet().clusters, query).map((cluster) => ({
+    cluster,
+    rows: versions.of(cluster, moment).filter((row) => !module || row.module === module),
+  }));
 }
 
 function versionField(row: VersionRow, cluster: ClusterState, differs: boolean, isSkewed: boolean): Field {
@@ -110,7 +106,7 @@ function whyNotes(rows: VersionRow[], { facts, status }: Repository): string[] {
 function versionsDocument(
   { repository, versions }: VersionsNeeds,
   query: VersionsQuery,
-  moment: FleetMoment,
+  { moment, command }: PageContext,
 ): Document {
   const fleet = moment.fleet();
   const chosen = query.baseline && requireCluster(moment, query.baseline).memory.spec.id;
@@ -162,10 +158,14 @@ function versionsDocument(
     legend: LEGEND,
     empty: 'No module with a known component fits these filters.',
   };
+  const isNarrowed = command && Boolean(query.cluster ?? query.environment ?? query.module);
+  const told = isNarrowed ? { ...fleet, clusters: matching.map(({ cluster }) => cluster) } : fleet;
   return {
     title: 'Versions',
-    ...versionsHeadline(versions, moment),
-    aside: freshnessSummary(fleet),
+    ...(isNarrowed
+      ? { heading: heldVersions(matching.flatMap((one) => one.rows)) }
+      : versionsHeadline(versions, moment)),
+    aside: freshnessSummary(told),
     blocks: [
       { kind: 'cards', cards: skewed.map(findingCard), acknowledged: [], most: MOST_CARDS, banner: true },
       table,
@@ -176,7 +176,7 @@ function versionsDocument(
       ...whyNotes(read, repository),
       !rows.some(({ running }) => running.length) && "What really runs wasn't looked at: that takes a live cluster.",
     ],
-    unseen: unseenOf(fleet.clusters, fleet),
+    unseen: unseenOf(told.clusters, fleet),
     filters: {
       module: { options: [...new Set(reference.map(({ module }) => module))] },
       baseline: { options: fleet.clusters.flatMap(({ id, observedAt }) => (observedAt === null ? [] : id)) },
@@ -209,7 +209,8 @@ export function versionsPage(needs: VersionsNeeds): Page {
       cluster: { control: 'text', words: 'clusters named like {}' },
       baseline: { label: 'Baseline', control: 'select', none: 'First column' },
     },
-    document: (query, { moment }) => versionsDocument(needs, query, moment),
+    command: { needs: namedWithBaselines },
+    document: (query, context) => versionsDocument(needs, query, context),
     sheet(query, { moment }) {
       const columns: Columns<VersionLine> = {
         as_of: () => isoTime(moment.asOf),

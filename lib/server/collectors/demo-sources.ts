@@ -56,6 +56,7 @@ export function demoSources({ flags, serving, now, onChange }: SourceNeeds, give
       }
       return Promise.resolve();
     },
+    read: () => Promise.resolve(),
     close() {
       clearInterval(timer);
       repository.close();

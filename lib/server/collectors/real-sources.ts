@@ -47,6 +47,7 @@ export class RealSources implements Sources {
   private dumps = new Map<string, string>();
   /** Per cluster, which state of which file was last read. */
   private dumpsRead = new Map<string, string>();
+  private found: { contacted: ClusterSpec[]; dumped: [id: string, path: string][] } = { contacted: [], dumped: [] };
   private updating = Promise.resolve();
 
   constructor(
@@ -98,6 +99,17 @@ export class RealSources implements Sources {
     if (dumps && !this.archive?.clusters().size) await listDumps(dumps);
     this.updating = this.update();
     await this.updating;
+  }
+
+  async read(ids: string[]): Promise<void> {
+    const { contacted, dumped } = this.found;
+    const { settings } = this.configuration;
+    const wanted = new Set(ids);
+    const live = contacted.filter(({ id }) => wanted.has(id));
+    await Promise.all([
+      this.needs.serving ? this.access.follow(live, settings) : this.access.readOnce(live, settings),
+      this.readDumps(dumped.filter(([id]) => wanted.has(id))),
+    ]);
   }
 
   async close(): Promise<void> {
@@ -152,12 +164,10 @@ export class RealSources implements Sources {
       const [path] = [id, ...aliases].flatMap((name) => this.dumps.get(name) ?? []);
       if (path) dumped.set(id, path);
     }
-    const contacted = clusters.filter(({ id }) => !dumped.has(id));
-    const { settings } = this.configuration;
+    this.found = { contacted: clusters.filter(({ id }) => !dumped.has(id)), dumped: [...dumped] };
     await Promise.all([
-      this.needs.serving ? this.access.follow(contacted, settings) : this.access.readOnce(contacted, settings),
-      this.readDumps([...dumped]),
-      this.github.configure(settings.github),
+      this.needs.onDemand || this.read(clusters.map(({ id }) => id)),
+      this.github.configure(this.configuration.settings.github),
     ]);
     const used = new Set(dumped.values());
     const unused = [...this.dumps.values()].filter((path) => !used.has(path));

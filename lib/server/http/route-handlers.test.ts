@@ -53,7 +53,7 @@ test('every JSON route answers for the demo', async () => {
   for (const { path } of routes.filter(({ path }) => !path.endsWith('diagnosis'))) {
     const url = `${path}?${queries[path.split('/').at(-1)] ?? ''}`;
     const params = Object.fromEntries(
-      Object.entries({ id: runId, commit }).filter(([name]) => path.includes(`{${name}}`)),
+      Object.entries({ id: runId, commit, command: 'status' }).filter(([name]) => path.includes(`{${name}}`)),
     );
     expect((await call(folderOf(path), url, { params })).status, path).toBe(200);
   }

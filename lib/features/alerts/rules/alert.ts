@@ -3,11 +3,18 @@ import { URGENT_KINDS, type UrgentKind } from '@/lib/core/fleet/finding-kinds';
 import type { Seconds } from '@/lib/core/time/time';
 
 export type ProblemKind = 'failed' | 'stale' | 'unreadable' | UrgentKind;
-export type AlertKind = ProblemKind | 'recovered';
+export type AlertKind = ProblemKind | 'recovered' | 'completed';
 
 /** `not-reached` comes and goes while a deploy's records arrive out of order, and its failure has had an alert. */
 export const ALERTED_FINDINGS = URGENT_KINDS.filter((kind) => kind !== 'not-reached');
-export const ALERT_KINDS: readonly AlertKind[] = ['failed', 'stale', 'unreadable', ...ALERTED_FINDINGS, 'recovered'];
+export const ALERT_KINDS: readonly AlertKind[] = [
+  'failed',
+  'stale',
+  'unreadable',
+  ...ALERTED_FINDINGS,
+  'recovered',
+  'completed',
+];
 
 /** It waits in the archive as JSON, so fields may be added and never changed. */
 export interface Alert {

@@ -79,6 +79,17 @@ export function failedAlert(current: ClusterNow, { run, step, at, notReached }: 
   };
 }
 
+export function completedAlert(current: ClusterNow, run: Run): Alert {
+  const step = run.kind === 'deploy' ? DEPLOY : (run.attempts[0]?.module ?? DEPLOY);
+  const at = timeOf(run);
+  const title = `${nameOf(step)} has completed on ${current.cluster.id}`;
+  return {
+    ...alertOf(current, 'completed', step, at, title, `It completed at ${formatUtc(at)}. ${origin(run)}`),
+    ...jobOf(run),
+    deploy: deployOf(run.id, step, run),
+  };
+}
+
 export function staleAlert(current: ClusterNow, { run, step }: InFlight): Alert {
   const at = run.lastActivityAt;
   const recorded = attemptInQuestion(run) ?? run;

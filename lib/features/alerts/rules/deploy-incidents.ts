@@ -1,11 +1,11 @@
 import { BASE, DEPLOY } from '@/lib/core/audit-log/event';
-import { type Attempt, attemptInQuestion, isFailure, type Run, writtenTime } from '@/lib/core/audit-log/run';
+import { type Attempt, attemptInQuestion, isFailure, type Run, timeOf, writtenTime } from '@/lib/core/audit-log/run';
 import { firstWhere, groupBy } from '@/lib/core/collections/lists';
 import { failureOf } from '@/lib/core/fleet/attention';
 import type { Failure } from '@/lib/core/fleet/fleet';
 import { DAY, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Alert } from './alert';
-import { deployRecoveredAlert, failedAlert, staleAlert } from './compose';
+import { completedAlert, deployRecoveredAlert, failedAlert, staleAlert } from './compose';
 import type { AlertMemory, ClusterNow, Incident } from './incident';
 
 /** The records of one failure are written within this of each other. */
@@ -103,4 +103,25 @@ export function reviewDeploys(current: ClusterNow, memory: AlertMemory): Alert[]
     ({ state, at, run }) => state !== 'over' || at > memory.since || showing.has(run?.id),
   );
   return alerts;
+}
+
+/** An alert for each run that has completed since a webhook began to list that event. It updates `memory`. */
+export function reviewCompletions(current: ClusterNow, memory: AlertMemory, isWanted: boolean): Alert[] {
+  if (!isWanted) {
+    delete memory.completions;
+    return [];
+  }
+  const { history, now } = current;
+  const { since: listedAt, told } = memory.completions ?? { since: now, told: [] };
+  const since = Math.max(listedAt, memory.since);
+  // Late records can change a run's id, or make it a step of a full deploy, which is news again.
+  const known = new Set(told.map(({ id, kind }) => `${kind} ${history.runByAnyId(id)?.id}`));
+  const { runs } = history.index;
+  const news = runs
+    .slice(firstWhere(runs, ({ startedAt }) => startedAt > since - DAY))
+    .map((run) => history.settle(run))
+    .filter((run) => run.status === 'completed' && timeOf(run) > since && !known.has(`${run.kind} ${run.id}`));
+  const all = [...told, ...news.map((run) => ({ id: run.id, kind: run.kind, at: timeOf(run) }))];
+  memory.completions = { since: listedAt, told: all.filter(({ at }) => at > since - DAY) };
+  return news.map((run) => completedAlert(current, run));
 }

@@ -30,6 +30,8 @@ export interface AlertMemory {
   /** When GitHub was turned on. What its jobs did before is history, however late we read it. */
   jobsSince?: Seconds;
   incidents: Incident[];
+  /** Kept while a webhook lists `completed`: since when, and the runs that were announced. */
+  completions?: { since: Seconds; told: { id: string; kind: string; at: Seconds }[] };
   /** The webhooks' names at the last review. A name that has changed since is a renaming. */
   webhooks?: string[];
   /** `Revisions.retractions` at its last review. */

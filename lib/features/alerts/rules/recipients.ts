@@ -4,7 +4,7 @@ import type { Incident } from './incident';
 /** Which alerts a webhook wants. */
 export interface Subscription {
   name: string;
-  /** Null for all. */
+  /** Null for all but `completed`. */
   events: readonly AlertKind[] | null;
   /** Null for all. */
   environments: readonly string[] | null;
@@ -18,13 +18,16 @@ export interface Delivery {
 /** What 0.2.0 sent to a webhook with no `events`. */
 const SENT_BY_DEFAULT_BEFORE: readonly AlertKind[] = ['failed', 'stale', 'wrong-cluster', 'unreadable'];
 
-export function isWanted({ events, environments }: Subscription, { kind, environment }: Alert): boolean {
-  return (events?.includes(kind) ?? true) && (environments?.includes(environment) ?? true);
+export function isWanted(
+  { events, environments }: Subscription,
+  { kind, environment }: Pick<Alert, 'kind' | 'environment'>,
+): boolean {
+  return (events?.includes(kind) ?? kind !== 'completed') && (environments?.includes(environment) ?? true);
 }
 
-/** A webhook whose only event is `recovered` follows every problem, and is told of its end alone. */
+/** A webhook that lists `recovered` and no problem follows every problem, and is told of its end alone. */
 function follows(events: Subscription['events'], kind: ProblemKind): boolean {
-  return !events || events.includes(kind) || events.every((each) => each === 'recovered');
+  return !events || events.includes(kind) || events.every((each) => each === 'recovered' || each === 'completed');
 }
 
 /** Who gets each alert, oldest first. It notes that in `incidents`, since only they will hear of the problem's end. */

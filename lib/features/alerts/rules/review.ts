@@ -2,9 +2,9 @@ import { isReadable } from '@/lib/core/catalogue/cluster';
 import { DAY, type Seconds } from '@/lib/core/time/time';
 import { type Alert, ALERTED_FINDINGS } from './alert';
 import { reviewAccess, reviewFinding } from './cluster-incidents';
-import { reviewDeploys } from './deploy-incidents';
+import { reviewCompletions, reviewDeploys } from './deploy-incidents';
 import type { AlertMemory, ClusterNow } from './incident';
-import { deliveriesOf, type Delivery, type Subscription } from './recipients';
+import { deliveriesOf, type Delivery, isWanted, type Subscription } from './recipients';
 
 /** How late a record may arrive and still raise an alert for a failure that has already been fixed. */
 const RECALL = 7 * DAY;
@@ -43,9 +43,13 @@ export function review(
     !isOldJob(alert) && !isCorrection(alert) && (before.acquainted || alert.at > before.since);
   // What ends in this review leaves the memory, and is still needed to say who had heard of it.
   const incidents = [...memory.incidents];
+  const wantsCompleted = webhooks.some((one) =>
+    isWanted(one, { kind: 'completed', environment: current.cluster.environment }),
+  );
   const alerts = [
     ...reviewAccess(current, memory, unreadableAfter),
     ...reviewDeploys(current, memory).filter(isNews),
+    ...reviewCompletions(current, memory, wantsCompleted).filter(isNews),
     ...ALERTED_FINDINGS.flatMap((kind) => reviewFinding(current, memory, kind)).filter(isNews),
   ].sort((a, b) => a.at - b.at);
   const deliveries = deliveriesOf(alerts, [...incidents, ...memory.incidents], webhooks);
