@@ -57,6 +57,7 @@ function furtherPools(name: string, ownPaths: string[] = ['']): Partial<ModuleFa
   return {
     namespaces: [],
     clusterKinds: NODE_POOL_KINDS,
+    removedAfter: [`${name.replace('nodepools', 'arc-runners')}*`, name.replace('nodepools-', '')],
     paths: [
       ...ownPaths.map((path) => `modules/${name}/${path}`),
       ...['modules/nodepools/deploy.sh', 'modules/nodepools/scripts/', ...NODE_POOL_TOOLS],

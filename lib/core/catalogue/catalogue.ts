@@ -38,6 +38,7 @@ const BONDS: [modules: string, facts: Partial<ModuleFacts>][] = [
     'arc-runners*',
     { drainedForRemoval: true, removalDestroys: 'its runner sets; each goes only when its last job has ended' },
   ],
+  // Every runner's own pod runs on a pool of `nodepools`, whichever pool its job has.
   ['nodepools*', { removedAfter: ['arc-runners*'], removalDestroys: 'its node pools, and so their nodes' }],
   ['karpenter', { removedAfter: ['nodepools*'], removalDestroys: 'its objects, its IAM role and its queue' }],
   // New nodes carry a startup taint that only the DaemonSet of hf-cache, or of cache-enforcer, clears.

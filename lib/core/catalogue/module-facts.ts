@@ -32,7 +32,7 @@ export interface ModuleFacts {
   goesWithOn: string[];
   /** The modules that count on it while it is listed, and so are deployed again before it is removed. */
   neededBy: string[];
-  /** Where these leave too, they are removed first. */
+  /** These can't do without it: they are removed first, and while one of them stays, so does it. */
   removedAfter: string[];
   /** The whole cluster is drained for its removal. */
   drainedForRemoval: boolean;

@@ -10,6 +10,7 @@ import type { CommitNode } from '@/lib/core/git/commit-graph';
 import { keyValues, listedModules, listsCluster } from '@/lib/core/git/config-keys';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { Commit } from '@/lib/core/git/git-source';
+import type { Difference } from '@/lib/core/git/module-inputs';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 import type { RepoSettings } from '@/lib/core/git/settings';
@@ -138,8 +139,19 @@ export function moduleChange(
   };
 }
 
-/** The commits up to `tip` that wrote to the module's own folder. */
-function writersOf(facts: GitFacts, module: string, tip: string): Commit[] {
+/** From what a module has now. A deploy that didn't complete may be partly applied, so what it brought is undone too. */
+export function changeTo(planning: Planning, cluster: ClusterState, module: string, to: string): ModuleChange | null {
+  const { good, latest } = cellOf(cluster, module) ?? {};
+  const change = good ? moduleChange(planning, cluster, module, good.commit, to) : null;
+  const hasStopped = latest && ['failed', 'stale'].includes(latest.status);
+  const rest = hasStopped ? moduleChange(planning, cluster, module, latest.commit, to) : null;
+  if (!rest || (rest.undoes.length === 0 && rest.why !== NOT_ANSWERED)) return change;
+  if (!change || rest.why) return { ...rest, ships: [] };
+  return { ...change, undoes: distinctCommits([...change.undoes, ...rest.undoes]) };
+}
+
+/** The recent commits up to `tip` whose change passes the test. */
+function commitsThat(facts: GitFacts, tip: string, test: (difference: Difference) => boolean): Commit[] {
   const found = facts.commit(tip);
   const line: CommitNode[] = [];
   let node = found.state === 'known' ? found.value : undefined;
@@ -147,7 +159,7 @@ function writersOf(facts: GitFacts, module: string, tip: string): Commit[] {
   return line.filter(({ sha }) => {
     const change = facts.change(sha);
     const [difference] = change.state === 'known' ? change.value.differences : [];
-    return difference && facts.inputs.files(difference, module).some((file) => file.startsWith(`modules/${module}/`));
+    return difference && test(difference);
   });
 }
 
@@ -165,10 +177,14 @@ function switchers(facts: GitFacts, cluster: string, module: string, from: strin
 /** A module that the cluster's peers already run is no news in itself, so only the commit that lists it counts. */
 function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: string, to: string): ModuleChange {
   if (!facts) return bare(module, 'new', null);
-  const since = cellOf(cluster, BASE)?.good?.commit;
-  const [listing = []] = since ? switchers(facts, cluster.id, module, since, to) : [];
+  const [since, names] = [cellOf(cluster, BASE)?.good?.commit, facts.namesOf(cluster.id)];
+  const addsCluster = ({ config }: Difference): boolean =>
+    !!config && !('problem' in config) && !listsCluster(config.before, names) && listsCluster(config.after, names);
+  const writesModule = (difference: Difference): boolean =>
+    facts.inputs.files(difference, module).some((file) => file.startsWith(`modules/${module}/`));
+  const [listing = []] = since ? switchers(facts, cluster.id, module, since, to) : [commitsThat(facts, to, addsCluster)];
   const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
-  const commits = [...listing, ...(isKnown || module === BASE ? [] : writersOf(facts, module, to))];
+  const commits = [...listing, ...(isKnown || module === BASE ? [] : commitsThat(facts, to, writesModule))];
   return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };
 }
 
@@ -205,7 +221,7 @@ export function changesOn(planning: Planning, cluster: ClusterState, commit: str
     const cell = cellOf(cluster, module) ?? unread;
     if (cell?.state === 'unknown') return bare(module, 'unknown', null, cell.why);
     if (!cell?.good || !mayStillRun(planning, cluster, cell)) return newModule(planning, cluster, module, commit);
-    return moduleChange(planning, cluster, module, cell.good.commit, commit) ?? [];
+    return changeTo(planning, cluster, module, commit) ?? [];
   });
   const dropped = cells.flatMap((cell) =>
     cell.good && !modules.includes(cell.module) && mayStillRun(planning, cluster, cell)

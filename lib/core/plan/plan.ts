@@ -5,6 +5,7 @@ import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { inRolloutOrder } from '@/lib/core/fleet/rollout-order';
 import { shortCommit } from '@/lib/core/git/commit';
 import { type CommitNode, divergence } from '@/lib/core/git/commit-graph';
+import { clustersIn, listsCluster } from '@/lib/core/git/config-keys';
 import { IMPACT } from '@/lib/core/git/forge';
 import type { CommitNote } from '@/lib/core/git/git-source';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
@@ -14,6 +15,7 @@ import type { PlanStep } from '@/lib/core/workloads/remedy';
 import {
   changesOn,
   distinctCommits,
+  listAt,
   type ModuleChange,
   NOT_ANSWERED,
   type Planning,
@@ -74,23 +76,37 @@ export function prodOf(clusters: ClusterState[]): ClusterState[] {
   return prod.length ? prod : clusters.filter(({ environment }) => !isBeforeProd(environment));
 }
 
+export interface Landing {
+  cluster: string;
+  modules: string[];
+  /** The commit adds the cluster, which has yet to be built. */
+  isNew: boolean;
+}
+
 /** Where a commit that main lacks would land once merged: each cluster with the modules that its own commits change. */
-export function landingOf({ facts, fleet }: Planning, tip: CommitNode): { cluster: string; modules: string[] }[] {
+export function landingOf({ facts, fleet }: Planning, tip: CommitNode): Landing[] {
   const main = fleet.main && facts?.graph.get(fleet.main.sha);
   if (!facts || !main) return [];
   const differences = divergence(main, tip).onlyTo.flatMap(({ sha, parents }) => {
     const change = parents.length === 1 ? facts.change(sha) : null;
     return change?.state === 'known' ? change.value.differences : [];
   });
-  return fleet.clusters.flatMap(({ id, cells }) => {
+  const added = differences.flatMap(({ config }) => {
+    if (!config || 'problem' in config) return [];
+    const ids = clustersIn(config.after).filter((id) => !listsCluster(config.before, facts.namesOf(id)));
+    return ids.map((id) => ({ cluster: id, modules: listAt({ facts }, id, tip.sha) ?? [], isNew: true }));
+  });
+  const changed = fleet.clusters.flatMap(({ id, cells }) => {
+    if (added.some(({ cluster }) => cluster === id)) return [];
     const names = facts.namesOf(id);
     const inUse = cells.filter(({ state }) => state !== 'removed').map(({ module }) => module);
     const modules = differences.flatMap((difference) => [
       ...inUse.filter((module) => facts.inputs.names(difference, module, names).length > 0),
       ...facts.inputs.switches(difference, names).map(({ module }) => module),
     ]);
-    return modules.length ? { cluster: id, modules: [...new Set(modules)] } : [];
+    return modules.length ? { cluster: id, modules: [...new Set(modules)], isNew: false } : [];
   });
+  return [...added.filter(({ modules }) => modules.length > 0), ...changed];
 }
 
 function clusterPlan(planning: Planning, state: ClusterState, { commit, modules: asked }: PlanRequest): ClusterPlan {
@@ -100,7 +116,7 @@ function clusterPlan(planning: Planning, state: ClusterState, { commit, modules:
   return { state, modules: all.filter(({ module }) => going.has(module)) };
 }
 
-/** The fewest runs of the workflow that reach every cluster that is `due`, and none but those that are `free`. */
+/** The fewest and narrowest runs of the workflow that reach every cluster that is `due`, and none but those that are `free`. */
 function workflowRuns(
   planning: Planning,
   branch: Branch,
@@ -109,10 +125,12 @@ function workflowRuns(
   due: ClusterState[],
 ): PlanStep[] {
   const left = new Map(free.map((cluster) => [cluster.id, cluster]));
-  const runs = workflowOn(planning, 'deploy', branch).targets.flatMap(([target, ids]) => {
+  const { targets } = workflowOn(planning, 'deploy', branch);
+  const runs = targets.flatMap(([target, ids]) => {
     const clusters = free.filter(({ id }) => ids.includes(id) && left.has(id));
     const needed = clusters.filter((cluster) => due.includes(cluster));
-    if (clusters.length < ids.length || needed.length < Math.min(2, ids.length) || !needed.length) return [];
+    const isTooWide = targets.some(([, fewer]) => fewer.length < ids.length && needed.every(({ id }) => fewer.includes(id)));
+    if (clusters.length < ids.length || needed.length === 0 || isTooWide) return [];
     for (const id of ids) left.delete(id);
     return { target, clusters, place: free.findIndex((cluster) => clusters.includes(cluster)) };
   });
@@ -196,6 +214,11 @@ function deploySteps(planning: Planning, clusters: ClusterPlan[], request: PlanR
         .slice(0, 1)
         .map(({ run }) => silentStep(state, run)),
     ),
+    ...deploying.flatMap(({ state, modules }) =>
+      modules.some(({ module, change }) => module === BASE && change === 'new')
+        ? look(`${state.id} has no deploy on record. If it is new, someone must first bootstrap it and give it its secrets.`)
+        : [],
+    ),
     ...(workflow ? workflowRuns(planning, branch, name, states(byWorkflow), states(deploying)) : []),
     ...deploying.flatMap((one) => (byWorkflow.includes(one) ? [] : laptopSteps(planning, one, request))),
     ...ready.flatMap(cleanUp),
@@ -208,13 +231,20 @@ function stepsOf(planning: Planning, plan: Omit<Plan, 'steps'>, request: PlanReq
   const merge = isUnmerged ? [look(`Merge ${name}. The plan of main then has the steps.`, '/promotion')] : [];
   // A branch that lags behind would take back what has been deployed since it began.
   if (isUnmerged && undoesOf(plan.clusters).length > 0) return merge;
+  // A pull request with no branch here may be a stranger's, so only whoever names one cluster is told how to try it.
+  if (isUnmerged && request.branch === null && plan.clusters.length > 1) return merge;
+  const failures = plan.obstacles
+    .filter(({ kind, broken, cluster }) => (kind === 'failure' || broken) && plan.clusters.some(({ state }) => state.id === cluster))
+    .filter((one, n, all) => all.findIndex(({ cluster }) => cluster === one.cluster) === n)
+    .map(({ cluster, href }) => look(`See first what is wrong on ${cluster}.`, href));
   const deploys = deploySteps(planning, plan.clusters, request);
-  if (!hasCommand(deploys)) return [...merge, ...deploys];
+  if (!hasCommand(deploys)) return [...merge, ...failures, ...deploys];
 
   const noted = distinctCommits(plan.notes.filter(({ heading }) => heading !== IMPACT).map((note) => note.commit));
   const onStaging = plan.obstacles.find(({ cluster }) => !plan.clusters.some(({ state }) => state.id === cluster));
   const all = [
     ...(onStaging ? [look(`See first what is wrong on ${onStaging.cluster}.`, onStaging.href)] : []),
+    ...failures,
     ...(noted.length ? [look(`Read the notes of ${commitNames(noted)}, and do what they ask.`)] : []),
     ...deploys,
   ];

@@ -52,6 +52,25 @@ export function removalSteps(
   dropped: string[],
   commit: string | null,
 ): PlanStep[] {
+  const staying = cluster.cells.map(({ module }) => module).filter((one) => commitOn(cluster, one) && !dropped.includes(one));
+  const [going, kept] = [[] as string[], [] as PlanStep[]];
+  for (const module of inRemovalOrder(planning, dropped)) {
+    const { removedAfter } = moduleFacts(module, planning.settings.modules);
+    const users = staying.filter((other) => removedAfter.some((name) => fitsName(name, other)));
+    if (users.length === 0) {
+      going.push(module);
+      continue;
+    }
+    staying.push(module);
+    kept.push(
+      look(`Don't remove ${module} from ${cluster.id}: ${listed(users, 3)} may still need it. No deploy updates it now, so consider listing it again.`),
+    );
+  }
+  return [...(going.length ? stepsToRemove(planning, cluster, going, commit) : []), ...kept];
+}
+
+/** `dropped` is in the order of removal. */
+function stepsToRemove(planning: Planning, cluster: ClusterState, dropped: string[], commit: string | null): PlanStep[] {
   const { id, findings } = cluster;
   const { facts, settings } = planning;
   const [names, them] = [listed(dropped), dropped.length > 1 ? 'them' : 'it'];
@@ -59,11 +78,11 @@ export function removalSteps(
   const hasRecipe = justfile?.state !== 'known' || /^remove-module /m.test(justfile.value);
   if (!takesLaptop(cluster) || !hasRecipe) {
     const who = hasRecipe
-      ? `No workflow removes ${them}: that is for someone with access.`
+      ? `No workflow removes ${them}: that is for someone with access${dropped.length > 1 ? ', in that order' : ''}.`
       : `No recipe removes ${them} yet.`;
     return [look(`No deploy takes ${names} off ${id}. ${who}`)];
   }
-  const removals = inRemovalOrder(planning, dropped).map((module): PlanStep => {
+  const removals = dropped.map((module): PlanStep => {
     const destroys = moduleFacts(module, settings.modules).removalDestroys ?? 'its objects, and any tofu resources';
     const line = justCommand('remove-module', id, module);
     return {
@@ -90,7 +109,7 @@ export function removalSteps(
     dependents.length > 0 &&
       `Check that ${listed(dependents, 4)} completed on ${id}: until then, pods there can't do without ${names}.`,
     dropped.some((module) => !seen.includes(module)) &&
-      `No deploy takes ${names} off ${id}. After it, go on only if objects labelled \`osdc.io/module\` with that name are left there.`,
+      `No deploy takes ${names} off ${id}. Skip the clean-up if someone has done it: we can't see that.`,
   );
   return [...(check ? [look(check)] : []), ...(drains ? [...drain, ...removals, ...resume] : removals)];
 }

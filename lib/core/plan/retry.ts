@@ -87,7 +87,7 @@ function rerunSteps(planning: Planning, run: Run, job: DeployJob): PlanStep[] {
 function laptopRetry(planning: Planning, cluster: ClusterState, run: Run): PlanStep[] {
   const [step, hash] = [stepOf(run), shortCommit(run.commit)];
   const isOvertaken = isDeployedSince(planning, cluster.id, run.startedAt);
-  const hold = holdStep(planning, cluster, { name: hash, commit: run.commit });
+  const hold = holdStep(planning, cluster, { name: hash, commit: run.commit }, [step]);
   const full = (what: string): PlanStep[] => (hold ? [hold] : fullDeploySteps(planning, cluster, run.commit, what));
   if (step === DEPLOY) return isOvertaken ? [] : full(`Retry the full deploy at ${hash}`);
   const rest = isOvertaken ? [] : modulesNotReached(run, cluster.spec.modules);

@@ -18,6 +18,7 @@ import {
   breaksBond,
   cellOf,
   changesOn,
+  changeTo,
   commitOn,
   distinctCommits,
   listAt,
@@ -186,8 +187,8 @@ export function moduleSteps(planning: Planning, cluster: ClusterState, order: Mo
   const refusal = modules.map((module) => whyUnsafe(planning, cluster, module, targets)).find(Boolean);
   if (refusal) return [look(`No step from a laptop is safe. ${refusal}`)];
   const steps = [...targets].map(([module, commit], n): PlanStep => {
-    const [from, hash] = [commitOn(cluster, module), shortCommit(commit)];
-    const change = from === null ? null : moduleChange(planning, cluster, module, from, commit);
+    const hash = shortCommit(commit);
+    const change = commitOn(cluster, module) === null ? null : changeTo(planning, cluster, module, commit);
     const restart = module === ARC_CONTROLLER && (order.restart || restartsListeners(planning, cluster, commit));
     const force = (order.force?.includes(module) ?? false) && hasChart(planning, module);
     const what = order.targets.has(module)
@@ -239,17 +240,17 @@ export function holdStep(
     if (!good || state === 'removed' || state === 'unknown' || meant.includes(module)) continue;
     const loss = commit ? lossOn(planning, cell, commit) : null;
     const hold = (purpose: string): PlanStep =>
-      look(`Before a deploy to ${cluster.id}, ${purpose}`, runPath(good.runId));
+      look(`A deploy of ${name} to ${cluster.id} ${purpose}`, runPath(good.runId));
     if (loss?.state !== 'known' || !commit || !facts) {
       const what = flags.includes('off-main') ? 'hotfix' : flags.includes('rollback') && 'rollback';
-      if (what) return hold(`check that ${name} keeps its ${what} of ${module}: we can't tell.`);
+      if (what) return hold(`may take away its ${what} of ${module}. Check that first: we can't tell.`);
     } else if (loss.value) {
       const commits = loss.value.commits.map((one) => facts.info(one));
-      if (loss.value.kind === 'hotfix') return hold(`merge its hotfix of ${module} to ${name}, or undo that run.`);
+      if (loss.value.kind === 'hotfix') return hold(`would take away its hotfix of ${module}. Merge that first, or undo its run.`);
       // A later commit to the module may be the fix.
       const ships = moduleChange(planning, cluster, module, good.commit, commit)?.ships ?? [];
       if (ships.every((one) => commits.includes(one))) {
-        return hold(`revert or fix ${commitNames(commits)} on ${name}: ${module} was rolled back to be rid of that.`);
+        return hold(`would bring back ${commitNames(commits)}, which ${module} was rolled back from. Revert or fix that on main first.`);
       }
     }
   }

@@ -101,8 +101,11 @@ export function wayBack(planning: Planning, cluster: ClusterState, attempts: rea
   const byWorkflow = workflowBack(planning, cluster, targets, meant, isKnown);
   const byLaptop = moduleSteps(planning, cluster, {
     targets: wanted,
-    words: (module, hash) =>
-      `${module === [...targets.keys()][0] ? 'From a laptop, roll' : 'Roll'} ${module} back to ${hash}`,
+    words(module, hash) {
+      const undone = own.find((change) => change.module === module)?.undoes ?? [];
+      const verb = module === [...targets.keys()][0] ? 'From a laptop, roll' : 'Roll';
+      return `${verb} ${module} back to ${hash}${undone.length ? `, without ${commitNames(undone)}` : ''}`;
+    },
     force: [...targets.keys()],
     meant,
   });

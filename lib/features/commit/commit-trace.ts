@@ -150,8 +150,8 @@ export function traceHeadline({ commit, info, running, unread, runs, reach }: Co
   if (edited.length > 0 && (missing.length === 0 || whole === 0)) {
     const isEverywhere = missing.length + doubted.length + spared === 0;
     const arrived = clusters.length - missing.length - doubted.length - spared;
-    if (arrived > 0)
-      return say(`reached ${isEverywhere ? 'every cluster' : spelled(arrived, 'cluster')}, and was edited since`);
+    const some = `${numberWord(arrived)} of the ${spelled(clusters.length - spared, 'cluster')} that it concerns`;
+    if (arrived > 0) return say(`reached ${isEverywhere ? 'every cluster' : some}, and was edited since`);
     return say('is only partly deployed');
   }
   if (missing.length === 0 && spared > 0)

@@ -16,7 +16,7 @@ import { MAIN, parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 import { type ModuleChange, type Planning, planningAt, type PlanSettings } from '@/lib/core/plan/changes';
-import { landingOf, type Plan, planOf, prodOf, undoesOf } from '@/lib/core/plan/plan';
+import { type Landing, landingOf, type Plan, planOf, prodOf, undoesOf } from '@/lib/core/plan/plan';
 import { commitNames, restartsListeners, sentences } from '@/lib/core/plan/steps';
 import { undoPlanOf } from '@/lib/core/plan/undo';
 import { mainBranch } from '@/lib/core/plan/workflows';
@@ -53,7 +53,7 @@ export interface AnsweredPlan {
   run: Run | null;
   commits: PlannedCommit[];
   /** Set for a commit that main lacks. */
-  landing: ReturnType<typeof landingOf> | null;
+  landing: Landing[] | null;
   heading: string;
   lead: string;
   notChecked: string[];
@@ -205,10 +205,15 @@ function effectOf(plan: Plan, commits: PlannedCommit[]): string | null {
   return commits.length ? `${ships} to ${named(changing)}` : `change ${named(changing)}`;
 }
 
-function landingHeading(name: string, landing: NonNullable<AnsweredPlan['landing']>): string {
-  const modules = [...new Set(landing.flatMap((one) => one.modules))];
-  const where = `${listed(modules, 3)} on ${named(landing.map(({ cluster }) => cluster))}`;
-  return `Once merged, ${name} would change ${landing.length ? where : 'no module of this fleet'}.`;
+function landingHeading(name: string, landing: Landing[]): string {
+  const idsOf = (some: Landing[]): string[] => some.map(({ cluster }) => cluster);
+  const [added, changed] = [landing.filter(({ isNew }) => isNew), landing.filter(({ isNew }) => !isNew)];
+  const modules = [...new Set(changed.flatMap((one) => one.modules))];
+  const effects = [
+    ...(added.length ? [`add ${listed(idsOf(added), 3)}`] : []),
+    ...(changed.length ? [`change ${listed(modules, 3)} on ${named(idsOf(changed))}`] : []),
+  ];
+  return `Once merged, ${name} would ${effects.join(', and ') || 'change no module of this fleet'}.`;
 }
 
 export function answeredPlan(needs: PlanNeeds, moment: FleetMoment, query: PlanQuery): AnsweredPlan {

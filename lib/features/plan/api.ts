@@ -78,7 +78,7 @@ export const planSchema = z.object({
     )
     .describe('In the order of the rollout.'),
   landing: z
-    .array(z.object({ cluster: z.string(), modules: names }))
+    .array(z.object({ cluster: z.string(), modules: names, isNew: z.boolean().describe('It adds the cluster.') }))
     .nullable()
     .describe("For a commit that isn't merged: what its own changes would touch, in the whole fleet."),
 });

@@ -75,9 +75,9 @@ export async function osdcFleet(git: TestRepository, deployed: string, { loose =
       pagesFeature(dashboard, planPages(dashboard)).text(name, new URLSearchParams(query)),
     lastRun: (cluster: string) => store.moment().history(cluster).index.runs.at(-1).id,
     cards: (id: string) => answered(() => attentionCards([store.moment().state(id)], store.moment(), repository)),
-    /** A finding, as a look at the cluster's objects would make it. */
+    /** A finding, as a look at the cluster's objects would make it. With no modules, it is seen to have ended. */
     find(cluster: string, kind: string, modules: string[], remedies: object[]) {
-      found.set(`${cluster} ${kind}`, {
+      found.set(`${cluster} ${kind}`, modules.length === 0 ? null : {
         kind,
         cluster,
         message: '',
@@ -98,10 +98,10 @@ export async function osdcFleet(git: TestRepository, deployed: string, { loose =
         const { advice, steps } = nextFor(dashboard, diagnosis, target, store.moment());
         return { advice, steps, lines: linesOf(steps) };
       }),
-    /** A full deploy by CI, which fails at `failsAt`. */
-    inCi(cluster: string, commit: string, failsAt: string | null = null, more = {}) {
+    /** A full deploy by CI, which fails at `failsAt`. Returns the id of the workflow's run. */
+    inCi(cluster: string, commit: string, failsAt: string | null = null, more = {}, listed = MODULES) {
       const start = fleet.now() + HOUR;
-      const end = fleet.deployAll(cluster, commit, failsAt ? { at: failsAt, status: 'failed' } : undefined, MODULES);
+      const end = fleet.deployAll(cluster, commit, failsAt ? { at: failsAt, status: 'failed' } : undefined, listed);
       const job = deployJob(start - T0, { cluster, noLog: true, ends: ['base', failsAt ? 'failure' : 'success'] });
       fleet.wait(60);
       fleet.addJobs({
@@ -111,6 +111,7 @@ export async function osdcFleet(git: TestRepository, deployed: string, { loose =
         deployStep: { ...job.deployStep, finishedAt: end },
         ...more,
       });
+      return 70 + ids;
     },
   };
 }

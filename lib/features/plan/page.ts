@@ -27,7 +27,7 @@ import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { commitPath, runPath, withQuery } from '@/lib/core/pages/links';
 import type { ModuleChange } from '@/lib/core/plan/changes';
 import type { Obstacle } from '@/lib/core/plan/obstacles';
-import { type ClusterPlan, type Plan, shipsOf, undoesOf } from '@/lib/core/plan/plan';
+import { type ClusterPlan, type Landing, type Plan, shipsOf, undoesOf } from '@/lib/core/plan/plan';
 import { commitNames, hasCommand, sentences } from '@/lib/core/plan/steps';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatAge, formatDuration, isoTime } from '@/lib/core/time/time';
@@ -212,9 +212,9 @@ function clustersSection(answered: AnsweredPlan, moment: FleetMoment): Block {
   return section('Clusters, in the order of the rollout', { kind: 'table', columns, rows, most: 15 });
 }
 
-function landingSection(landing: NonNullable<AnsweredPlan['landing']>): Block {
-  const rows = landing.map(({ cluster, modules }) => ({
-    fields: [field([clusterLink(cluster)]), field(listed(modules))],
+function landingSection(landing: Landing[]): Block {
+  const rows = landing.map(({ cluster, modules, isNew }) => ({
+    fields: [isNew ? field(cluster, 'new, and not built yet') : field([clusterLink(cluster)]), field(listed(modules))],
   }));
   return section('Where it would land', { kind: 'table', columns: ['Cluster', 'Modules'], rows, wide: 1, most: 15 });
 }

@@ -71,7 +71,7 @@ describe('the plan of main', () => {
 
   test('names dropped modules though our clusters file has dropped them too, and cleans up in a safe order', async () => {
     const { git, start } = osdcRepository();
-    const gone = ['keda', 'buildkit', 'nodepools', 'arc-runners'];
+    const gone = ['keda', 'buildkit', 'nodepools', 'arc-runners', 'arc-runners-h100'];
     git.commit('Shrink (#688)', clustersFile({ lists: { [UW1]: without(...gone), [LF]: without('buildkit') } }));
     const fleet = await osdcFleet(git, start);
     const plan = await fleet.plan({ cluster: UW1 });
@@ -80,12 +80,43 @@ describe('the plan of main', () => {
     expect(plan.summary).toContain('it needs a clean-up after it');
     expect(
       linesOf(plan.steps).map((line) => /remove-module \S+ (\S+)|osdc-(\w+)\.yml/.exec(line)?.slice(1).join('')),
-    ).toEqual([...['drain', 'arc-runners', 'buildkit', 'keda', 'nodepools', 'undrain']]);
+    ).toEqual([...['drain', 'arc-runners', 'arc-runners-h100', 'buildkit', 'keda', 'nodepools', 'undrain']]);
     // The runners' share of the fleet depends on which clusters list them.
     expect((await fleet.plan({ cluster: LF })).steps).toMatchObject([
       { line: dispatch(LF) },
       { line: null, purpose: expect.stringContaining('someone with access') },
     ]);
+  });
+
+  test('never removes the node pools that the runners which stay run on', async () => {
+    const { git, start } = osdcRepository();
+    git.commit('Shrink (#688)', clustersFile({ lists: { [UW1]: without('nodepools', 'arc-runners') } }));
+    const { steps } = await (await osdcFleet(git, start)).plan({ cluster: UW1 });
+    expect(linesOf(steps).join('\n').match(/remove-module .*/g)).toEqual([`remove-module ${UW1} arc-runners`]);
+    expect(steps.at(-1).purpose).toContain(`Don't remove nodepools from ${UW1}: arc-runners-h100 may still need it.`);
+  });
+
+  test('deploys no more clusters than it must, and first points to a failure there', async () => {
+    const { git, start } = osdcRepository();
+    const lists = { [UW1]: [...MODULES, 'sandbox'], [UE2]: [...MODULES, 'sandbox'] };
+    git.commit('Enable a sandbox (#1)', clustersFile({ lists }));
+    const fleet = await osdcFleet(git, start);
+    fleet.deploy(UE2, 'keda', start, { status: 'failed' });
+    expect((await fleet.plan()).steps).toMatchObject([
+      { purpose: `See first what is wrong on ${UE2}.`, href: expect.stringContaining('keda') },
+      { line: dispatch('all-meta') },
+    ]);
+  });
+
+  test('names the commit that added a cluster which was never deployed, and says what must come first', async () => {
+    const { git, start } = osdcRepository();
+    git.commit('Add uw2 (#1)', clustersFile({ more: '  meta-prod-aws-uw2: { modules: [keda] }\n' }));
+    const fleet = await osdcFleet(git, start);
+    fleet.dashboard.collector.sinkFor('meta-prod-aws-uw2', 'live').listed([]);
+    fleet.wait(0);
+    const { commits, steps } = await fleet.plan({ cluster: 'meta-prod-aws-uw2' });
+    expect(subjects(commits)).toEqual(['Add uw2 (#1)']);
+    expect(steps[0]).toMatchObject({ line: null, purpose: expect.stringContaining('bootstrap') });
   });
 
   test('lists the commits that wrote a new module and the one that turned it on, with their risk', async () => {
@@ -116,7 +147,7 @@ describe('the plan of main', () => {
     const hotfixRun = fleet.lastRun(UE2);
     fleet.deploy(LF, 'keda', tip, { status: 'started' });
     expect((await fleet.plan()).steps).toMatchObject([
-      { line: null, purpose: expect.stringContaining('merge its hotfix of buildkit') },
+      { line: null, purpose: expect.stringContaining('would take away its hotfix of buildkit') },
       { line: null, purpose: expect.stringMatching(/^Wait/) },
       { line: dispatch(UW1) },
     ]);
@@ -183,10 +214,11 @@ describe('the plan of another commit', () => {
     const fleet = await osdcFleet(git, start);
     const proposed = await fleet.plan({ ref: '1028' });
     expect(proposed.summary).toBe('Once merged, #1028 would change keda on four clusters.');
-    expect(proposed.landing).toEqual(CLUSTERS.map((cluster) => ({ cluster, modules: ['keda'] })));
+    expect(proposed.landing).toEqual(CLUSTERS.map((cluster) => ({ cluster, modules: ['keda'], isNew: false })));
     expect(linesOf((await fleet.plan({ ref: 'gh/dev/62/orig' })).steps)).toEqual([
       dispatch('all').replace('main', 'gh/dev/62/orig'),
     ]);
+    expect(linesOf(proposed.steps)).toEqual([]);
     expect((await fleet.commit('1028')).summary).toBe('#1028 is not deployed anywhere.');
 
     fleet.deployAll(UW1, tip);
@@ -196,6 +228,17 @@ describe('the plan of another commit', () => {
     await expect(fleet.plan({ ref: 'gh/dev/62/orgi' })).rejects.toMatchObject({
       status: 404,
       message: expect.stringContaining('gh/dev/62/orig'),
+    });
+  });
+
+  test('says that a branch adds a cluster, and never that staging has tried what that does to the others', async () => {
+    const { git, start } = osdcRepository();
+    git.git('checkout', '-qb', 'grow');
+    git.commit('Add uw2', clustersFile({ more: '  meta-prod-aws-uw2: { modules: [arc, arc-runners] }\n' }));
+    git.git('checkout', '-q', 'main');
+    expect(await (await osdcFleet(git, start)).plan({ ref: 'grow' })).toMatchObject({
+      summary: 'Once merged, grow would add meta-prod-aws-uw2, and change arc-runners on four clusters.',
+      commits: [{ staging: { state: 'never' } }],
     });
   });
 

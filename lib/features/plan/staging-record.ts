@@ -1,4 +1,5 @@
 import { timeOf } from '@/lib/core/audit-log/run';
+import { runnerPlaceKey } from '@/lib/core/catalogue/derived-keys';
 import { remember } from '@/lib/core/collections/remember';
 import { cellSince } from '@/lib/core/fleet/cell-since';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
@@ -106,6 +107,8 @@ export class StagingTracer {
       const held = tracer.held(cluster, module, commit);
       if (!held || others.length === 0) return held;
     }
+    // Staging's runners share another queue, so to have the same place in it is no trial.
+    if (others.some(({ key }) => key === runnerPlaceKey(module))) return false;
     const config = facts.config(commit);
     if (config.state !== 'known') return null;
     const values = resolvedKeys(config.value, facts.namesOf(cluster));
