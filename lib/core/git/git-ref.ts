@@ -1,8 +1,7 @@
 import { formatAge, formatUtc, type Seconds } from '@/lib/core/time/time';
 import { type Answer, known, PENDING, unknown } from './answer';
-import { isKnownCommit, shortCommit } from './commit';
+import { shortCommit } from './commit';
 import type { CommitNode } from './commit-graph';
-import { readPasted } from './pasted';
 import type { CommitInfo } from './repo-facts';
 import type { Repository } from './repository';
 
@@ -15,13 +14,6 @@ export type GitRef =
   | { kind: 'pull-request'; number: number }
   /** It names something whose commit we can't have, such as another repository's pull request. */
   | { kind: 'refused'; name: string; why: string };
-
-export function parseRef(typed: string): GitRef | null {
-  const { text, hash, pullRequest } = readPasted(typed);
-  if (text === MAIN) return { kind: 'main' };
-  if (pullRequest) return { kind: 'pull-request', number: pullRequest.number };
-  return hash && isKnownCommit(hash) ? { kind: 'hash', hash } : null;
-}
 
 export function refName(ref: GitRef): string {
   if (ref.kind === 'refused') return ref.name;

@@ -182,7 +182,9 @@ function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: st
     !!config && !('problem' in config) && !listsCluster(config.before, names) && listsCluster(config.after, names);
   const writesModule = (difference: Difference): boolean =>
     facts.inputs.files(difference, module).some((file) => file.startsWith(`modules/${module}/`));
-  const [listing = []] = since ? switchers(facts, cluster.id, module, since, to) : [commitsThat(facts, to, addsCluster)];
+  const [listing = []] = since
+    ? switchers(facts, cluster.id, module, since, to)
+    : [commitsThat(facts, to, addsCluster)];
   const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
   const commits = [...listing, ...(isKnown || module === BASE ? [] : commitsThat(facts, to, writesModule))];
   return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };

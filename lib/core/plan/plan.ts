@@ -129,7 +129,9 @@ function workflowRuns(
   const runs = targets.flatMap(([target, ids]) => {
     const clusters = free.filter(({ id }) => ids.includes(id) && left.has(id));
     const needed = clusters.filter((cluster) => due.includes(cluster));
-    const isTooWide = targets.some(([, fewer]) => fewer.length < ids.length && needed.every(({ id }) => fewer.includes(id)));
+    const isTooWide = targets.some(
+      ([, fewer]) => fewer.length < ids.length && needed.every(({ id }) => fewer.includes(id)),
+    );
     if (clusters.length < ids.length || needed.length === 0 || isTooWide) return [];
     for (const id of ids) left.delete(id);
     return { target, clusters, place: free.findIndex((cluster) => clusters.includes(cluster)) };
@@ -216,7 +218,9 @@ function deploySteps(planning: Planning, clusters: ClusterPlan[], request: PlanR
     ),
     ...deploying.flatMap(({ state, modules }) =>
       modules.some(({ module, change }) => module === BASE && change === 'new')
-        ? look(`${state.id} has no deploy on record. If it is new, someone must first bootstrap it and give it its secrets.`)
+        ? look(
+            `${state.id} has no deploy on record. If it is new, someone must first bootstrap it and give it its secrets.`,
+          )
         : [],
     ),
     ...(workflow ? workflowRuns(planning, branch, name, states(byWorkflow), states(deploying)) : []),
@@ -234,7 +238,10 @@ function stepsOf(planning: Planning, plan: Omit<Plan, 'steps'>, request: PlanReq
   // A pull request with no branch here may be a stranger's, so only whoever names one cluster is told how to try it.
   if (isUnmerged && request.branch === null && plan.clusters.length > 1) return merge;
   const failures = plan.obstacles
-    .filter(({ kind, broken, cluster }) => (kind === 'failure' || broken) && plan.clusters.some(({ state }) => state.id === cluster))
+    .filter(
+      ({ kind, broken, cluster }) =>
+        (kind === 'failure' || broken) && plan.clusters.some(({ state }) => state.id === cluster),
+    )
     .filter((one, n, all) => all.findIndex(({ cluster }) => cluster === one.cluster) === n)
     .map(({ cluster, href }) => look(`See first what is wrong on ${cluster}.`, href));
   const deploys = deploySteps(planning, plan.clusters, request);

@@ -52,7 +52,9 @@ export function removalSteps(
   dropped: string[],
   commit: string | null,
 ): PlanStep[] {
-  const staying = cluster.cells.map(({ module }) => module).filter((one) => commitOn(cluster, one) && !dropped.includes(one));
+  const deployed = cluster.cells.map(({ module }) => module).filter((one) => commitOn(cluster, one));
+  const wanted = (commit && listAt(planning, cluster.id, commit)) || [];
+  const staying = [...new Set([...deployed, ...wanted])].filter((one) => !dropped.includes(one));
   const [going, kept] = [[] as string[], [] as PlanStep[]];
   for (const module of inRemovalOrder(planning, dropped)) {
     const { removedAfter } = moduleFacts(module, planning.settings.modules);
@@ -63,14 +65,21 @@ export function removalSteps(
     }
     staying.push(module);
     kept.push(
-      look(`Don't remove ${module} from ${cluster.id}: ${listed(users, 3)} may still need it. No deploy updates it now, so consider listing it again.`),
+      look(
+        `Don't remove ${module} from ${cluster.id}: ${listed(users, 3)} may still need it. No deploy updates it now, so consider listing it again.`,
+      ),
     );
   }
   return [...(going.length ? stepsToRemove(planning, cluster, going, commit) : []), ...kept];
 }
 
 /** `dropped` is in the order of removal. */
-function stepsToRemove(planning: Planning, cluster: ClusterState, dropped: string[], commit: string | null): PlanStep[] {
+function stepsToRemove(
+  planning: Planning,
+  cluster: ClusterState,
+  dropped: string[],
+  commit: string | null,
+): PlanStep[] {
   const { id, findings } = cluster;
   const { facts, settings } = planning;
   const [names, them] = [listed(dropped), dropped.length > 1 ? 'them' : 'it'];
@@ -109,7 +118,7 @@ function stepsToRemove(planning: Planning, cluster: ClusterState, dropped: strin
     dependents.length > 0 &&
       `Check that ${listed(dependents, 4)} completed on ${id}: until then, pods there can't do without ${names}.`,
     dropped.some((module) => !seen.includes(module)) &&
-      `No deploy takes ${names} off ${id}. Skip the clean-up if someone has done it: we can't see that.`,
+      `No deploy takes ${names} off ${id}. Go on only if objects still have that name in the label \`osdc.io/module\`: another module may have taken them over.`,
   );
   return [...(check ? [look(check)] : []), ...(drains ? [...drain, ...removals, ...resume] : removals)];
 }

@@ -246,11 +246,14 @@ export function holdStep(
       if (what) return hold(`may take away its ${what} of ${module}. Check that first: we can't tell.`);
     } else if (loss.value) {
       const commits = loss.value.commits.map((one) => facts.info(one));
-      if (loss.value.kind === 'hotfix') return hold(`would take away its hotfix of ${module}. Merge that first, or undo its run.`);
+      if (loss.value.kind === 'hotfix')
+        return hold(`would take away its hotfix of ${module}. Merge that first, or undo its run.`);
       // A later commit to the module may be the fix.
       const ships = moduleChange(planning, cluster, module, good.commit, commit)?.ships ?? [];
       if (ships.every((one) => commits.includes(one))) {
-        return hold(`would bring back ${commitNames(commits)}, which ${module} was rolled back from. Revert or fix that on main first.`);
+        return hold(
+          `would bring back ${commitNames(commits)}, which ${module} was rolled back from. Revert or fix that on main first.`,
+        );
       }
     }
   }

@@ -1,3 +1,4 @@
+import { NO_REF, readRef } from '@/lib/core/api/pasted-ref';
 import { BASE } from '@/lib/core/audit-log/event';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import { cataloguedModules } from '@/lib/core/catalogue/catalogue';
@@ -12,27 +13,20 @@ import { clustersIn, listedModules, listsCluster } from '@/lib/core/git/config-k
 import { isHeld, isMissing } from '@/lib/core/git/fix-presence';
 import { type FixTracer, tracerOf } from '@/lib/core/git/fix-tracer';
 import type { GitFacts } from '@/lib/core/git/git-facts';
-import { parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
+import { refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { Difference } from '@/lib/core/git/module-inputs';
 import type { Repository } from '@/lib/core/git/repository';
 import { originOf } from '@/lib/core/git/side-branch';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import type { CommitTrace, Presence, Reach, ReachCell } from './commit-trace';
 
-export const NOT_TRACEABLE =
-  "That is neither a commit's hash nor a pull request's number. Write it like d746ff3 or 812.";
-
 const RUNS_SHOWN = 20;
-
-export function isTraceable(asked: string): boolean {
-  return parseRef(asked) !== null;
-}
 
 /** Where a commit or a pull request runs, and which clusters hold its change. */
 export function traceCommit(repository: Repository, moment: FleetMoment, asked: string): CommitTrace {
   const { facts } = repository;
-  const ref = parseRef(asked);
-  const found = ref ? resolveRef(repository, ref, moment.past ? moment.asOf : null) : unknown(NOT_TRACEABLE);
+  const ref = readRef(asked, moment, repository);
+  const found = ref ? resolveRef(repository, ref, moment.past ? moment.asOf : null) : unknown(NO_REF);
   const node = found.state === 'known' ? found.value : null;
   const hash = node?.sha ?? (ref?.kind === 'hash' ? ref.hash : null);
   const { runs, next } = hash ? moment.runs({ commit: hash, limit: RUNS_SHOWN }) : { runs: [], next: null };

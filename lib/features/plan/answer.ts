@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { readRef } from '@/lib/core/api/pasted-ref';
 import { atParam, requireCluster, requireRun } from '@/lib/core/api/query';
 import { type Run, subjectOf } from '@/lib/core/audit-log/run';
 import { isDated } from '@/lib/core/catalogue/cluster';
@@ -12,7 +13,7 @@ import { type Answer, known, unknown } from '@/lib/core/git/answer';
 import { shortCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
 import { IMPACT } from '@/lib/core/git/forge';
-import { MAIN, parseRef, refName, resolveRef } from '@/lib/core/git/git-ref';
+import { MAIN, refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 import { type ModuleChange, type Planning, planningAt, type PlanSettings } from '@/lib/core/plan/changes';
@@ -133,13 +134,13 @@ interface FoundRef {
   branch: string | null;
 }
 
-function findRef(repository: Repository, planning: Planning, typed: string): FoundRef {
+function findRef(repository: Repository, planning: Planning, moment: FleetMoment, typed: string): FoundRef {
   const { facts, fleet } = planning;
   const branches = facts?.reader.refs.branches ?? new Map<string, never>();
   const main = mainBranch(planning);
-  const ref = typed === main.name ? parseRef(MAIN) : parseRef(typed);
   const name = typed.replace(/^(origin|upstream)\//, '');
-  if (!ref || (ref.kind === 'hash' && branches.has(name))) {
+  const ref = readRef(name === main.name ? MAIN : typed, moment, repository);
+  if (!ref || (ref.kind !== 'main' && branches.has(name))) {
     const branch = branches.get(name);
     const node = branch && facts?.graph.get(branch.sha);
     const why = facts
@@ -225,7 +226,7 @@ export function answeredPlan(needs: PlanNeeds, moment: FleetMoment, query: PlanQ
   const { repository } = needs;
   const planning = planningAt(needs, moment);
   const { facts } = planning;
-  const { name, commit: found, branch } = findRef(repository, planning, query.ref ?? MAIN);
+  const { name, commit: found, branch } = findRef(repository, planning, moment, query.ref ?? MAIN);
   const node = found.state === 'known' ? found.value : null;
   const missing = found.state === 'unknown' && facts && name !== MAIN ? found.why : undefined;
   const clusters = missing ? [] : targetsOf(moment, query);

@@ -77,16 +77,21 @@ export async function osdcFleet(git: TestRepository, deployed: string, { loose =
     cards: (id: string) => answered(() => attentionCards([store.moment().state(id)], store.moment(), repository)),
     /** A finding, as a look at the cluster's objects would make it. With no modules, it is seen to have ended. */
     find(cluster: string, kind: string, modules: string[], remedies: object[]) {
-      found.set(`${cluster} ${kind}`, modules.length === 0 ? null : {
-        kind,
-        cluster,
-        message: '',
-        urgent: true,
-        modules,
-        at: null,
-        runId: null,
-        remedies,
-      });
+      found.set(
+        `${cluster} ${kind}`,
+        modules.length === 0
+          ? null
+          : {
+              kind,
+              cluster,
+              message: '',
+              urgent: true,
+              modules,
+              at: null,
+              runId: null,
+              remedies,
+            },
+      );
       fleet.wait(0);
     },
     target: (cluster: string, module: string) => targetFor(diagnosing, cluster, module),

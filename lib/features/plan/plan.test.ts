@@ -92,7 +92,11 @@ describe('the plan of main', () => {
     const { git, start } = osdcRepository();
     git.commit('Shrink (#688)', clustersFile({ lists: { [UW1]: without('nodepools', 'arc-runners') } }));
     const { steps } = await (await osdcFleet(git, start)).plan({ cluster: UW1 });
-    expect(linesOf(steps).join('\n').match(/remove-module .*/g)).toEqual([`remove-module ${UW1} arc-runners`]);
+    expect(
+      linesOf(steps)
+        .join('\n')
+        .match(/remove-module .*/g),
+    ).toEqual([`remove-module ${UW1} arc-runners`]);
     expect(steps.at(-1).purpose).toContain(`Don't remove nodepools from ${UW1}: arc-runners-h100 may still need it.`);
   });
 

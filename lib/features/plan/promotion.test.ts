@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-repository.fixture';
 import { markdownOf } from '@/lib/core/document/markdown';
+import { outlineOf } from '@/lib/core/document/outline';
 import { DAY, HOUR, isoTime } from '@/lib/core/time/time';
-import { pagesFeature } from '@/lib/features/pages/feature';
+import { showAsSheet, showOnPaper } from '@/lib/features/pages/show';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { promotionAnswer } from './api';
 import { planPages } from './page';
@@ -28,7 +29,9 @@ async function promotionOf(file: string, deployed: string, rolloutOrder?: string
   const needs = { ...fleet.dashboard, settings: () => ({ ...fleet.dashboard.settings(), rolloutOrder }) };
   const ask = (query = {}) => promotionAnswer(needs, new URLSearchParams(query), Infinity);
   const staging = async () => Object.fromEntries((await ask()).commits.map((one) => [one.subject, one.staging]));
-  return { ...fleet, ask, staging, exported: pagesFeature(needs, planPages(needs)).exports[0] };
+  const [page] = planPages(needs);
+  const report = async () => markdownOf(outlineOf(await showOnPaper(needs, page, new URLSearchParams(), Infinity)));
+  return { ...fleet, ask, staging, report, sheet: () => showAsSheet(needs, page, new URLSearchParams(), Infinity) };
 }
 
 test('it lists what would ship where, with the risk and the time on staging, and leaves out the harmless', async () => {
@@ -57,10 +60,10 @@ test('it lists what would ship where, with the risk and the time on staging, and
   expect((await fleet.ask({ cluster: 'prod-b' })).commits).toHaveLength(2);
   expect((await fleet.ask({ at: isoTime(since - HOUR) })).commits.at(-1).staging.state).toBe('never');
 
-  const report = markdownOf((await fleet.exported.take(new URLSearchParams())).report());
+  const report = await fleet.report();
   expect(report).toContain('Two commits have changes that never ran on staging. One commit is marked high risk.');
   expect(report).not.toContain('another project');
-  const { batches } = await fleet.exported.sheet.take(new URLSearchParams());
+  const { batches } = await fleet.sheet();
   const lines = [];
   for await (const batch of batches) lines.push(...batch);
   expect(lines).toHaveLength(5);
@@ -155,7 +158,7 @@ test('with no repository it says what it needs, and still what is in the way', a
     clusters: [{ modules: null }, { modules: null }],
     obstacles: [{ kind: 'hotfix', cluster: 'prod-a' }],
   });
-  await expect(fleet.exported.sheet.take(new URLSearchParams())).rejects.toThrow('--repo');
+  await expect(fleet.sheet()).rejects.toThrow('--repo');
 });
 
 test('a change that a module with no staging shares with one of staging has run there', async () => {

@@ -1,7 +1,18 @@
 import { expect, test } from 'vitest';
 import { randomFor } from '@/lib/adapters/demo/random';
 import { DAY } from '@/lib/core/time/time';
-import { CLUSTERS, clustersFile, LF, MODULES, osdcFleet, osdcRepository, STAGING, UE2, UW1, without } from './osdc.fixture';
+import {
+  CLUSTERS,
+  clustersFile,
+  LF,
+  MODULES,
+  osdcFleet,
+  osdcRepository,
+  STAGING,
+  UE2,
+  UW1,
+  without,
+} from './osdc.fixture';
 
 // The fleet here obeys the lines that a plan prints, as OSDC's recipes and workflows would. It keeps its own account of
 // what each commit did and what each cluster has, so that it can tell on the planner.
@@ -43,7 +54,10 @@ async function simulated(seed: number) {
   const fleet = await osdcFleet(git, start);
   const listOf = (id: string, sha: string) => (id === UW1 && !treeOf(sha).cache ? without('hf-cache') : MODULES);
   const clusters = Object.fromEntries(
-    CLUSTERS.map((id) => [id, { has: new Map(MODULES.map((one) => [one, start])), listeners: 0, drained: false, busy: false }]),
+    CLUSTERS.map((id) => [
+      id,
+      { has: new Map(MODULES.map((one) => [one, start])), listeners: 0, drained: false, busy: false },
+    ]),
   );
   const rollouts = new Map<string, { ids: string[]; sha: string }>();
   /** Each module that has been moved, and the changes that it lost by that. */
@@ -103,8 +117,9 @@ async function simulated(seed: number) {
     }
     if (rollout) return;
     const [, hash, restart, recipe, id, module] =
-      /^git checkout (\w+) && (ARC_RESTART_LISTENERS=yes )?just (deploy|deploy-module|remove-module) (\S+) ?(\S*)/.exec(line) ??
-      expect.unreachable(`the fleet doesn't know this line: ${line}`);
+      /^git checkout (\w+) && (ARC_RESTART_LISTENERS=yes )?just (deploy|deploy-module|remove-module) (\S+) ?(\S*)/.exec(
+        line,
+      ) ?? expect.unreachable(`the fleet doesn't know this line: ${line}`);
     const sha = [...trees.keys()].find((one) => hash.startsWith(one));
     free(id, true);
     if (recipe === 'deploy') deployAll(id, sha, !!restart);
@@ -117,20 +132,27 @@ async function simulated(seed: number) {
 
   /** What is wrong with the fleet, by its own account and by the dashboard's. */
   async function troubles() {
-    const left = clusters[UW1].has.has('hf-cache') && !fleet.dashboard.store.moment().spec(UW1).modules.includes('hf-cache');
+    const left =
+      clusters[UW1].has.has('hf-cache') && !fleet.dashboard.store.moment().spec(UW1).modules.includes('hf-cache');
     fleet.find(UW1, 'left-behind', left ? ['hf-cache'] : [], [{ kind: 'remove', module: 'hf-cache' }]);
     const found = await fleet.answered(() =>
-      fleet.dashboard.store.moment().fleet().clusters.flatMap(({ id, findings, failures }) => [
-        ...findings.flatMap(({ kind, modules }) => (modules.length ? modules : ['']).map((module) => `${id} ${kind} ${module}`)),
-        // An open failure tells of these itself, and the finding takes over once it closes.
-        ...failures.flatMap(({ notReached }) => notReached.map((module) => `${id} not-reached ${module}`)),
-      ]),
+      fleet.dashboard.store
+        .moment()
+        .fleet()
+        .clusters.flatMap(({ id, findings, failures }) => [
+          ...findings.flatMap(({ kind, modules }) =>
+            (modules.length ? modules : ['']).map((module) => `${id} ${kind} ${module}`),
+          ),
+          // An open failure tells of these itself, and the finding takes over once it closes.
+          ...failures.flatMap(({ notReached }) => notReached.map((module) => `${id} not-reached ${module}`)),
+        ]),
     );
     const own = Object.entries(clusters).flatMap(([id, { has, listeners, drained }]) => [
       drained && `${id} drained`,
       listeners !== treeOf(has.get('arc')).chart && `${id} stale-listeners`,
       ...['nodepools', ...RUNNERS].map(
-        (module) => !has.has('hf-cache') && listOf(id, has.get(module)).includes('hf-cache') && `${id} stranded ${module}`,
+        (module) =>
+          !has.has('hf-cache') && listOf(id, has.get(module)).includes('hf-cache') && `${id} stranded ${module}`,
       ),
     ]);
     return [...found, ...own.filter(Boolean)];
@@ -161,7 +183,8 @@ async function simulated(seed: number) {
 
   /** A page's steps, and each commit that the page names beside them. */
   async function ask(id: string, failed?: string) {
-    const question = failed && random.chance(0.7) ? 'failure' : random.pick(['main', 'main', 'ref', 'module', 'undo', 'undo', 'card']);
+    const question =
+      failed && random.chance(0.7) ? 'failure' : random.pick(['main', 'main', 'ref', 'module', 'undo', 'undo', 'card']);
     if (question === 'failure') return { question, steps: (await fleet.next(id, failed)).steps, named: [] };
     if (question === 'card') {
       const cards = (await fleet.cards(id)).filter(({ todo }) => todo?.length);
@@ -175,7 +198,9 @@ async function simulated(seed: number) {
     }[question];
     const { steps, clusters: planned } = await fleet.plan(query);
     const named = planned.flatMap(({ cluster, modules }) =>
-      modules.flatMap(({ module, undoes }) => undoes.map(({ subject }) => `${cluster} ${module} ${/#(\d+)\)$/.exec(subject)[1]}`)),
+      modules.flatMap(({ module, undoes }) =>
+        undoes.map(({ subject }) => `${cluster} ${module} ${/#(\d+)\)$/.exec(subject)[1]}`),
+      ),
     );
     return { question, steps, named };
   }
@@ -187,7 +212,10 @@ async function simulated(seed: number) {
       const failed = meddle(id);
       const before = await troubles();
       const { question, steps, named } = await ask(id, failed);
-      const ways = steps.reduce((all, step) => (step.instead ? [...all, [step]] : [...all.slice(0, -1), [...all.at(-1), step]]), [[]]);
+      const ways = steps.reduce(
+        (all, step) => (step.instead ? [...all, [step]] : [...all.slice(0, -1), [...all.at(-1), step]]),
+        [[]],
+      );
       const way = random.pick(ways);
       const story = `${question} on ${id}: ${JSON.stringify(steps, null, 1)}`;
       const fresh = async () => (await troubles()).filter((one) => !before.includes(one));
@@ -204,8 +232,13 @@ async function simulated(seed: number) {
       const said = way.map(({ purpose }) => purpose).join(' ');
       // A step names three commits and counts the rest.
       const isNamed = ({ id: where, module, number }) =>
-        named.includes(`${where} ${module} ${number}`) || said.includes(`#${number}`) || /takes back [^.]* more in/.test(said);
-      expect(lost.filter((one) => !isNamed(one)), story).toEqual([]);
+        named.includes(`${where} ${module} ${number}`) ||
+        said.includes(`#${number}`) ||
+        /takes back [^.]* more in/.test(said);
+      expect(
+        lost.filter((one) => !isNamed(one)),
+        story,
+      ).toEqual([]);
       return way.flatMap(({ line }) => line ?? []);
     },
   };
@@ -217,7 +250,14 @@ test('carrying out a plan raises no finding, and takes nothing back that it did 
     const fleet = await simulated(seed);
     for (let round = 0; round < ROUNDS; round++) lines.push(...(await fleet.round()));
   }
-  for (const kind of ['osdc-deploy-prod.yml', 'restart_listeners', 'run rerun', 'just deploy ', 'deploy-module', 'remove-module']) {
+  for (const kind of [
+    'osdc-deploy-prod.yml',
+    'restart_listeners',
+    'run rerun',
+    'just deploy ',
+    'deploy-module',
+    'remove-module',
+  ]) {
     expect(lines.join('\n')).toContain(kind);
   }
 }, 300_000);
