@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { createContext, type FormEvent, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from 'react';
 import { fetchJson } from '@/lib/client/fetch-json';
 
 const NAME_KEY = 'deploy-audit-name';
@@ -20,27 +20,24 @@ async function send(urls: string[], by: string, note: string): Promise<void> {
   if (by) localStorage.setItem(NAME_KEY, by);
 }
 
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
-
 function AcknowledgeDialog({ title, urls, onClose }: Props & { onClose: () => void }): ReactNode {
   const heading = useId();
-  // What the reader saw on opening it, though the card may move on while they type.
-  const [seen] = useState(urls);
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   const [note, setNote] = useState('');
   const [by, setBy] = useState(() => localStorage.getItem(NAME_KEY) ?? '');
   const viewer = useQuery({ queryKey: ['viewer'], queryFn: () => fetchJson<{ name: string | null }>('/api/viewer') });
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => send(seen, by.trim(), note),
+    mutationFn: () => send(urls, by.trim(), note),
     networkMode: 'always',
-    onSuccess: onClose,
   });
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    mutate();
+    if (!isPending) mutate(undefined, { onSuccess: () => dialog.current?.close() });
   };
   return (
     <dialog
-      ref={showModal}
+      ref={dialog}
       aria-labelledby={heading}
       onClose={onClose}
       className="card m-auto w-[min(28rem,calc(100vw-2rem))] p-4 text-sm text-ink shadow-lg border-line-strong backdrop:bg-black/65"
@@ -81,14 +78,10 @@ function AcknowledgeDialog({ title, urls, onClose }: Props & { onClose: () => vo
         )}
         <div className="flex items-center justify-end gap-2">
           {viewer.data?.name && <span className="mr-auto truncate text-muted">As {viewer.data.name}</span>}
-          <button
-            type="button"
-            className="control"
-            onClick={({ currentTarget }) => currentTarget.closest('dialog')?.close()}
-          >
+          <button type="button" className="control" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" disabled={isPending} className="control font-medium">
+          <button type="submit" aria-disabled={isPending} className="control font-medium">
             Acknowledge
           </button>
         </div>
@@ -97,20 +90,36 @@ function AcknowledgeDialog({ title, urls, onClose }: Props & { onClose: () => vo
   );
 }
 
+const OpenDialog = createContext<(problem: Props) => void>(() => undefined);
+
+/** The dialog belongs to no card, since a card may move, fold away or go while its note is typed. */
+export function Acknowledging({ children }: { children: ReactNode }): ReactNode {
+  const [problem, setProblem] = useState<Props | null>(null);
+  const close = (): void => {
+    setProblem(null);
+    // The browser gives the focus back to the button, if that is still there.
+    if (!document.activeElement?.matches('main *:not(dialog *)'))
+      document.querySelector('main')?.focus({ preventScroll: true });
+  };
+  return (
+    <OpenDialog value={setProblem}>
+      {children}
+      {problem && <AcknowledgeDialog {...problem} onClose={close} />}
+    </OpenDialog>
+  );
+}
+
 export function AcknowledgeButton({ className, ...problem }: Props & { className: string }): ReactNode {
-  const [open, setOpen] = useState(false);
+  const open = use(OpenDialog);
   if (!problem.urls.length) return null;
   return (
-    <>
-      <button
-        type="button"
-        aria-label={`Acknowledge: ${problem.title}`}
-        onClick={() => setOpen(true)}
-        className={className}
-      >
-        Acknowledge…
-      </button>
-      {open && <AcknowledgeDialog {...problem} onClose={() => setOpen(false)} />}
-    </>
+    <button
+      type="button"
+      aria-label={`Acknowledge: ${problem.title}`}
+      onClick={() => open(problem)}
+      className={className}
+    >
+      Acknowledge…
+    </button>
   );
 }

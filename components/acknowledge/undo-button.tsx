@@ -9,7 +9,7 @@ export function UndoButton({ url, label, className }: { url: string; label: stri
   });
   return (
     <>
-      <button type="button" disabled={isPending} onClick={() => mutate()} className={className}>
+      <button type="button" aria-disabled={isPending} onClick={() => isPending || mutate()} className={className}>
         {label}
       </button>
       {error && (

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import clsx from 'clsx';
 import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { Glyph } from '@/components/ui/glyph';
 import { fetchJson } from '@/lib/client/fetch-json';
@@ -28,14 +29,18 @@ export function ImportForm({ offer }: { offer: ImportOffer }): ReactNode {
   const [text, setText] = useState('');
   // It outlasts a refused import, so that a mistyped time can be fixed.
   const [previewed, setPreviewed] = useState<{ dump: Blob; body: ImportBody } | null>(null);
+  // The preview's buttons take the focus with them when they go.
+  const [hasPreviewed, setHasPreviewed] = useState(false);
   const { mutate, reset, data, error, isPending } = useMutation({
     mutationFn: (upload: Upload) => send(offer, upload),
     networkMode: 'always',
     onSuccess: (body, { dump }) => {
       setPreviewed(body.imported ? null : { dump, body });
+      setHasPreviewed(true);
       if (body.imported) setText('');
     },
   });
+  const isUndone = offer.undone.some((id) => id === data?.importId);
   const chooseFile = ({ target }: ChangeEvent<HTMLInputElement>): void => {
     const file = target.files?.[0];
     if (file) mutate({ dump: file, takenAt: isoTime(file.lastModified / 1000), preview: true });
@@ -61,6 +66,7 @@ export function ImportForm({ offer }: { offer: ImportOffer }): ReactNode {
             aria-label="The command's output"
             placeholder="Paste the output here"
             rows={4}
+            autoFocus={hasPreviewed}
             spellCheck={false}
             value={text}
             onChange={({ target }) => setText(target.value)}
@@ -69,8 +75,9 @@ export function ImportForm({ offer }: { offer: ImportOffer }): ReactNode {
           <div className="flex flex-wrap items-center gap-2">
             <button
               type="button"
-              disabled={isPending || !text.trim()}
-              onClick={() => mutate({ dump: new Blob([text]), preview: true })}
+              disabled={!text.trim()}
+              aria-disabled={isPending}
+              onClick={() => isPending || mutate({ dump: new Blob([text]), preview: true })}
               className="control font-medium"
             >
               Preview
@@ -89,8 +96,17 @@ export function ImportForm({ offer }: { offer: ImportOffer }): ReactNode {
         </p>
       )}
       {data?.imported && (
-        <p role="status" className="flex items-center gap-2 rounded-md bg-ok-fill px-3 py-2">
-          <Glyph name="ok" /> Imported {counted(data.newEvents, 'new record')}.
+        <p
+          role="status"
+          className={clsx('flex items-center gap-2 rounded-md px-3 py-2', isUndone ? 'bg-subtle' : 'bg-ok-fill')}
+        >
+          {isUndone ? (
+            `Import ${data.importId} was undone.`
+          ) : (
+            <>
+              <Glyph name="ok" /> Imported {counted(data.newEvents, 'new record')}.
+            </>
+          )}
         </p>
       )}
     </>

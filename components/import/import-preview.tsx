@@ -1,10 +1,10 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Table } from '@/components/ui/data-table';
 import { FieldRemark } from '@/components/ui/field-remark';
 import { Status } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { fetchTime } from '@/components/ui/time-filter';
-import { messageOf } from '@/lib/core/errors/errors';
 import { counted } from '@/lib/core/text/words';
 import { formatUtc, isoTime, MINUTE, parseTime, type Seconds } from '@/lib/core/time/time';
 import type { ImportBody } from '@/lib/features/import/schemas';
@@ -33,12 +33,11 @@ async function readTakenAt(text: string, body: ImportBody, now: Seconds): Promis
 
 export function ImportPreview({ body, now, busy, onImport, onCancel }: Props): ReactNode {
   const [takenAt, setTakenAt] = useState(formatUtc(parseTime(body.takenAt) ?? 0));
-  const [refusal, setRefusal] = useState<string | null>(null);
+  const reading = useMutation({ mutationFn: () => readTakenAt(takenAt, body, now), networkMode: 'always' });
+  const refusal = reading.error?.message ?? null;
+  const isBusy = busy || reading.isPending;
   const confirm = (): void => {
-    readTakenAt(takenAt, body, now).then(
-      (time) => onImport(isoTime(time)),
-      (error: unknown) => setRefusal(messageOf(error)),
-    );
+    if (!isBusy) reading.mutate(undefined, { onSuccess: (time) => onImport(isoTime(time)) });
   };
   return (
     <>
@@ -65,7 +64,7 @@ export function ImportPreview({ body, now, busy, onImport, onCancel }: Props): R
               aria-invalid={refusal !== null}
               onChange={({ target }) => {
                 setTakenAt(target.value);
-                setRefusal(null);
+                reading.reset();
               }}
               className="w-[23ch] font-medium outline-none"
             />
@@ -75,7 +74,8 @@ export function ImportPreview({ body, now, busy, onImport, onCancel }: Props): R
         <button
           type="button"
           autoFocus
-          disabled={busy || !body.events}
+          disabled={!body.events}
+          aria-disabled={isBusy}
           onClick={confirm}
           className="control border-link bg-link font-medium text-card hover:opacity-90"
         >

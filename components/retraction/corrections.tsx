@@ -23,8 +23,8 @@ export function Imports({ data: { cluster, imports, canUndo } }: { data: ImportL
               <button
                 type="button"
                 aria-label={`Undo import ${id}`}
-                disabled={isPending}
-                onClick={() => mutate(id)}
+                aria-disabled={isPending}
+                onClick={() => isPending || mutate(id)}
                 className="control shrink-0 print:hidden"
               >
                 Undo

@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { Moon, Sun, SunMoon } from 'lucide-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import { Acknowledging } from '@/components/acknowledge/acknowledge-button';
 import { Search } from '@/components/search/search';
 import { Link } from '@/components/ui/link';
 import { openStream, useStream } from '@/lib/client/stream';
@@ -32,14 +33,23 @@ export function ThemeSwitch({ initial }: { initial: Theme }): ReactNode {
   );
 }
 
-/** A link that removes itself would send the keyboard back to the top. The element with this ref takes its place. */
-export function useFocusAfterNavigation(): RefObject<HTMLElement | null> {
+/**
+ * A control that goes with its page would send the keyboard back to the top. The field of the same name takes its
+ * place, as when a filter is refused, or else the element with this ref.
+ */
+function useFocusAfterNavigation(): RefObject<HTMLElement | null> {
   const address = `${usePathname()}?${useSearchParams().toString()}`;
   const target = useRef<HTMLElement>(null);
   const last = useRef(address);
+  const fieldName = useRef('');
+  useEffect(() => {
+    const note = (): void => void (fieldName.current = document.activeElement?.getAttribute('name') ?? '');
+    document.addEventListener('focusin', note);
+    return () => document.removeEventListener('focusin', note);
+  }, []);
   useEffect(() => {
     if (last.current !== address && document.activeElement === document.body)
-      target.current?.focus({ preventScroll: true });
+      (document.getElementsByName(fieldName.current)[0] ?? target.current)?.focus({ preventScroll: true });
     last.current = address;
   }, [address]);
   return target;
@@ -95,7 +105,7 @@ export function Shell({ initialStatus, theme, account, children }: Props): React
           aria-busy={url.loading}
           className="outline-none! transition-opacity aria-busy:opacity-60 aria-busy:delay-500 mx-auto flex max-w-[120rem] flex-col gap-4 px-4 py-4 sm:px-7 print:p-0"
         >
-          {children}
+          <Acknowledging>{children}</Acknowledging>
         </main>
         <ConnectionNotice />
       </UrlStateContext>

@@ -151,6 +151,7 @@ export function TextFilter({ name, label, placeholder = 'Any', width = 9 }: Text
       placeholder={placeholder}
       width={width}
       input={{
+        name,
         list: OFFERED.includes(name) ? list : undefined,
         onFocus: () => OFFERED.includes(name) && void refetch(),
       }}

@@ -72,7 +72,7 @@ export function TimeFilter({ name, label, none }: { name: string; label: string;
       placeholder={none}
       width={23}
       invalid={refused}
-      input={{ title: HINT }}
+      input={{ name, title: HINT }}
     >
       <FieldRemark refusal={refused}>
         {current?.remark && (

@@ -8,8 +8,8 @@ import {
   usualDuration,
   whatClears,
 } from '@/lib/core/audit-log/progress';
-import { attemptInQuestion, deployerOf, type Run } from '@/lib/core/audit-log/run';
-import { isDated, isLost } from '@/lib/core/catalogue/cluster';
+import { attemptInQuestion, deployerOf, type Run, stepOf } from '@/lib/core/audit-log/run';
+import { isLost } from '@/lib/core/catalogue/cluster';
 import { causeOf } from '@/lib/core/ci/cause';
 import { failureTitle, lostEndSentence, whyNoStep } from '@/lib/core/ci/run-words';
 import { type WaitingJob, waitingWords } from '@/lib/core/ci/waiting';
@@ -27,6 +27,7 @@ import { clusterPath, healthPath, runPath } from '@/lib/core/pages/links';
 import { capitalized, listed, spelled } from '@/lib/core/text/words';
 import { formatDuration, formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { acknowledgeUrl } from './acknowledged-notes';
+import { lastSeenOf } from './freshness';
 import { warningsAhead } from './warnings-ahead';
 
 interface Scene {
@@ -45,12 +46,20 @@ function progressOf(run: Run, { moment }: Scene): AttentionCard['steps'] {
 }
 
 /** What we say of a cluster that we no longer see may have been overtaken. */
-function lastSeenLine({ cluster, moment }: Scene): AttentionCard['lines'] {
-  if (cluster.observedAt === null || !isDated(cluster, moment)) return [];
-  return [{ text: [`As last seen, at ${formatShortUtc(cluster.observedAt, moment.asOf)}.`] }];
+function lastSeenLine(problem: Problem, { cluster, moment }: Scene): AttentionCard['lines'] {
+  // A finding that can't be checked gives its own date.
+  const at = 'lastSeenAt' in problem && problem.lastSeenAt ? null : lastSeenOf(problem, cluster, moment);
+  return at === null ? [] : [{ text: [`As last seen, at ${formatShortUtc(at, moment.asOf)}.`] }];
 }
 
-function failureCard(failure: Failure, scene: Scene): AttentionCard {
+/** The finding tells what the failure left behind: its module is broken by it, or it retried a full deploy's step. */
+function followsFrom({ kind, modules, at, runId }: Finding, { run, step }: Failure, { history }: Scene): boolean {
+  if (kind === 'unhealthy') return String(modules) === step && at !== null && at >= run.startedAt;
+  const stopped = kind === 'not-reached' && runId !== null && history.run(runId);
+  return !!stopped && stepOf(stopped) === step;
+}
+
+function failureCard(failure: Failure, effects: Finding[], scene: Scene): AttentionCard {
   const { run, step, commit, at, notReached } = failure;
   const retry = retryOf(failure, scene.cluster);
   const { history, moment } = scene;
@@ -72,8 +81,9 @@ function failureCard(failure: Failure, scene: Scene): AttentionCard {
       },
       ...(cause ? [{ text: [{ strong: cause }] }] : []),
       { text: attempt ? [...lastGood, `.${rest}`] : [`${whyNoStep(run)}${rest}`] },
+      ...effects.map((effect) => ({ text: [effect.message], href: findingCard(effect).link.href })),
       ...(retry ? [{ text: [`${deployerOf(retry)} is retrying it.`], href: runPath(retry.id) }] : []),
-      ...lastSeenLine(scene),
+      ...lastSeenLine(failure, scene),
     ],
     link: openRun(run),
     steps: progressOf(run, scene),
@@ -109,7 +119,7 @@ function runningCard(flight: InFlight, scene: Scene): AttentionCard {
       { text: [`${attempt ? `${place}${attempt.module}: ${timing}` : between}.`] },
       ...(outlook ? [{ text: [outlook] }] : []),
       ...warningsAhead(flight, scene.cluster, moment, repo),
-      ...lastSeenLine(scene),
+      ...lastSeenLine(flight, scene),
     ],
     link: openRun(run),
     steps,
@@ -157,7 +167,7 @@ function staleCard(scene: Scene): AttentionCard[] {
       key: `stale ${cluster.id}`,
       kind: 'stale',
       title: `${second ? capitalized(spelled(stale.length, 'stale deploy')) : 'A stale deploy'} on ${cluster.id}`,
-      lines: [...lines, ...(lostEnd ? [{ text: [lostEnd] }] : []), { text: [clears] }, ...lastSeenLine(scene)],
+      lines: [...lines, ...(lostEnd ? [{ text: [lostEnd] }] : []), { text: [clears] }, ...lastSeenLine(first, scene)],
       link: second ? openCluster(cluster.id) : openRun(first.run),
       steps: second ? [] : progressOf(first.run, scene),
     },
@@ -217,10 +227,15 @@ export function attentionCards(clusters: ClusterState[], moment: FleetMoment, re
       ...card,
       acknowledgeUrls: problems.flatMap((problem) => acknowledgeUrl(cluster.id, problem, moment) ?? []),
     });
-    for (const failure of cluster.failures) add(about(failureCard(failure, scene), failure), inProd, failure.at);
-    for (const finding of cluster.findings.filter(({ urgent }) => urgent)) {
+    const findings = new Set(cluster.findings.filter(({ urgent }) => urgent));
+    for (const failure of cluster.failures) {
+      const effects = [...findings].filter((finding) => followsFrom(finding, failure, scene));
+      for (const effect of effects) findings.delete(effect);
+      add(about(failureCard(failure, effects, scene), failure, ...effects), inProd, failure.at);
+    }
+    for (const finding of findings) {
       const card = findingCard(finding);
-      add(about({ ...card, lines: [...card.lines, ...lastSeenLine(scene)] }, finding), inProd, finding.at);
+      add(about({ ...card, lines: [...card.lines, ...lastSeenLine(finding, scene)] }, finding), inProd, finding.at);
     }
     for (const card of staleCard(scene))
       add(about(card, ...inState('stale')), inProd, Math.max(...inState('stale').map(({ run }) => run.lastActivityAt)));

@@ -1,10 +1,12 @@
-import { type Freshness, isDated, isFollowed, isLost } from '@/lib/core/catalogue/cluster';
+import { FRESH_FOR, type Freshness, isDated, isFollowed, isLost } from '@/lib/core/catalogue/cluster';
 import { groupBy } from '@/lib/core/collections/lists';
 import type { Head } from '@/lib/core/document/document';
+import type { Problem } from '@/lib/core/fleet/acknowledged';
 import type { Fleet } from '@/lib/core/fleet/fleet';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { clusterPath } from '@/lib/core/pages/links';
 import { counted } from '@/lib/core/text/words';
-import { formatShortUtc } from '@/lib/core/time/time';
+import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
 
 type Moment = Pick<Fleet, 'asOf' | 'past'>;
 
@@ -33,6 +35,17 @@ export function freshnessDisplayOf(freshness: Freshness, moment: Moment): Freshn
     note: [...notes, fromCi && "deploys by hand can't be seen"].filter(Boolean).join('; ') || null,
     tone: lost ? 'lost' : freshness.observedAt === null ? 'unread' : dated ? 'dated' : 'current',
   };
+}
+
+/** When a problem's own witness last spoke, if that was before the moment. An old dump doesn't date what CI tells. */
+export function lastSeenOf(problem: Problem, cluster: Freshness, moment: FleetMoment): Seconds | null {
+  const { observedAt } = cluster;
+  if (observedAt === null || !isDated(cluster, moment)) return null;
+  const isFromCi =
+    'run' in problem ? problem.run.ci && problem.run.lastActivityAt > observedAt : problem.witness === 'ci';
+  const { readAt } = moment.ci;
+  if (!isFromCi || readAt === null) return observedAt;
+  return moment.asOf - readAt > FRESH_FOR ? readAt : null;
 }
 
 const GROUP_WORDS = new Map([

@@ -75,6 +75,8 @@ function notReached(facts: ClusterFacts, shown: { run: Run }[]): Finding[] {
   const { id, history } = facts;
   const modules = plannedModules(facts);
   const left = new Set<string>();
+  // A retry that stopped as early already says that it never reached them.
+  const told = shown.flatMap(({ run }) => (run.status === 'running' ? [] : modulesNotReached(run, modules)));
   let newest: Run | undefined;
   const deploys = history.fullDeploys;
   const sinceCompleted = deploys.slice(deploys.findLastIndex(({ status }) => status === 'completed') + 1);
@@ -82,6 +84,7 @@ function notReached(facts: ClusterFacts, shown: { run: Run }[]): Finding[] {
     if (shown.some((other) => other.run.id === run.id)) continue;
     for (const module of modulesNotReached(run, modules)) {
       const latest = history.latest(module);
+      if (told.includes(module)) continue;
       if (latest && writtenTime(latest) > (run.writtenAt ?? run.startedAt)) continue;
       left.add(module);
       newest = run;

@@ -4,6 +4,7 @@ import { parser } from '@/lib/adapters/parser/parser';
 import { readQuery, requireCluster } from '@/lib/core/api/query';
 import { type DeployEvent, eventTime, moduleOf } from '@/lib/core/audit-log/event';
 import { eventSetOf } from '@/lib/core/audit-log/event-set';
+import type { ImportedDump } from '@/lib/core/audit-log/imports';
 import { problemsIn } from '@/lib/core/audit-log/problems';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import { DUMP_COMMAND } from '@/lib/core/audit-log/source';
@@ -65,10 +66,18 @@ export async function importUpload(
     // A failure may be among those from the future, so the cluster's page must go on saying so.
     problems: future ? [future, ...unreadable] : unreadable,
   };
+  // The same request may come twice, as from a second click or a script that tries again.
+  const last = corrections.importsOf(cluster).findLast(({ undone }) => !undone);
+  const isRepeat = last && !newEvents && contentOf(last) === contentOf(dump);
+  if (isRepeat) return { ...result, imported: true, importId: last.id };
   const importId = corrections.addImport(cluster, dump, events, Math.floor(Date.now() / 1000));
   collector.revisions.catchUp();
   log.info({ cluster, newEvents, import: importId }, `Imported a dump of ${cluster}`);
   return { ...result, imported: true, importId };
+}
+
+function contentOf({ takenAt, records, coverage, runnerImages, problems }: ImportedDump): string {
+  return JSON.stringify([takenAt, records, coverage, runnerImages, problems]);
 }
 
 function requireOffer(needs: ImportNeeds, params: URLSearchParams): KnownCluster {

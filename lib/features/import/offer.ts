@@ -36,6 +36,8 @@ export interface ImportOffer {
   refusal: string | null;
   maxBytes: number;
   now: Seconds;
+  /** The ids of its imports that were undone. */
+  undone: number[];
 }
 
 /** Null for a cluster that needs no dump: one that is read by other means, or is no longer configured. */
@@ -46,7 +48,8 @@ export function importOffer(needs: ImportNeeds, name: string): ImportOffer | nul
   if (access !== 'no-access' && !isLost(access) && memory.importedAt === null) return null;
   const cluster = memory.spec.id;
   const command = `${DUMP_COMMAND} --context ${shellWord(needs.access.contextOf(memory.spec))}`;
-  return { cluster, command, refusal: whyNoImports(needs), maxBytes: MAX_IMPORT_BYTES, now: needs.store.now() };
+  const undone = (needs.corrections?.importsOf(cluster) ?? []).flatMap(({ id, undone }) => (undone ? id : []));
+  return { cluster, command, undone, refusal: whyNoImports(needs), maxBytes: MAX_IMPORT_BYTES, now: needs.store.now() };
 }
 
 export function whyNoImports({ refusal, settings }: ImportNeeds): string | null {
