@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { parse, stringify } from 'yaml';
 import type { ApiServer } from './harness/api-server';
@@ -22,10 +22,13 @@ let server: ApiServer;
 /** The flags that read the cluster as a member of the group `deploy-audit`, and nothing else. */
 let asDashboard: string[];
 
-function kubectl(...args: string[]) {
+function asAdmin() {
   const admin = writeKubeconfig(join(clusters.dir, 'admin'), [server.context('admin')]);
-  const flags = [`--kubeconfig=${admin}`, `--context=${server.name}`, `--cache-dir=${clusters.dir}/cache`];
-  const { status, stdout, stderr } = spawnSync(findTool('kubectl'), [...flags, ...args], {
+  return [`--kubeconfig=${admin}`, `--context=${server.name}`, `--cache-dir=${clusters.dir}/cache`];
+}
+
+function kubectl(...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(findTool('kubectl'), [...asAdmin(), ...args], {
     cwd: projectRoot,
     encoding: 'utf8',
   });
@@ -67,9 +70,7 @@ test('the reader role is needed, and is enough', async () => {
   expect((await runCli(['doctor', ...asDashboard])).code).toBe(0);
 });
 
-test('diagnosis needs its own role, and Helm another', async () => {
-  const bindings = kubectl('kustomize', 'deploy/roles/helm');
-  for (const [, name] of bindings.matchAll(/namespace: (.+)/g)) kubectl('create', 'namespace', name);
+test('diagnosis needs its own role, and Helm another, which applies whatever namespaces there are', async () => {
   const refusedIn = async (...flags: string[]) => {
     const before = server.auditLog().length;
     await diagnose(...flags);
@@ -83,7 +84,34 @@ test('diagnosis needs its own role, and Helm another', async () => {
   apply('deploy/roles/diagnosis');
   await expect.poll(() => refusedIn()).toEqual([]);
   expect(await refusedIn('--helm')).toEqual(['secrets']);
-  apply('deploy/roles/helm');
+
+  const applyHelmRole = () => {
+    const env = { ...process.env, PATH: `${dirname(findTool('kubectl'))}:${process.env.PATH}` };
+    return execFileSync('sh', ['deploy/roles/helm/apply.sh', ...asAdmin()], {
+      cwd: projectRoot,
+      env,
+      encoding: 'utf8',
+    });
+  };
+  const bindings = ['rolebindings', '--all-namespaces', '--field-selector=metadata.name=deploy-audit-helm'];
+  const boundIn = () =>
+    JSON.parse(kubectl('get', ...bindings, '--output=json')).items.map((one) => one.metadata.namespace);
+  const wanted = kubectl('kustomize', 'deploy/roles/helm').match(/(?<=^  namespace: ).+/gm);
+  expect(
+    applyHelmRole()
+      .match(/(?<=^Skipped )[\w-]+/gm)
+      .sort(),
+  ).toEqual(wanted.sort());
+  expect(boundIn()).toEqual([]);
+
+  const others = wanted.filter((name) => name !== 'keda');
+  for (const name of others) kubectl('create', 'namespace', name);
+  expect(applyHelmRole().match(/^Skipped \w+/gm)).toEqual(['Skipped keda']);
+  expect(boundIn().sort()).toEqual(others);
+  expect(await refusedIn('--helm')).toEqual(['secrets']);
+
+  kubectl('create', 'namespace', 'keda');
+  expect(applyHelmRole()).not.toContain('Skipped');
   await expect.poll(() => refusedIn('--helm')).toEqual([]);
 });
 
@@ -120,7 +148,7 @@ test("the manifests apply, their pod is admitted as restricted, and the product 
     provider.stop();
     expect(await pod.stop()).toBe(0);
   }
-  expect(readdirSync(root).sort()).toEqual(['config', 'data', 'tmp']);
+  expect(readdirSync(root).sort()).toEqual(['config', 'data', 'github', 'tmp']);
   // Closing the archive empties its write-ahead log.
   expect(statSync(`${root}/data/archive.sqlite`).size).toBeGreaterThan(0);
   expect(statSync(`${root}/data/archive.sqlite-wal`, { throwIfNoEntry: false })?.size ?? 0).toBe(0);

@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Share } from '@/components/export/share';
 import { ClearFilters, FilterBar, SelectFilter, TextFilter, ToggleFilter } from '@/components/ui/filters';
-import { Link } from '@/components/ui/link';
+import { AnyLink } from '@/components/ui/links';
 import { TimeFilter } from '@/components/ui/time-filter';
 import { useUrlState } from '@/lib/client/use-url-state';
 import type { ShownPage } from '@/lib/core/document/page';
@@ -68,10 +68,8 @@ export function PageFilters({ page, start, tools }: Props): ReactNode {
             {label}
           </button>
         ))}
-        {page.links?.map(({ href, label }) => (
-          <Link key={label} href={href} className="control print:hidden">
-            {label}
-          </Link>
+        {page.links?.map((link) => (
+          <AnyLink key={link.label} link={link} className="control print:hidden" />
         ))}
         <ClearFilters names={page.filters.flatMap(({ name }) => (name === 'cursor' ? [] : name))} />
       </FilterBar>

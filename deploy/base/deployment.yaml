@@ -33,9 +33,9 @@ spec:
             # Both address families.
             - name: DEPLOY_AUDIT_HOST
               value: '::'
-            - name: GITHUB_TOKEN
-              valueFrom:
-                secretKeyRef: { name: deploy-audit-github, key: token, optional: true }
+            # A mounted Secret follows its changes, and a variable doesn't.
+            - name: GITHUB_TOKEN_FILE
+              value: /github/token
           envFrom:
             - secretRef:
                 name: deploy-audit
@@ -65,6 +65,7 @@ spec:
           volumeMounts:
             - { name: config, mountPath: /config, readOnly: true }
             - { name: data, mountPath: /data }
+            - { name: github, mountPath: /github, readOnly: true }
             - { name: tmp, mountPath: /tmp }
       volumes:
         - name: config
@@ -73,6 +74,10 @@ spec:
         - name: data
           persistentVolumeClaim:
             claimName: deploy-audit
+        - name: github
+          secret:
+            secretName: deploy-audit-github
+            optional: true
         - name: tmp
           emptyDir:
             sizeLimit: 1Gi

@@ -15,7 +15,8 @@ clusters:
 dashboard:
   github:
     repository: pytorch/ci-infra
-  publicUrl: https://deploys.example.org
+  # OSDC has no ingress controller, so readers come through `kubectl port-forward`. docs/hosting.md has another way.
+  publicUrl: http://localhost:3000
   auth:
     mode: oidc
     oidc:

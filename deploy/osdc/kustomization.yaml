@@ -4,6 +4,8 @@ kind: Kustomization
 namespace: deploy-audit
 resources:
   - ../base
+  - service-monitor.yaml
+  - prometheus-rule.yaml
 components:
   - ../clone
 images:

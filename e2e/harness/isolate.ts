@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 // Loaded before every test: nothing may find the machine's own credentials, proxy or settings.
 for (const name of Object.keys(process.env)) {
-  if (/^(AWS_|GH_|GITHUB_TOKEN$|DEPLOY_AUDIT_|(https?|no|all)_proxy$)/i.test(name)) delete process.env[name];
+  if (/^(AWS_|GH_|GITHUB_TOKEN|DEPLOY_AUDIT_|(https?|no|all)_proxy$)/i.test(name)) delete process.env[name];
 }
 const nowhere = join(tmpdir(), 'deploy-audit-tests-no-such-file');
 Object.assign(process.env, {

@@ -17,6 +17,8 @@ interface Source {
 }
 
 const KUBERNETES = { kit: 'kubernetes', conda: ['kubernetes-server', 'kubernetes-client', 'etcd'] };
+// conda-forge's prometheus comes without promtool.
+const PROMETHEUS = { kit: 'promtool', debian: ['promtool', 'prometheus'] };
 const helm = (release: string): Source => ({
   kit: `helm-${parseInt(release)}`,
   conda: [`kubernetes-helm=${release}`],
@@ -37,8 +39,8 @@ const TOOLS = {
   aws: { kit: 'awscli', conda: ['awscli'] },
   openssl: { kit: 'openssl', conda: ['openssl'], version: 'version' },
   nginx: { kit: 'nginx', conda: ['nginx'], version: '-v' },
-  // conda-forge's prometheus comes without it.
-  promtool: { kit: 'promtool', debian: ['promtool', 'prometheus'] },
+  prometheus: PROMETHEUS,
+  promtool: PROMETHEUS,
 } satisfies Record<string, Source>;
 
 export type Tool = keyof typeof TOOLS;

@@ -81,6 +81,7 @@ export type Features = ReturnType<typeof openFeatures>;
 export function openFeatures({ sources, store, acknowledgements, warnings, site, serving, onDemand, helm }: Services) {
   const { repository, archive, access, workloads, collector } = sources;
   const settings = (): Settings => sources.configuration.settings;
+  const tools = (): Settings['links'] => settings().links;
   const valueFor: Configuration['valueFor'] = (id, key) => sources.configuration.valueFor(id, key);
   const { revisions } = collector;
   const corrections = archive?.corrections ?? null;
@@ -115,6 +116,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     ...planPages({ ...fleet, settings }),
     runPage({
       repository,
+      tools,
       notice: acknowledgedSection,
       jobReason,
       diagnosis: diagnosis.ofRun,
@@ -124,6 +126,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     changesPage(fleet),
     incidentPage({
       ...fleet,
+      tools,
       keptDiagnosis: diagnosis.keptFor,
       matrixAt: (at, scope) => matrixExcerpt(matrix, at, scope),
     }),

@@ -149,13 +149,7 @@ describe('node pools', () => {
   it('give the metric a sample only while their health is known', () => {
     const samples = (objects) => {
       const moment = holding('nodepools', objects).store.moment();
-      const input = {
-        fleet: moment.fleet(),
-        ci: moment.ci.status,
-        demo: false,
-        warnings: [],
-        waitingAlerts: new Map(),
-      };
+      const input = { moment, demo: false, warnings: [], waitingAlerts: new Map() };
       return [...metricsText(input)].join('').match(/^deploy_audit_cell_health.*/gm);
     };
     expect(samples([notJoining])).toEqual([

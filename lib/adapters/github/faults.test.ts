@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHttpProxy } from '@/e2e/harness/corporate-proxy';
 import { startGitHub } from '@/e2e/harness/github-stand-in';
@@ -138,4 +141,31 @@ test('a token with a line break is refused without being quoted', async () => {
   const { status } = await follow(open({ env: { STAND_IN_TOKEN: `${github.token}\nsecond` } }));
   expect(status.faults).toMatchObject([{ kind: 'bad-token' }]);
   expect(JSON.stringify(status)).not.toContain(github.token);
+});
+
+test("a token's file is followed as it appears, is rewritten, and expires", async () => {
+  const { github, open, follow } = await withFailedDeploy();
+  const dir = mkdtempSync(join(tmpdir(), 'deploy-audit-token-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const file = join(dir, 'token');
+  const source = await follow(open({ env: { STAND_IN_TOKEN_FILE: file } }));
+  expect(source.status.faults).toMatchObject([{ kind: 'no-token', fix: expect.stringContaining('TOKEN_FILE names') }]);
+
+  for (const [text, token, encoding] of [
+    [`${github.token}\n`, github.token, 'utf8'],
+    ['', github.token, 'utf8'],
+    ['\uFEFFghs_second\r\n', 'ghs_second', 'utf16le'],
+  ] as const) {
+    writeFileSync(file, text, encoding);
+    github.token = token;
+    expect((await follow(source, MINUTE)).status).toMatchObject({ state: 'live', faults: [] });
+  }
+  expect(github.requests.map(({ status }) => status)).not.toContain(401);
+  expect(source.jobs).toMatchObject([{ logMissing: null }]);
+
+  github.token = 'ghs_third';
+  const { faults } = (await follow(source)).status;
+  expect(faults).toMatchObject([{ kind: 'bad-token', fix: expect.stringContaining('read again by itself') }]);
+  writeFileSync(file, github.token);
+  expect((await follow(source)).status).toMatchObject({ state: 'live', faults: [] });
 });

@@ -32,21 +32,26 @@ function howToGive(tokenEnv: string | undefined): string {
     : `Set GITHUB_TOKEN to a token ${PERMISSION} or run \`gh auth login\`, and start again.`;
 }
 
-export function noToken(tokenEnv: string | undefined): CiFault {
+const howToFill = (variable: string): string =>
+  `Write a token ${PERMISSION} to the file that ${variable} names. It is read again by itself.`;
+
+export function noToken(tokenEnv: string | undefined, fileVariable: string | null): CiFault {
   return {
     kind: 'no-token',
     detail:
       'There is no GitHub token, so we have 60 requests an hour: no logs and no causes of failures, ' +
       'little history, and changes show minutes late.',
-    fix: howToGive(tokenEnv),
+    fix: fileVariable
+      ? `The token's file is missing, empty or unreadable. ${howToFill(fileVariable)}`
+      : howToGive(tokenEnv),
   };
 }
 
-export function badToken({ origin }: Token, why: string): CiFault {
+export function badToken({ origin, inFile }: Token, why: string): CiFault {
   return {
     kind: 'bad-token',
     detail: `The GitHub token from ${origin} ${why}.`,
-    fix: origin === GH_COMMAND ? 'Run `gh auth login`.' : howToGive(origin),
+    fix: origin === GH_COMMAND ? 'Run `gh auth login`.' : inFile ? howToFill(origin) : howToGive(origin),
   };
 }
 

@@ -8,7 +8,7 @@ import { type Poll, Poller } from './poller';
 import { Quota } from './quota';
 import { type OpenEvidence, RunStore } from './run-store';
 import type { GitHubSettings } from './settings';
-import { findToken, type Token } from './token';
+import { fileVariable, findToken, type Token } from './token';
 import { type DEADLINES, Transport } from './transport';
 
 /** With a poll's own time on top, a change shows within 30 s. */
@@ -113,13 +113,15 @@ export class GitHubSource implements CiSource {
     return pause;
   }
 
-  /** Looks for a token again where there was none that works: `gh auth login` needs no restart. */
+  /** Looks for a token again if it is in a file, or if there was none that works: a new one needs no restart. */
   private async connect(): Promise<Poller> {
     const { session, store, quota, transport, now } = this;
-    if (session?.token && this.outcome.faults[0]?.kind !== 'bad-token') return session.poller;
+    const works = session?.token && this.outcome.faults[0]?.kind !== 'bad-token';
+    if (works && !session.token?.inFile) return session.poller;
     const { settings, env } = this.needs;
     const token = await findToken(settings, env);
-    if (session && session.token?.value === token?.value) return session.poller;
+    // A file is empty for a moment while it is rewritten.
+    if (session && (session.token?.value === token?.value || (works && !token))) return session.poller;
     quota.forget();
     const client = new GitHubClient({ ...settings, token, transport, quota });
     const poller = new Poller({ ...settings, client, store, quota, now, onProgress: () => this.announce() });
@@ -128,7 +130,8 @@ export class GitHubSource implements CiSource {
   }
 
   private withTokenFault(faults: CiFault[]): CiFault[] {
-    return this.session?.token ? faults : [...faults, noToken(this.needs.settings.tokenEnv)];
+    const { tokenEnv } = this.needs.settings;
+    return this.session?.token ? faults : [...faults, noToken(tokenEnv, fileVariable(tokenEnv, this.needs.env))];
   }
 
   private announce(): void {

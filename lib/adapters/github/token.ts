@@ -1,3 +1,4 @@
+import { MIB, readText } from '@/lib/adapters/files/read-text';
 import { runProgram } from '@/lib/adapters/login/run-program';
 import { type GitHubSettings, webHostOf } from './settings';
 
@@ -5,11 +6,19 @@ export interface Token {
   value: string;
   /** Where it came from: a variable's name, or the command. */
   origin: string;
+  /** It is from the file that the variable names, and may be replaced at any time. */
+  inFile?: boolean;
 }
 
 export const GH_COMMAND = '`gh auth token`';
 
-/** With `tokenEnv`, that variable and nothing else. */
+/** The variable that names a token's file, if it is set. Messages name it and not its value, which may be a token. */
+export function fileVariable(tokenEnv: string | undefined, env: NodeJS.ProcessEnv): string | null {
+  const name = `${tokenEnv ?? 'GITHUB_TOKEN'}_FILE`;
+  return env[name] ? name : null;
+}
+
+/** With `tokenEnv`, that variable or its file, and nothing else. */
 export async function findToken(
   { apiUrl, tokenEnv }: Pick<GitHubSettings, 'apiUrl' | 'tokenEnv'>,
   env: NodeJS.ProcessEnv,
@@ -17,6 +26,11 @@ export async function findToken(
   for (const origin of tokenEnv ? [tokenEnv] : ['GITHUB_TOKEN', 'GH_TOKEN']) {
     const value = env[origin]?.trim();
     if (value) return { value, origin };
+  }
+  const origin = fileVariable(tokenEnv, env);
+  if (origin) {
+    const value = (await readText(env[origin] as string, MIB).catch(() => '')).trim();
+    return value ? { value, origin, inFile: true } : null;
   }
   if (tokenEnv) return null;
   // Naming the host keeps one server's token from another.

@@ -6,14 +6,14 @@ import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { formsOf, rowsIn } from '@/lib/server/pages.fixture';
 import { incidentPage } from './page';
 
-async function setUp(yaml = clustersYaml()) {
+async function setUp(yaml = clustersYaml(), tools = []) {
   const repository = new TestRepository();
   onTestFinished(() => repository.remove());
   const first = repository.commit('Begin', { 'clusters.yaml': yaml });
   const last = repository.commit('Scale faster', { 'modules/keda/values.yaml': 'a' });
   const fleet = await fleetOf(repository.clustersFile);
   const matrixAt = () => ({ kind: 'list', items: [] });
-  const page = incidentPage({ ...fleet.dashboard, keptDiagnosis: () => null, matrixAt });
+  const page = incidentPage({ ...fleet.dashboard, keptDiagnosis: () => null, matrixAt, tools: () => tools });
   return { ...fleet, first, last, report: formsOf(fleet.dashboard, page).paper };
 }
 
@@ -60,4 +60,21 @@ it('keeps the failures, the rollbacks and the newest in a picture with no room f
   const drawn = JSON.stringify(panels.find(({ columns }) => columns?.[0].group === 'What was deployed'));
   for (const kept of ['"rollback"', '"failed"', 'extra-49', 'runner image 2.2.0']) expect(drawn).toContain(kept);
   expect(drawn).not.toContain('extra-10');
+});
+
+it('links to other tools with its window, once for each cluster in scope where a tool takes one', async () => {
+  const { deployAll, first, report } = await setUp(
+    'clusters: { staging-a: {}, prod-a: { modules: [keda] }, prod-b: {} }',
+    [
+      { name: 'Graphs', url: 'https://g.example/d?c={{cluster}}&from={{fromMs}}' },
+      { name: 'Pages', url: 'https://p.example/?until={{to}}' },
+    ],
+  );
+  const to = deployAll('prod-a', first);
+  const page = await report({ environment: 'prod', from: isoTime(to - 600), to: isoTime(to) });
+  const graphs = (label) => ({ label, href: `https://g.example/d?c=${label}&from=${to - 600}000` });
+  expect(partOf(page, 'This window in other tools').blocks[0].items).toEqual([
+    { name: 'Graphs', text: [graphs('prod-a'), ', ', graphs('prod-b')] },
+    { name: 'Pages', text: [{ label: 'Open', href: `https://p.example/?until=${encodeURIComponent(isoTime(to))}` }] },
+  ]);
 });

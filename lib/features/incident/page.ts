@@ -6,13 +6,15 @@ import { countsAsDeploy, isFailure } from '@/lib/core/audit-log/run';
 import { topByRank } from '@/lib/core/collections/lists';
 import { unrecordedTable } from '@/lib/core/display/unrecorded-table';
 import { ciNote } from '@/lib/core/display/witness-notes';
-import { type Block, type Document, section, type Section, type Table } from '@/lib/core/document/document';
+import { type Block, type Document, list, section, type Section, type Table } from '@/lib/core/document/document';
 import { definePage, type Page, type PageContext } from '@/lib/core/document/page';
+import { spansListed } from '@/lib/core/document/rich-text';
 import { badRequest } from '@/lib/core/errors/errors';
 import type { FleetNeeds } from '@/lib/core/feature/feature';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { byHandSentence, unrecordedIn } from '@/lib/core/fleet/unrecorded';
 import { withQuery } from '@/lib/core/pages/links';
+import { isPerCluster, type Tool, toolAddress } from '@/lib/core/pages/tool-links';
 import { listed } from '@/lib/core/text/words';
 import { DAY, formatUtc, HOUR, isoTime, MINUTE, type Seconds } from '@/lib/core/time/time';
 import { deployedTable, shippedTable } from './deployed';
@@ -24,6 +26,7 @@ const USUAL_LENGTH = 6 * HOUR;
 const MOST_RUNS = 600;
 const MOST_ROWS = 60;
 const MOST_GAPS = 6;
+const MOST_LINKS = 20;
 
 const incidentQuery = z.object({
   ...rangeQuery.shape,
@@ -37,6 +40,7 @@ type Scope = Pick<IncidentQuery, 'environment' | 'cluster'>;
 
 interface IncidentNeeds extends FleetNeeds {
   keptDiagnosis: KeptDiagnosis;
+  tools: () => Tool[];
   matrixAt: (at: Seconds | null, scope: Scope) => Block;
 }
 
@@ -60,6 +64,15 @@ function notWatchedNote(clusters: string[], ends: FleetMoment[]): string | false
   return (
     unwatched.length > 0 && `Changes by hand may be missing${where}: the workloads weren't being watched throughout.`
   );
+}
+
+function toolsSections(tools: Tool[], clusters: string[], window: TimeRange): Section[] {
+  const items = tools.map((tool) => {
+    const labels = isPerCluster(tool) ? clusters : ['Open'];
+    const links = labels.map((label) => ({ label, href: toolAddress(tool, label, window) }));
+    return { name: tool.name, text: spansListed(links, MOST_LINKS) };
+  });
+  return items.length ? [section({ title: 'This window in other tools', notPictured: true }, list(items))] : [];
 }
 
 function incidentDocument(needs: IncidentNeeds, query: IncidentQuery, { moment, paper }: PageContext): Document {
@@ -113,6 +126,7 @@ function incidentDocument(needs: IncidentNeeds, query: IncidentQuery, { moment, 
       tableSection('What else was wrong in the clusters', unrecordedOf(false)),
       tableSection('What was deployed', deployedTable(told, window)),
       tableSection('What that shipped', shippedTable(told, window)),
+      ...toolsSections(needs.tools(), clusters, window),
       matrix('before', from),
       matrix('after', end),
     ],

@@ -13,8 +13,7 @@ interface MetricsNeeds {
 export function metricsFeature({ store, warnings, site, waitingAlerts }: MetricsNeeds): Feature {
   function answer(): TextBody {
     const text = metricsText({
-      fleet: store.moment().fleet(),
-      ci: store.moment().ci.status,
+      moment: store.moment(),
       demo: site.demo,
       warnings: warnings.all,
       waitingAlerts: waitingAlerts(),

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '@/e2e/harness/tools';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
@@ -11,8 +12,7 @@ const promtool = findTool('promtool');
 const scrape = ({ dashboard }) =>
   [
     ...metricsText({
-      fleet: dashboard.store.moment().fleet(),
-      ci: dashboard.store.moment().ci.status,
+      moment: dashboard.store.moment(),
       demo: false,
       warnings: [],
       waitingAlerts: new Map([['ops', 2]]),
@@ -56,9 +56,44 @@ test('a cluster that was never read has no sample that could pass for healthy', 
 test("the series don't grow with history", () => {
   const fleet = testFleet();
   fleet.write(full(START).events);
-  const before = samples(scrape(fleet)).length;
-  for (let n = 1; n < 20; n++) fleet.write(step('arc', START + n * HOUR, n % 2 === 0, 'prod', `${1_000_000 + n}`));
-  expect(samples(scrape(fleet))).toHaveLength(before);
+  const counts = [];
+  for (let n = 1; n < 30; n++) {
+    fleet.write(step('arc', START + n * HOUR, n % 2 === 0, 'prod', `${1_000_000 + n}`));
+    counts[n] = samples(scrape(fleet)).length;
+  }
+  expect(counts[29]).toBe(counts[9]);
+  const commits = scrape(fleet).match(/(?<=^deploy_audit_deploy_start.*commit=")\d+/gm);
+  expect(commits).toEqual(Array.from({ length: 10 }, (_, n) => `${1_000_029 - n}`));
+});
+
+test('a deploy has no result while it runs or is stale, and its start stays the same series when it ends', () => {
+  const fleet = testFleet();
+  const deploys = () => samples(scrape(fleet)).filter((line) => line.includes('run="'));
+  const events = step('arc', START, true);
+  fleet.write(events.slice(0, 2));
+  const [{ id }] = fleet.dashboard.store.moment().runs({ limit: 1 }).runs;
+  const labels = `cluster="prod",environment="prod",run="${id}",subject="arc",commit="aaaaaaa"`;
+  const start = `deploy_audit_deploy_start_timestamp_seconds{${labels}} ${events[1].at}`;
+  expect(deploys()).toEqual([]);
+  fleet.wait(120);
+  expect(deploys()).toEqual([start]);
+  fleet.wait(2 * HOUR);
+  expect(deploys()).toEqual([start]);
+  fleet.write(events.slice(2));
+  const end = `deploy_audit_deploy_end_timestamp_seconds{${labels},result="failed"} ${events[2].at}`;
+  expect(deploys()).toEqual([start, end]);
+});
+
+test("the overlay's PrometheusRule is made from the example rules", async () => {
+  const groups = readFileSync('deploy/alert-rules.yaml', 'utf8').replace(/^#.*\n/gm, '');
+  const rule = `# Made from ../alert-rules.yaml: edit that, and run \`npx vitest run lib/features/metrics --update\`.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: deploy-audit
+spec:
+${groups.replace(/^(?=.)/gm, '  ')}`;
+  await expect(rule).toMatchFileSnapshot(resolve('deploy/osdc/prometheus-rule.yaml'));
 });
 
 test('the example rules and the docs name the metrics that there are', () => {

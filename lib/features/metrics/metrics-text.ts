@@ -1,14 +1,22 @@
-import { timeOf } from '@/lib/core/audit-log/run';
+import { countsAsDeploy, isInFlight, type Run, subjectOf, timeOf } from '@/lib/core/audit-log/run';
+import { jobRunId } from '@/lib/core/audit-log/run-id';
 import { isReadable } from '@/lib/core/catalogue/cluster';
-import type { CiStatus } from '@/lib/core/ci/job-source';
+import { deployStepOf } from '@/lib/core/ci/outcomes';
 import { URGENT_KINDS } from '@/lib/core/fleet/finding-kinds';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
-import type { Cell, ClusterState, Fleet } from '@/lib/core/fleet/fleet';
-import { gaugeHeader, type Sample, sampleLines, withLabels } from './exposition';
+import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
+import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { shortCommit } from '@/lib/core/git/commit';
+import { MINUTE } from '@/lib/core/time/time';
+import { gaugeHeader, type Labels, type Sample, sampleLines, withLabels } from './exposition';
+
+/** Per cluster. Prometheus keeps the earlier ones that it has scraped. */
+const RECENT_DEPLOYS = 10;
+/** By then a run's first records and its job have met. Until they do, its id may change. */
+const SETTLED_AFTER = 2 * MINUTE;
 
 export interface MetricsInput {
-  fleet: Fleet;
-  ci: CiStatus;
+  moment: FleetMoment;
   demo: boolean;
   warnings: readonly string[];
   /** Per webhook. */
@@ -33,13 +41,13 @@ const labelsOf = ({ id, environment }: ClusterState): string => withLabels('', {
 
 function perCluster(name: string, help: string, of: (cluster: ClusterState, input: MetricsInput) => Sample[]): Metric {
   return gauge(name, help, (name, input) =>
-    input.fleet.clusters.map((cluster) => sampleLines(name, labelsOf(cluster), of(cluster, input))),
+    input.moment.fleet().clusters.map((cluster) => sampleLines(name, labelsOf(cluster), of(cluster, input))),
   );
 }
 
 function perCell(name: string, help: string, of: (cell: Cell) => Sample[]): Metric {
-  return gauge(name, help, (name, { fleet }) =>
-    fleet.clusters.map((cluster) => {
+  return gauge(name, help, (name, { moment }) =>
+    moment.fleet().clusters.map((cluster) => {
       const shared = labelsOf(cluster);
       return cluster.cells
         .map((cell) => sampleLines(name, withLabels(shared, { module: cell.module }), of(cell)))
@@ -48,7 +56,21 @@ function perCell(name: string, help: string, of: (cell: Cell) => Sample[]): Metr
   );
 }
 
-// No label holds a commit, a user or a run, so the number of series depends on the fleet and never on its history.
+// Prometheus never forgets a series, so a deploy whose labels changed would be marked twice on a graph. A job is known
+// before its records are, and so gives the id and the start.
+const lastingId = ({ id, cluster, ci }: Run): string => (ci ? jobRunId(cluster, ci) : id);
+const lastingStart = ({ startedAt, ci }: Run): number => (ci && deployStepOf(ci)?.startedAt) ?? startedAt;
+
+function perDeploy(name: string, help: string, of: (run: Run, labels: Labels) => Sample[]): Metric {
+  return perCluster(name, help, ({ id }, { moment }) =>
+    moment
+      .runs({ cluster: id, where: countsAsDeploy, limit: RECENT_DEPLOYS })
+      .runs.filter((run) => run.status !== 'running' || moment.asOf - run.startedAt >= SETTLED_AFTER)
+      .flatMap((run) => of(run, { run: lastingId(run), subject: subjectOf(run), commit: shortCommit(run.commit) })),
+  );
+}
+
+// The number of series depends on the fleet and never on its history.
 // Where we know nothing there is no sample: a zero would read as good news.
 const METRICS: Metric[] = [
   perCluster('cluster_up', "Whether the cluster's audit log can be read.", ({ access }) => [
@@ -60,7 +82,7 @@ const METRICS: Metric[] = [
   perCluster(
     'cluster_data_age_seconds',
     "Time since the cluster's data was last known to be current.",
-    ({ observedAt }, { fleet }) => (observedAt === null ? [] : [[fleet.asOf - observedAt]]),
+    ({ observedAt }, { moment }) => (observedAt === null ? [] : [[moment.asOf - observedAt]]),
   ),
   perCluster('open_failures', 'Failed runs that nothing has fixed yet.', ({ observedAt, failures }) =>
     observedAt === null ? [] : [[failures.length]],
@@ -71,8 +93,8 @@ const METRICS: Metric[] = [
       { state },
     ]),
   ),
-  perCluster('deploys_waiting', 'CI jobs that have yet to begin, by what they wait for.', ({ waiting }, { ci }) =>
-    (ci.readAt === null ? [] : ['approval', 'queue']).map((reason) => [
+  perCluster('deploys_waiting', 'CI jobs that have yet to begin, by what they wait for.', ({ waiting }, { moment }) =>
+    (moment.ci.status.readAt === null ? [] : ['approval', 'queue']).map((reason) => [
       waiting.filter((job) => job.reason === reason).length,
       { reason },
     ]),
@@ -82,6 +104,13 @@ const METRICS: Metric[] = [
       const count = cluster.findings.filter((finding) => finding.urgent && finding.kind === kind).length;
       return count > 0 || presenceOf(cluster, kind) === 'absent' ? [[count, { kind }]] : [];
     }),
+  ),
+  // A start has no result: Prometheus would keep the series that said "running", and a graph would mark it for ever.
+  perDeploy('deploy_start_timestamp_seconds', 'When a recent deploy began.', (run, labels) => [
+    [lastingStart(run), labels],
+  ]),
+  perDeploy('deploy_end_timestamp_seconds', 'When a recent deploy ended, or was last heard of.', (run, labels) =>
+    isInFlight(run.status) ? [] : [[run.finishedAt ?? run.lastActivityAt, { ...labels, result: run.status }]],
   ),
   perCell('cell_state', "Always 1; the label is the module's state on the cluster.", ({ state }) => [[1, { state }]]),
   perCell('cell_health', "Always 1; the label is how the module's workloads are, where that is known.", ({ health }) =>
@@ -93,8 +122,10 @@ const METRICS: Metric[] = [
   perCell('cell_drift', 'Always 1; the label compares the last good version with the baseline.', ({ drift }) =>
     drift ? [[1, { drift }]] : [],
   ),
-  single('github_data_age_seconds', "Time since CI's jobs were last known to be current.", ({ fleet, ci }) =>
-    ci.readAt === null ? [] : [[Math.max(0, fleet.asOf - ci.readAt)]],
+  single(
+    'github_data_age_seconds',
+    "Time since CI's jobs were last known to be current.",
+    ({ moment: { asOf, ci } }) => (ci.status.readAt === null ? [] : [[Math.max(0, asOf - ci.status.readAt)]]),
   ),
   single('webhook_waiting_alerts', 'Alerts that have yet to be delivered.', ({ waitingAlerts }) =>
     [...waitingAlerts].map(([webhook, count]) => [count, { webhook }]),

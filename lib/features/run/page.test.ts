@@ -9,6 +9,7 @@ import { attentionHeadline } from '@/lib/features/matrix/headline';
 import { runPage } from './page';
 
 const [A, B, C] = ['aaaaaaa', 'bbbbbbb', 'ccccccc'];
+const tools = () => [{ name: 'Graphs', url: 'https://g.example/d?c={{cluster}}&from={{fromMs}}&to={{toMs}}' }];
 
 function fleet(events, setting = {}, repo = {}) {
   const moment = momentOf(events.flat(), setting);
@@ -30,7 +31,7 @@ function fleet(events, setting = {}, repo = {}) {
   };
   const needs = { store, repository, ...cluster };
   const diagnosis = (scene, context) => diagnosisOfRun(needs, { keptFor: nothing, forPage: nothing }, scene, context);
-  const page = runPage({ repository, notice: nothing, jobReason: nothing, diagnosis, details: [] });
+  const page = runPage({ repository, tools, notice: nothing, jobReason: nothing, diagnosis, details: [] });
   const idOf = (filter) => moment.runs({ limit: 1, ...filter }).runs[0].id;
   const story = (filter) => page.document({ id: idOf(filter) }, { moment });
   const section = async (filter, title) => (await story(filter)).blocks.find((one) => one.title === title).blocks;
@@ -108,4 +109,15 @@ test('a step at 52 minutes of a usual 4 is overdue, and says when it turns stale
 
   const slow = after(8);
   expect([(await slow.story({})).mark, slow.cards()[0].kind, wordOf(slow)]).toEqual(['running', 'running', 'running']);
+});
+
+test("another tool's window has half an hour on each side, and follows a run that goes on", async () => {
+  const windowOf = async (outcome) => {
+    const { story, moment } = fleet([step('arc', 0, outcome)], { now: 600 });
+    const { searchParams } = new URL((await story({})).links.find(({ label }) => label === 'Graphs').href);
+    const minutes = (name) => Math.round((Number(searchParams.get(name)) / 1000 - (moment.asOf - 600)) / 60);
+    return [searchParams.get('c'), minutes('from'), minutes('to')];
+  };
+  expect(await windowOf('failed')).toEqual(['staging', -30, 31]);
+  expect(await windowOf('killed')).toEqual(['staging', -30, 40]);
 });

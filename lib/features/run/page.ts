@@ -27,7 +27,8 @@ import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isOverdue } from '@/lib/core/fleet/overdue';
 import type { Repository } from '@/lib/core/git/repository';
 import { runPath, withQuery } from '@/lib/core/pages/links';
-import { formatDuration, formatUtc, isoTime } from '@/lib/core/time/time';
+import { type Tool, toolAddress } from '@/lib/core/pages/tool-links';
+import { formatDuration, formatUtc, isoTime, MINUTE } from '@/lib/core/time/time';
 import { runQuery } from './api';
 import { shippedSection, suspectsSection } from './changes';
 import { elsewhereSection } from './elsewhere';
@@ -35,8 +36,12 @@ import { runHeading, runSummary } from './heading';
 import { outcomeSection } from './outcome';
 import { stepsSection } from './steps';
 
+/** Another tool's window shows how things were before a run, and what followed it. */
+const MARGIN = 30 * MINUTE;
+
 export interface RunNeeds {
   repository: Repository;
+  tools: () => Tool[];
   /** What other features tell of a run: above all else, why it failed, and among its details. */
   notice: SectionWriter;
   jobReason: (scene: RunScene) => Reason | null;
@@ -124,6 +129,12 @@ function linksOf({ run, attempt }: RunScene, { paper }: PageContext): LinkSpan[]
   ];
 }
 
+function toolLinks(tools: Tool[], { run, moment: { asOf } }: RunScene): LinkSpan[] {
+  const end = run.status === 'running' ? asOf - (asOf % MINUTE) : run.lastActivityAt;
+  const window = { from: run.startedAt - MARGIN, to: end + MARGIN };
+  return tools.map((tool) => ({ label: tool.name, href: toolAddress(tool, run.cluster, window) }));
+}
+
 /** Below a run in trouble, a detail shows only its title, unless it is trouble too. */
 function receded(one: Section | null): Section | null {
   return !one || one.alarming ? one : { ...one, folded: true, width: undefined };
@@ -154,7 +165,7 @@ async function runDocument(needs: RunNeeds, scene: RunScene, context: PageContex
     heading: leading ? `${leading.title}.` : heading,
     mark: leading ? CARD_MARKS[leading.kind] : glyphOf(overdue ? 'overdue' : status),
     lead: [...(leading ? [`${heading} `] : []), ...summary, ...noWhy],
-    links: [...linksOf(scene, context), ...(healthLink ? [healthLink] : [])],
+    links: [...linksOf(scene, context), ...(healthLink ? [healthLink] : []), ...toolLinks(needs.tools(), scene)],
     acknowledge: url ? { url, done: Boolean(problem.acknowledged) } : undefined,
     blocks: blocksOf(
       (isCalm || !problem) && findings,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { githubSettings } from '@/lib/adapters/github/settings';
 import { childOf, errorAt, isBlank, toData, type YamlNode } from '@/lib/adapters/yaml/tree';
 import { repoSettings } from '@/lib/core/git/settings';
+import { toolSettings } from '@/lib/core/pages/tool-links';
 import { duration } from '@/lib/core/time/duration-setting';
 import { HOUR } from '@/lib/core/time/time';
 import { versionSettings } from '@/lib/core/versions/settings';
@@ -24,6 +25,7 @@ export const settingsSchema = z.strictObject({
   ...diagnosisSettings,
   ...liveStateSettings,
   ...alertSettings,
+  ...toolSettings,
 });
 
 /** The `dashboard` section. */

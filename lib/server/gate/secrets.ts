@@ -25,14 +25,13 @@ async function takeSecret(name: string, env: Env): Promise<string | undefined> {
 }
 
 /** One token a line, or separated by commas; `#` starts a comment. */
-function parseTokens(text: string): string[] {
-  const tokens = text
+async function takeTokens(name: string, env: Env): Promise<string[]> {
+  const tokens = ((await takeSecret(name, env)) ?? '')
     .replace(/(^|\s)#.*/g, '')
     .split(/[\s,]+/)
     .filter(Boolean);
   const weak = tokens.findIndex((token) => token.length < LEAST_LENGTH || !/^[!-~]+$/.test(token));
-  if (weak >= 0)
-    throw new UsageError(`Token ${weak + 1} of DEPLOY_AUDIT_TOKENS is too short, or not ASCII. ${MAKE_ONE}`);
+  if (weak >= 0) throw new UsageError(`Token ${weak + 1} of ${name} is too short, or not ASCII. ${MAKE_ONE}`);
   return tokens;
 }
 
@@ -44,6 +43,10 @@ export async function takeGateSecrets(env: Env): Promise<GateSecrets> {
   return {
     sessionSecret,
     clientSecret: await takeSecret('DEPLOY_AUDIT_OIDC_CLIENT_SECRET', env),
-    tokens: parseTokens((await takeSecret('DEPLOY_AUDIT_TOKENS', env)) ?? ''),
+    // A ServiceMonitor sends a Secret's key whole, so its token can't stand in the list.
+    tokens: [
+      ...(await takeTokens('DEPLOY_AUDIT_TOKENS', env)),
+      ...(await takeTokens('DEPLOY_AUDIT_SCRAPE_TOKEN', env)),
+    ],
   };
 }
