@@ -1,12 +1,14 @@
+import { BASE } from '@/lib/core/audit-log/event';
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import { tracerOf } from '@/lib/core/git/fix-tracer';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
+import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
-import { commitOn, distinctCommits, type ModuleChange, moduleChange, type Planning, withCompanions } from './changes';
+import { commitOn, distinctCommits, droppedModule, type ModuleChange, moduleChange, type Planning, withCompanions } from './changes';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';
 import {
@@ -53,10 +55,12 @@ function workflowBack(
   planning: Planning,
   cluster: ClusterState,
   targets: Map<string, string>,
+  added: ModuleChange[],
   meant: CommitInfo[],
   isKnown: boolean,
 ): PlanStep[] {
-  const modules = [...targets.keys()];
+  const leaving = added.map(({ module }) => module);
+  const modules = [...targets.keys(), ...leaving];
   const reverts = meant.filter((commit) => standsOnMain(planning, cluster.id, modules, commit));
   const needsRevert = reverts.length > 0 || !isKnown;
   const deploy = clusterWorkflowSteps(planning, cluster, mainBranch(planning), {
@@ -64,21 +68,37 @@ function workflowBack(
     meant: { modules, commits: meant },
     restart: [...targets.values()].some((commit) => restartsListeners(planning, cluster, commit)),
   });
-  if (!needsRevert || !hasCommand(deploy)) return deploy;
+  if (!hasCommand(deploy)) return deploy;
+  const cleanUp = leaving.length
+    ? [look(`No deploy takes ${listed(leaving, 3)} off again: the plan of main then has the clean-up.`, withQuery('/plan', { cluster: cluster.id }))]
+    : [];
+  if (!needsRevert) return [...deploy, ...cleanUp];
   const what = isKnown ? commitNames(reverts, 8) : `what this run changed in ${listed(modules, 3)}`;
-  return [look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`), ...deploy];
+  return [look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`), ...deploy, ...cleanUp];
+}
+
+/** To go back from a module's first deploy is to take it off the list again. Null where no commit of that run listed it. */
+function unlisting(planning: Planning, { id }: ClusterState, { module, runId, commit }: Attempt): ModuleChange | null {
+  const history = planning.fleet.history(id);
+  const base = history?.run(runId)?.attempts.find((one) => one.module === BASE);
+  const before = history && base && goodBefore(history, base);
+  const change = before && droppedModule(planning, id, module, commit, before.commit);
+  return change?.undoes.length ? change : null;
 }
 
 export function wayBack(planning: Planning, cluster: ClusterState, attempts: readonly Attempt[]): WayBack {
   const history = planning.fleet.history(cluster.id);
   const [wanted, own] = [new Map<string, string>(), [] as ModuleChange[]];
+  const added: ModuleChange[] = [];
   const [settled, first] = [[] as string[], [] as string[]];
   for (const attempt of attempts) {
     const { module } = attempt;
     const [before, now] = [history && goodBefore(history, attempt), commitOn(cluster, module)];
     if (now === null) continue;
     if (!before || !isKnownCommit(before.commit)) {
-      first.push(module);
+      const change = before ? null : unlisting(planning, cluster, attempt);
+      if (change) added.push(change);
+      else first.push(module);
       continue;
     }
     const brought = moduleChange(planning, cluster, module, attempt.commit, before.commit);
@@ -90,15 +110,16 @@ export function wayBack(planning: Planning, cluster: ClusterState, attempts: rea
       own.push(brought);
     } else settled.push(module);
   }
-  const meant = distinctCommits(own.flatMap(({ undoes }) => undoes));
+  const meant = distinctCommits([...own, ...added].flatMap(({ undoes }) => undoes));
   const targets = withCompanions(planning, cluster, wanted);
-  const modules = [...targets].flatMap(
+  const moved = [...targets].flatMap(
     ([module, commit]) => moduleChange(planning, cluster, module, commitOn(cluster, module) ?? '', commit) ?? [],
   );
-  if (wanted.size === 0) return { modules, meant, settled, first, byWorkflow: [], byLaptop: [] };
+  const modules = [...moved, ...added];
+  if (wanted.size + added.length === 0) return { modules, meant, settled, first, byWorkflow: [], byLaptop: [] };
 
   const isKnown = own.every(({ change }) => change !== 'unknown');
-  const byWorkflow = workflowBack(planning, cluster, targets, meant, isKnown);
+  const byWorkflow = workflowBack(planning, cluster, targets, added, meant, isKnown);
   const byLaptop = moduleSteps(planning, cluster, {
     targets: wanted,
     words(module, hash) {

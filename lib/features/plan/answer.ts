@@ -88,7 +88,7 @@ export function undoAnswer(needs: PlanNeeds, moment: FleetMoment, run: Run): Ans
   const cluster = moment.state(run.cluster) as ClusterState;
   const plan = undoPlanOf(planningAt(needs, moment), cluster, run);
   const { meant, settled, first, pending } = plan;
-  const modules = modulesOf(plan, 'changed', 'unknown');
+  const modules = modulesOf(plan, 'changed', 'dropped', 'unknown');
   const [unclear] = plan.clusters.flatMap((one) => one.modules.filter(({ change }) => change === 'unknown'));
   const others = undoesOf(plan.clusters).filter((commit) => !meant.includes(commit));
   const nothing =

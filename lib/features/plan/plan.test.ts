@@ -301,6 +301,21 @@ describe('the undoing of a run', () => {
     });
   });
 
+  test('that turned a module on is a revert, and then a clean-up', async () => {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Enable a sandbox (#1)', clustersFile({ lists: { [UW1]: [...MODULES, 'sandbox'] } }));
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(UW1, tip);
+    expect(await fleet.plan({ undo: fleet.lastRun(UW1) })).toMatchObject({
+      summary: `Going back would undo #1 in sandbox on ${UW1}.`,
+      steps: [
+        { purpose: expect.stringMatching(/^Revert #1 on main/) },
+        { line: dispatch(UW1) },
+        { purpose: expect.stringContaining('No deploy takes sandbox off again') },
+      ],
+    });
+  });
+
   test('that changed nothing is nothing', async () => {
     const { git, start } = osdcRepository();
     const tip = git.commit('Explain (#1)', { 'docs/a.md': 'x' });
