@@ -199,7 +199,13 @@ function mayStillRun(planning: Planning, cluster: ClusterState, { module, state,
   return leftBehind === 'not-seen' ? planning.fleet.asOf - timeOf(good) < REMEMBERED_FOR : leftBehind === 'present';
 }
 
-export function droppedModule({ facts }: Planning, cluster: string, module: string, from: string, to: string): ModuleChange {
+export function droppedModule(
+  { facts }: Planning,
+  cluster: string,
+  module: string,
+  from: string,
+  to: string,
+): ModuleChange {
   const [ships = [], undoes = []] = facts
     ? switchers(facts, cluster, module, from, to).map((commits) => commits.map((commit) => facts.info(commit)))
     : [];

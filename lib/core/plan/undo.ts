@@ -8,7 +8,15 @@ import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
-import { commitOn, distinctCommits, droppedModule, type ModuleChange, moduleChange, type Planning, withCompanions } from './changes';
+import {
+  commitOn,
+  distinctCommits,
+  droppedModule,
+  type ModuleChange,
+  moduleChange,
+  type Planning,
+  withCompanions,
+} from './changes';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';
 import {
@@ -70,11 +78,20 @@ function workflowBack(
   });
   if (!hasCommand(deploy)) return deploy;
   const cleanUp = leaving.length
-    ? [look(`No deploy takes ${listed(leaving, 3)} off again: the plan of main then has the clean-up.`, withQuery('/plan', { cluster: cluster.id }))]
+    ? [
+        look(
+          `No deploy takes ${listed(leaving, 3)} off again: the plan of main then has the clean-up.`,
+          withQuery('/plan', { cluster: cluster.id }),
+        ),
+      ]
     : [];
   if (!needsRevert) return [...deploy, ...cleanUp];
   const what = isKnown ? commitNames(reverts, 8) : `what this run changed in ${listed(modules, 3)}`;
-  return [look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`), ...deploy, ...cleanUp];
+  return [
+    look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`),
+    ...deploy,
+    ...cleanUp,
+  ];
 }
 
 /** To go back from a module's first deploy is to take it off the list again. Null where no commit of that run listed it. */
