@@ -24,7 +24,17 @@ import {
 } from './changes';
 import { type Obstacle, obstaclesOn, obstaclesOnStaging, rankOf } from './obstacles';
 import { removalSteps } from './removal';
-import { commitNames, fullDeploySteps, hasCommand, holdStep, look, moduleSteps, waitStep, workflowStep } from './steps';
+import {
+  commitNames,
+  datedSteps,
+  fullDeploySteps,
+  hasCommand,
+  holdStep,
+  look,
+  moduleSteps,
+  waitStep,
+  workflowStep,
+} from './steps';
 import { type Branch, serves, takesLaptop, workflowOn } from './workflows';
 
 export interface ClusterPlan {
@@ -210,6 +220,7 @@ function deploySteps(planning: Planning, clusters: ClusterPlan[], request: PlanR
   };
   return [
     ...due.flatMap(({ state }) => stops.get(state) ?? []),
+    ...states(ready).flatMap((state) => datedSteps(planning, state)),
     ...states(ready).flatMap((state) =>
       state.inFlight
         .filter(isSilent)

@@ -66,7 +66,7 @@ export function removalSteps(
     staying.push(module);
     kept.push(
       look(
-        `Don't remove ${module} from ${cluster.id}: ${listed(users, 3)} may still need it. No deploy updates it now, so consider listing it again.`,
+        `Don't remove ${module} from ${cluster.id}: ${listed(users, 3)} may still need it. No deploy updates it now: list it again, unless another module has taken over its objects.`,
       ),
     );
   }

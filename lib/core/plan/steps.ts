@@ -84,16 +84,20 @@ export function waitStep({ fleet }: Planning, { id, inFlight, waiting }: Cluster
   return null;
 }
 
+/** Where our last sight of a cluster is old, a deploy may be under way that we know nothing of. */
+export function datedSteps({ fleet }: Planning, cluster: ClusterState): PlanStep[] {
+  if (cluster.observedAt === null || !isDated(cluster, fleet)) return [];
+  const seen = formatShortUtc(cluster.observedAt, fleet.asOf);
+  return [look(`Check that no deploy to ${cluster.id} has begun since ${seen}, when we last saw it.`)];
+}
+
 /** The last check of any steps for one cluster. The past has no commands, since none of them could be run as it was. */
 export function checked(planning: Planning, cluster: ClusterState, steps: PlanStep[]): PlanStep[] {
   const { fleet } = planning;
   if (!hasCommand(steps)) return steps;
   if (fleet.past) return [];
   const wait = waitStep(planning, cluster);
-  if (wait) return [wait];
-  if (cluster.observedAt === null || !isDated(cluster, fleet)) return steps;
-  const seen = formatShortUtc(cluster.observedAt, fleet.asOf);
-  return [look(`Check that no deploy to ${cluster.id} has begun since ${seen}, when we last saw it.`), ...steps];
+  return wait ? [wait] : [...datedSteps(planning, cluster), ...steps];
 }
 
 /** Says what else these changes take back, beside the commits that are `meant`, and where that can't be told. */

@@ -87,10 +87,13 @@ export function workflowOn(planning: Planning, kind: keyof typeof WORKFLOWS, bra
     name,
     clusters.includes(name) ? [name] : clusters.filter((id) => name === 'all' || id.startsWith(`${name.slice(4)}-`)),
   ]);
+  // A group is known only by the prefix of its clusters' names, which proves nothing while some cluster fits no group.
+  const groups = targets.filter(([name]) => name.startsWith('all-'));
+  const isGrouped = clusters.every((id) => groups.some(([, ids]) => ids.includes(id)));
   const address = fleet.clusters.map(({ id }) => fleet.jobs(id)?.at(-1)?.url).find(Boolean);
   return {
     targets: targets
-      .filter(([name, ids]) => ids.length > 1 || ids[0] === name)
+      .filter(([name, ids]) => ids[0] === name || (ids.length > 1 && (name === 'all' || isGrouped)))
       .sort(([a, one], [b, other]) => other.length - one.length || a.length - b.length),
     inputs: Object.keys(inputs),
     line(target, ...switchedOn) {

@@ -162,6 +162,21 @@ describe('the plan of main', () => {
     ]);
   });
 
+  test('ends a merged hotfix with no obstacle, and its deploy is no rollback', async () => {
+    const { git, start } = osdcRepository();
+    git.commit('Stop the leak (#1)', { 'modules/buildkit/a': 'fixed' });
+    const tip = git.commit('Tune keda (#2)', { 'modules/keda/a': 'two' });
+    git.git('checkout', '-qb', 'fix', start);
+    const hotfix = git.commit('Stop the leak', { 'modules/buildkit/a': 'fixed' });
+    git.git('checkout', '-q', 'main');
+    const fleet = await osdcFleet(git, start);
+    fleet.deploy(UW1, 'buildkit', hotfix, { branch: 'fix' });
+    expect(await fleet.plan({ cluster: UW1 })).toMatchObject({ obstacles: [], steps: [{ line: dispatch(UW1) }] });
+    fleet.deployAll(UW1, tip);
+    const { cells } = await fleet.answered(() => fleet.dashboard.store.moment().state(UW1));
+    expect(cells.flatMap(({ flags }) => flags)).not.toContain('rollback');
+  });
+
   test('with no repository says what it needs, and still offers the workflow', async () => {
     const { git, start } = osdcRepository();
     const fleet = await osdcFleet(git, start, { loose: true });
