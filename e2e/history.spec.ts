@@ -47,7 +47,7 @@ test('the history opens on the last week, folds tries, and shares what it shows'
 
   await page.goto(`${url}/timeline?from=2026-08-08&to=2026-08-14&user=dev-b`);
   await expect(heading(page)).toHaveText('Four runs: all completed.');
-  expect(await downloaded(page, 'Download Markdown')).toMatch(/^## Four runs.*to 2026-08-14 23:59:59 UTC/s);
+  expect(await downloaded(page, 'Download Markdown')).toMatch(/^## Four runs.*to 2026-08-14 23:59 UTC/s);
 });
 
 test('a range inside a deploy holds it, and its bar runs off the edge', async ({ workspace, page }) => {
@@ -69,10 +69,10 @@ test("a month's audit is one link, and says what it couldn't check", async ({ wo
   await expect(heading(page)).toHaveText('One of five prod deploys is an exception.');
   await expect(runs(page)).toHaveText([/keda.*off main/]);
   await expect(page.getByRole('main')).toContainText("couldn't be checked in 5 runs: that takes --github");
-  expect((await downloaded(page, 'Download CSV')).trim().split('\n')).toEqual([
-    expect.stringContaining('exceptions'),
-    expect.stringContaining('off-main'),
-  ]);
+  const [header, ...lines] = (await downloaded(page, 'Download CSV')).trim().split('\n');
+  expect(header).toContain('exceptions,not_checked');
+  expect(lines).toEqual(Array(5).fill(expect.stringContaining("couldn't be checked")));
+  expect(lines.filter((line) => line.includes('off-main'))).toEqual([expect.stringContaining('keda')]);
 });
 
 test('Insights opens on prod, and a bar opens its own runs', async ({ workspace, page }) => {

@@ -87,7 +87,7 @@ test.describe('on the sample fleet', () => {
     await expect(details).toBeHidden();
     await page.keyboard.press('Enter');
     await expect(page).toHaveURL(product.url + FAILED_RUN);
-    await expect(page.getByRole('row', { name: /logging never reached/ })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'What runs there' })).toContainText(/Never reached\s*logging/);
     await expect(page.getByRole('region', { name: 'The same commit elsewhere' })).toContainText(
       /core-prod-aws-ew1\s*on its way there now.*core-prod-aws-uw2\s*completed/,
     );

@@ -33,8 +33,9 @@ test("the timeline shows the filters in force, and the rest when they're asked f
 
 test('a rollout is folded in the changes, and opens on its runs', async ({ page }) => {
   await page.goto(`${product.url}/changes`);
-  const fold = page.locator('details', { hasText: /The same, in \d+ earlier runs/ });
-  await fold.locator('summary').tap();
-  await fold.getByRole('link').first().tap();
+  const folded = page.getByRole('row').filter({ hasText: 'The same.' });
+  await expect(folded).toHaveCount(0);
+  await page.getByRole('button', { name: /the same in \d+ earlier runs/ }).tap();
+  await folded.getByRole('link').first().tap();
   await expect(page).toHaveURL(/\/runs\//);
 });

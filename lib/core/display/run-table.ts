@@ -19,7 +19,7 @@ function followUpSpan(followUp: FollowUp): Span {
 export type ListedRun = RunRow & { chips?: string[] };
 
 /** A run's row, under the columns of `runTable`. */
-export function runTableRow(run: ListedRun, showCluster = true): Row {
+export function runTableRow(run: ListedRun, { showCluster = true, filters }: RunTableOptions = {}): Row {
   const { id, subject, detail, status, followUp, length, user, commit, info, branch, chips = [] } = run;
   const side: RichText = isSideBranch(branch) ? [{ chip: branch }, ' '] : [];
   return {
@@ -34,7 +34,7 @@ export function runTableRow(run: ListedRun, showCluster = true): Row {
       ...(showCluster ? [field([clusterLink(run.cluster)])] : []),
       field([{ time: run.startedAt, whole: true, age: true }]),
       field([{ muted: length === null ? '–' : formatDuration(length) }]),
-      field([{ href: withQuery('/timeline', { user }), label: user }]),
+      field([{ href: withQuery('/timeline', { ...filters, user }), label: user }]),
       field([
         { commit, info },
         ' ',
@@ -48,6 +48,8 @@ export function runTableRow(run: ListedRun, showCluster = true): Row {
 interface RunTableOptions {
   folds?: RunFold[];
   showCluster?: boolean;
+  /** The timeline's filters, which a user's link keeps. */
+  filters?: Record<string, string | undefined>;
   empty?: string;
   /** Each stands among the runs, at its time. */
   remarks?: { at: Seconds; row: Row }[];
@@ -65,9 +67,9 @@ export function runTable(runs: ListedRun[], options: RunTableOptions = {}): Tabl
       const folded = fold && {
         key: fold.id,
         label: fold.words,
-        rows: earlier.map((one) => runTableRow(one, showCluster)),
+        rows: earlier.map((one) => runTableRow(one, options)),
       };
-      return { at: run.startedAt, row: { ...runTableRow(run, showCluster), folded } };
+      return { at: run.startedAt, row: { ...runTableRow(run, options), folded } };
     });
   const rows = [...timed, ...remarks].sort((a, b) => b.at - a.at).map(({ row }) => row);
   const columns = [

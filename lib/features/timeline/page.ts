@@ -89,6 +89,8 @@ function timelineDocument(repository: Repository, asked: TimelineQuery, moment: 
   // The default is where the page opens, not a limit: "Older runs" leads on past it.
   const leadsOn =
     opening !== undefined && !audit && oldest && moment.runs({ ...asked, after: oldest, limit: 1 }).runs.length;
+  const { environment, cluster, module, status, commit, branch, exception, range } = asked;
+  const bounds = { from: asked.from ? isoTime(asked.from) : undefined, to: asked.to ? isoTime(asked.to) : undefined };
   const doubts = audit?.notChecked.length ? audit.notChecked : doubtsOf(gaps);
   return {
     title: 'Timeline',
@@ -101,6 +103,7 @@ function timelineDocument(repository: Repository, asked: TimelineQuery, moment: 
         'caveat',
       ),
       runTable(rows, {
+        filters: { environment, cluster, module, status, commit, branch, exception, range, ...bounds },
         folds: isExact ? [] : foldsOf(rows),
         remarks: remarksOf(chart.gaps, isExact ? [] : drainNotes(moment, { ...query, ...window })),
         empty: 'No run fits. Widen the time, or clear the filters.',
