@@ -18,6 +18,7 @@ const HEADINGS: Record<MatchKind, string> = {
   user: 'Users',
   branch: 'Branches',
   version: 'Versions',
+  setting: 'Settings',
 };
 
 type Found = SearchBody['results'][number];
@@ -87,7 +88,7 @@ export function Palette({ query, onQuery, onClose }: Props): ReactNode {
           <Command.Input
             value={query}
             onValueChange={onQuery}
-            placeholder="A name, commit, pull request, version or link"
+            placeholder="A name, commit, pull request, version, setting or link"
             className="h-12 min-w-0 flex-1 text-lg outline-none placeholder:text-muted"
           />
         </div>

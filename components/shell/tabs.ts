@@ -14,6 +14,7 @@ export const TABS: Tab[] = [
     pages: [
       ['/timeline', 'Timeline'],
       ['/changes', 'What changed'],
+      ['/blame', "A setting's history"],
       ['/incident', 'Incident report'],
     ],
     under: ['/runs/'],

@@ -7,8 +7,8 @@ export interface Change {
   notes?: CommitNote[];
   /** Relative to the OSDC folder; empty for a commit elsewhere in the repository. */
   files: string[];
-  /** What it writes to those of `files` that something reads. */
-  texts?: Record<string, string>;
+  /** The number in each of `files` that it moves, and by how much. */
+  moves?: [key: string, by: number];
   /** A key under `defaults` in clusters.yaml that it sets. */
   sets?: [section: string, key: string, value: string | number];
 }
@@ -16,6 +16,25 @@ export interface Change {
 type Changes = [Change, ...Change[]];
 
 const change = (subject: string, ...files: string[]): Change => ({ subject, files });
+
+const move = (subject: string, moves: Change['moves'], ...files: string[]): Change => ({ subject, files, moves });
+
+const [LARGE_RUNNER, ARM_RUNNER, SMALL_RUNNER] = ['l-x86-16-128', 'l-arm64-16-62', 'l-x86-8-32'].map(
+  (name) => `modules/arc-runners/defs/${name}.yaml`,
+) as [string, string, string];
+const CPU_POOL = 'modules/nodepools/defs/m7i.yaml';
+
+function runner(name: string, instance: string, vcpu: number, memory: number): string {
+  return `runner:\n  name: ${name}\n  instance_type: ${instance}\n  vcpu: ${vcpu}\n  memory: ${memory}Gi\n  disk_size: 200\n  max_burst_capacity: 250\n`;
+}
+
+/** The runner types and node pools, as the first commit has them. */
+export const DEFINITIONS = {
+  [LARGE_RUNNER]: runner('l-x86-16-128', 'r7i.4xlarge', 16, 96),
+  [ARM_RUNNER]: runner('l-arm64-16-62', 'm8g.4xlarge', 16, 62),
+  [SMALL_RUNNER]: runner('l-x86-8-32', 'm7i.4xlarge', 8, 32),
+  [CPU_POOL]: 'nodepool:\n  name: m7i\n  instance_type: m7i.4xlarge\n  node_disk_size: 600\n',
+};
 
 export function setting(subject: string, ...sets: NonNullable<Change['sets']>): Change {
   return { subject, files: ['clusters.yaml'], sets };
@@ -38,16 +57,16 @@ export const HARMLESS: Changes = [
 /** The modules that keep changing while the demo runs. */
 export const LIVE_MODULE = 'arc-runners';
 export const LIVE: Changes = [
-  change('Add a large-memory runner size', 'modules/arc-runners/defs/l-x86-mem.yaml'),
-  change('Give arm64 runners more disk', 'modules/arc-runners/defs/l-arm64.yaml'),
-  change('Lower the idle runner count', 'modules/arc-runners/defs/l-x86.yaml'),
+  move('Give the large runner more memory', ['memory', 2], LARGE_RUNNER),
+  move('Give arm64 runners more disk', ['disk_size', 50], ARM_RUNNER),
+  move('Let runners burst further', ['max_burst_capacity', 10], LARGE_RUNNER, ARM_RUNNER, SMALL_RUNNER),
 ];
 
 export const ROUTINE: Changes = [
   ...LIVE,
   change('Let Karpenter use newer instance families', 'modules/karpenter/helm/values.yaml'),
   change('Raise the controller API rate limit', 'modules/arc/helm/values.yaml'),
-  change('Consolidate idle nodes sooner', 'modules/nodepools/defs/cpu.yaml'),
+  move('Give CPU nodes more disk', ['node_disk_size', 50], CPU_POOL),
   change('Prune the build cache at 80%', 'modules/buildkit/kubernetes/config.yaml'),
   change('Alert on queued jobs', 'modules/monitoring/kubernetes/alerts.yaml'),
   change('Drop debug lines from runner logs', 'modules/logging/pipelines/base.alloy'),

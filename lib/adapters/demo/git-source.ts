@@ -1,3 +1,4 @@
+import { yamlAsText } from '@/lib/adapters/yaml/yaml-as-text';
 import type { FileChange, GitSource } from '@/lib/core/git/git-source';
 import type { DemoCommit, DemoRepository } from './repository';
 
@@ -15,6 +16,10 @@ export function demoGitSource(repository: DemoRepository): GitSource {
     return indexed;
   };
   const writerOf = (name: string): DemoCommit | undefined => index().get(name.split(':')[0] ?? '')?.commit;
+  const textOf = (name: string): string => {
+    const [writer, path] = [writerOf(name), name.slice(name.indexOf(':') + 1)];
+    return path === CONFIG_FILE ? JSON.stringify(writer?.document) : (writer?.texts[path] ?? '');
+  };
   const diff = (from: string | null, to: string): FileChange[] => {
     const [before, after] = [index().get(from ?? '')?.tree, index().get(to)?.tree];
     return [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])]
@@ -40,9 +45,10 @@ export function demoGitSource(repository: DemoRepository): GitSource {
       Promise.resolve(hashes.map((hash) => [...index().keys()].filter((sha) => sha.startsWith(hash.toLowerCase())))),
     hasFolder: (shas) => Promise.resolve(shas.map(() => true)),
     diff: (pairs) => Promise.resolve(pairs.map(([from, to]) => diff(from, to))),
+    renames: (pairs) => Promise.resolve(pairs.map(() => new Map<string, string>())),
     locate: (files) => Promise.resolve(files.map(([sha, path]) => index().get(sha)?.tree.get(path) ?? null)),
-    texts: (names) =>
-      Promise.resolve(names.map((name) => writerOf(name)?.texts[name.slice(name.indexOf(':') + 1)] ?? '')),
+    texts: (names) => Promise.resolve(names.map(textOf)),
+    yaml: (names) => Promise.resolve(names.map((name) => (textOf(name) ? yamlAsText(Buffer.from(textOf(name))) : null))),
     documents: (names) => Promise.resolve(names.map((name) => ({ data: writerOf(name)?.document }))),
   };
 }

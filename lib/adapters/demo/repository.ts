@@ -2,7 +2,7 @@ import { environmentFromName } from '@/lib/core/catalogue/cluster';
 import type { CommitNote } from '@/lib/core/git/git-source';
 import { WORKFLOWS } from '@/lib/core/plan/workflows';
 import { DAY, HOUR, type Seconds } from '@/lib/core/time/time';
-import { AWAITING_PROMOTION, type Change, HARMLESS, LIVE, ROUTINE, setting, UNSTAGED } from './changes';
+import { AWAITING_PROMOTION, type Change, DEFINITIONS, HARMLESS, LIVE, ROUTINE, setting, UNSTAGED } from './changes';
 import { hashOf, type Random, randomFor } from './random';
 
 /** A clusters.yaml, as data. */
@@ -22,7 +22,7 @@ export interface DemoCommit {
   notes?: CommitNote[];
   /** Changed since the parent, relative to the OSDC folder. Empty for a commit elsewhere in the repository. */
   files: string[];
-  /** The text of those of `files` that something reads. */
+  /** The text of every file that something reads, at this commit. */
   texts: Record<string, string>;
   /** clusters.yaml at this commit: the parent's very object, unless `files` names it. */
   document: DemoDocument;
@@ -70,6 +70,7 @@ const DEFAULTS: DemoDocument['defaults'] = {
 const SCRIPTS = {
   justfile:
     '_deploy-harbor cluster:\n    helm upgrade --install harbor harbor/harbor --version 1.18.2\nremove-module cluster module:\n',
+  'modules/arc/kubernetes/hooks-warmer.yaml': `kind: DaemonSet\nscript: |\n  HOOKS_VERSION="0.8.18"\n`,
   'modules/karpenter/deploy.sh': `KARPENTER_VERSION="${PINNED_VERSIONS.karpenter}"\n`,
   'modules/monitoring/deploy.sh': `helm upgrade --install monitoring prometheus-community/kube-prometheus-stack --version ${PINNED_VERSIONS.prometheus}\n`,
 };
@@ -98,6 +99,13 @@ function documentAfter(document: DemoDocument, { sets }: Change): DemoDocument {
   };
 }
 
+function textsAfter(texts: DemoCommit['texts'], { files, moves }: Change): DemoCommit['texts'] {
+  if (!moves) return texts;
+  const [key, by] = moves;
+  const moved = (text = ''): string => text.replace(new RegExp(`(?<= ${key}: )\\d+`), (was) => String(Number(was) + by));
+  return { ...texts, ...Object.fromEntries(files.map((path) => [path, moved(texts[path])])) };
+}
+
 function addCommit(repository: DemoRepository, parent: DemoCommit, change: Change, time: Seconds): string {
   const sha = hashOf(parent.sha, change.subject);
   repository.commits.push({
@@ -109,7 +117,7 @@ function addCommit(repository: DemoRepository, parent: DemoCommit, change: Chang
     risk: change.risk ?? null,
     notes: change.notes,
     files: change.files,
-    texts: change.texts ?? {},
+    texts: textsAfter(parent.texts, change),
     document: documentAfter(parent.document, change),
   });
   return sha;
@@ -152,7 +160,7 @@ export interface RepositoryOptions {
 
 export function createDemoRepository({ seed, origin, days, clusters }: RepositoryOptions): DemoRepository {
   const random = randomFor(seed, 'repository');
-  const texts = { ...SCRIPTS, ...workflowsFor(Object.keys(clusters)) };
+  const texts = { ...SCRIPTS, ...DEFINITIONS, ...workflowsFor(Object.keys(clusters)) };
   const root: DemoCommit = {
     sha: hashOf(seed, 'root'),
     parents: [],

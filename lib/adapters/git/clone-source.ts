@@ -2,19 +2,13 @@ import { posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decodeText } from '@/lib/adapters/files/read-text';
 import { readYaml } from '@/lib/adapters/yaml/parse-yaml';
+import { yamlAsText } from '@/lib/adapters/yaml/yaml-as-text';
 import { messageOf } from '@/lib/core/errors/errors';
 import { isKnownCommit } from '@/lib/core/git/commit';
-import type {
-  Commit,
-  CommitPair,
-  ConfigDocument,
-  FileAt,
-  FileChange,
-  GitSource,
-  Refs,
-} from '@/lib/core/git/git-source';
+import { type Commit, type CommitPair, type ConfigDocument, type FileAt, type FileChange, type GitSource, PARTIAL, type Refs } from '@/lib/core/git/git-source';
+import type { Documents } from '@/lib/core/git/value-edits';
 import { type Clone, type Place, runInClone } from './find-clone';
-import { COMMIT_FORMAT, readCommits, readDiffs, readLinks, readObjects } from './git-output';
+import { COMMIT_FORMAT, readCommits, readDiffs, readLinks, readObjects, readRenames } from './git-output';
 import { readRefs } from './read-refs';
 import { GitError, linesOf } from './run-git';
 import { LinkIndex, type Links, throughLinks, type TreeChange } from './symbolic-links';
@@ -79,6 +73,15 @@ export class CloneSource implements GitSource {
     return pairs.map((pair) => byPair.get(pair) ?? []);
   }
 
+  renames(pairs: readonly CommitPair[]): Promise<Map<string, string>[]> {
+    const flags = ['--stdin', '--always', '-r', '--raw', '-z', '--find-renames', `--relative=${this.folder && `${this.folder}/`}`];
+    return inChunks(pairs, 5000, async (chunk) => {
+      const lines = chunk.map(([from, to]) => `${to} ${from}`);
+      const found = await this.git(['diff-tree', ...flags], lines).then(readRenames, noneWhenPartial(chunk));
+      return found.map((renames) => renames ?? new Map<string, string>());
+    });
+  }
+
   locate(files: readonly FileAt[]): Promise<(string | null)[]> {
     const names = files.map(([sha, path]) => `${sha}:${posix.join(this.folder, path)}`);
     return inChunks(names, Infinity, async (chunk) => {
@@ -103,6 +106,17 @@ export class CloneSource implements GitSource {
         await nextTurn();
       }
       return documents;
+    });
+  }
+
+  yaml(names: readonly string[]): Promise<(Documents | null)[]> {
+    return inChunks(names, 1000, async (chunk) => {
+      const files: (Documents | null)[] = [];
+      for (const object of await this.contents(chunk)) {
+        if (!object) throw new Error(PARTIAL);
+        if (files.push(yamlAsText(object)) % 10 === 0) await nextTurn();
+      }
+      return files;
     });
   }
 

@@ -45,6 +45,20 @@ export function readDiffs(output: Buffer): TreeChange[][] {
   return diffs;
 }
 
+/** Reads the same with `--find-renames`, where a renamed file has its former path and then its new one. */
+export function readRenames(output: Buffer): Map<string, string>[] {
+  const fields = output.toString().split('\0');
+  const diffs: Map<string, string>[] = [];
+  for (let at = 0; at < fields.length - 1; at++) {
+    const [field = '', first = '', second = ''] = fields.slice(at, at + 3);
+    const isRename = / R\d*$/.test(field);
+    if (!field.startsWith(':')) diffs.push(new Map());
+    else at += isRename ? 2 : 1;
+    if (isRename) diffs.at(-1)?.set(second, first);
+  }
+  return diffs;
+}
+
 /** Reads `ls-tree -r -z`: a mode, a type and a name, then a tab and the path. */
 export function readLinks(output: Buffer): Links {
   const entries = output.toString().split('\0');

@@ -72,6 +72,12 @@ export const BUILT_IN_COMPONENTS = [
     sources: [{ key: 'arc.runner_image_tag' }, 'image-lock'],
   },
   {
+    name: 'runner-container-hooks',
+    label: 'runner-container-hooks',
+    modules: [ARC_CONTROLLER],
+    sources: [{ file: 'modules/arc/kubernetes/hooks-warmer.yaml', pattern: `^\\s*HOOKS_VERSION=${VERSION}` }],
+  },
+  {
     name: 'keda',
     label: 'KEDA chart',
     modules: ['keda'],

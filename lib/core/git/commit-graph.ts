@@ -7,6 +7,8 @@ export interface CommitNode extends Commit {
   /** Greater than that of each parent, so that a walk knows when to stop without trusting clocks. */
   generation: number;
   onMain: boolean;
+  /** The tip of main whose first parents lead to it; null for a commit that was made on a branch. */
+  trunk: string | null;
   /** When a merge brought it to main; null if it was made there, or isn't there. */
   mergedAt: Seconds | null;
   /** A shallow clone doesn't hold its parents. */
@@ -56,6 +58,7 @@ export class CommitGraph {
         parentNodes,
         generation,
         onMain: false,
+        trunk: null,
         mergedAt: null,
         cutOff,
       };
@@ -67,11 +70,11 @@ export class CommitGraph {
   }
 
   markMain(tips: readonly string[]): void {
-    for (const node of this.nodes.values()) [node.onMain, node.mergedAt] = [false, null];
+    for (const node of this.nodes.values()) [node.onMain, node.trunk, node.mergedAt] = [false, null, null];
     const trunk: CommitNode[] = [];
     for (const tip of tips) {
       for (let node = this.nodes.get(tip); node && !node.onMain; node = node.parentNodes[0]) {
-        node.onMain = true;
+        [node.onMain, node.trunk] = [true, tip];
         trunk.push(node);
       }
     }
@@ -129,8 +132,10 @@ export function divergence(from: CommitNode, to: CommitNode): Divergence {
 /** A test for "is, or descends from, `ancestor`" that visits no commit twice, however often it is used. */
 export function descendsFrom(ancestor: CommitNode): (node: CommitNode) => boolean {
   const verdicts = new Map([[ancestor, true]]);
-  const verdictOf = (node: CommitNode): boolean | undefined =>
-    verdicts.get(node) ?? (node.generation <= ancestor.generation ? false : undefined);
+  const verdictOf = (node: CommitNode): boolean | undefined => {
+    if (node.trunk !== null && node.trunk === ancestor.trunk) return node.generation >= ancestor.generation;
+    return verdicts.get(node) ?? (node.generation <= ancestor.generation ? false : undefined);
+  };
 
   return (start) => {
     const stack = [start];
@@ -152,6 +157,7 @@ export function descendsFrom(ancestor: CommitNode): (node: CommitNode) => boolea
 
 /** Whether `older` is a proper ancestor of `newer`; null when the way between them may be cut off. */
 export function isAncestor(older: CommitNode, newer: CommitNode): boolean | null {
+  if (older.trunk !== null && older.trunk === newer.trunk) return older.generation < newer.generation;
   const { onlyFrom, onlyTo } = divergence(older, newer);
   if (onlyFrom.length === 0) return onlyTo.length > 0;
   return onlyTo.some((node) => node.cutOff) ? null : false;

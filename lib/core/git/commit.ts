@@ -25,3 +25,8 @@ export function isSameCommit(a: string, b: string): boolean {
 export function shortCommit(commit: string): string {
   return isKnownCommit(commit) ? commit.slice(0, 7) : commit;
 }
+
+/** As people speak of it: by its pull request, if it has one. */
+export function commitName({ sha, pullRequest }: { sha: string; pullRequest?: number | null }): string {
+  return pullRequest ? `#${pullRequest}` : shortCommit(sha);
+}

@@ -17,9 +17,16 @@ export interface KeyChange {
 const SECTIONS_TAKEN_WHOLE = ['arc-runners', 'access_config'];
 const KEYS_WITHOUT_DEFAULT = ['pause_runners', 'proactive_capacity_max', 'capacity_aware_age_threshold_seconds'];
 
+const SECRET_KEY = /(password|passwd|token|secret|credentials?|(api|access|private|secret)[_-]?key)$/i;
+
+/** It stands for a secret's value. */
+export const HIDDEN = '(hidden)';
+
+export const isSecretKey = (key: string): boolean => SECRET_KEY.test(key);
+
 type Mapping = Record<string, unknown>;
 
-function isMapping(value: unknown): value is Mapping {
+export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -27,8 +34,8 @@ function field(value: unknown, name: string): unknown {
   return isMapping(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 }
 
-/** An older file may know the cluster by a former id. */
-function idIn(document: unknown, { id, aliases, clusterName }: ClusterNames): string | undefined {
+/** The name of the cluster's block. An older file may know the cluster by a former id. */
+export function idIn(document: unknown, { id, aliases, clusterName }: ClusterNames): string | undefined {
   const clusters = field(document, 'clusters');
   const named = [id, ...aliases].find((name) => field(clusters, name) !== undefined);
   if (named !== undefined || clusterName === null || !isMapping(clusters)) return named;
@@ -130,10 +137,36 @@ export function changedKeys(before: unknown, after: unknown, cluster: ClusterNam
   return [...changes.values()].sort((a, b) => compareText(a.key, b.key));
 }
 
+export function withoutSecret(change: KeyChange): KeyChange {
+  const { key, before, after } = change;
+  return isSecretKey(key) ? { key, before: before && `"${HIDDEN}"`, after: after && `"${HIDDEN}"` } : change;
+}
+
+/** A name may itself hold dots. */
+function valueAt(block: unknown, key: string): unknown {
+  if (!isMapping(block) || Object.hasOwn(block, key)) return field(block, key);
+  const name = Object.keys(block).find((one) => isUnderKey(key, one));
+  return name === undefined ? undefined : valueAt(block[name], key.slice(name.length + 1));
+}
+
 /** What a cluster's own block sets a dotted key to, and what `defaults` do. */
 export function keyValues(document: unknown, cluster: ClusterNames, key: string): { own: unknown; fallback: unknown } {
-  const within = (block: unknown): unknown => key.split('.').reduce(field, block);
-  return { own: within(blockOf(document, cluster)), fallback: within(field(document, 'defaults')) };
+  return { own: valueAt(blockOf(document, cluster), key), fallback: valueAt(field(document, 'defaults'), key) };
+}
+
+/** A cluster overrides a key at the top of `defaults` under `base`, so both spellings are one setting. */
+export const settingOf = (key: string): string => key.replace(/^base\./, '');
+
+/** What the deploy scripts take for a key, and whether the cluster's own block decides that. */
+export function effectiveValue(document: unknown, cluster: ClusterNames, key: string): { value: unknown; isOwn: boolean } {
+  const block = blockOf(document, cluster);
+  const own = valueAt(block, `base.${settingOf(key)}`) ?? valueAt(block, settingOf(key)) ?? null;
+  const isOwn =
+    own !== null ||
+    (block !== undefined && KEYS_WITHOUT_DEFAULT.includes(key)) ||
+    SECTIONS_TAKEN_WHOLE.some((section) => isUnderKey(key, section) && field(block, section));
+  const defaults = field(document, 'defaults');
+  return { value: isOwn ? own : (valueAt(defaults, key) ?? valueAt(defaults, settingOf(key)) ?? null), isOwn };
 }
 
 export function isUnderKey(key: string, parent: string): boolean {

@@ -26,8 +26,8 @@ export class FixTracer {
 
   /** `change` is against the first parent: for a merge, that is all that the pull request brought. */
   constructor(
-    private readonly facts: GitFacts,
-    private readonly fix: CommitNode,
+    readonly facts: GitFacts,
+    readonly fix: CommitNode,
     readonly change: Difference,
   ) {
     this.descends = descendsFrom(fix);
@@ -95,9 +95,17 @@ export class FixTracer {
   held(cluster: string, module: string, hash: string): boolean | null {
     const found = this.facts.commit(hash);
     if (found.state !== 'known') return null;
-    if (this.descends(found.value) && !this.isReverted(found.value)) return true;
+    const version = found.value;
+    if (this.descends(version) && !this.isReverted(version)) return true;
+    if (this.ancestry(version, this.fix) && !this.twins.some(({ reaches }) => reaches(version))) return false;
     const presence = this.presence(cluster, module, hash);
     return presence.state === 'known' ? isHeld(presence.value) : null;
+  }
+
+  /** Whether a version descends from the commit, whatever has become of its change. Null: not known. */
+  isUnder(hash: string): boolean | null {
+    const found = this.facts.commit(hash);
+    return found.state === 'known' ? this.descends(found.value) : null;
   }
 
   private ancestry(older: CommitNode, newer: CommitNode): boolean | null {

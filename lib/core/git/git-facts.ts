@@ -6,7 +6,8 @@ import { type CommitGraph, type CommitNode, isAncestor } from './commit-graph';
 import { type CommitChange, type CommitRange, ModuleRange } from './commit-range';
 import type { ClusterNames } from './config-keys';
 import { commitInfo } from './forge';
-import type { GitReader } from './git-reader';
+import type { FileEdit } from './file-edits';
+import type { FileVersion, GitReader } from './git-reader';
 import type { Commit } from './git-source';
 import { type Difference, ModuleInputs } from './module-inputs';
 import { type Background, Questions } from './questions';
@@ -36,6 +37,8 @@ export class GitFacts {
   private readonly differences: Questions<Difference>;
   private readonly edits: Questions<string[]>;
   private readonly texts: Questions<string>;
+  private readonly versions: Questions<FileVersion | null>;
+  private readonly fileEdits: Questions<FileEdit[]>;
   private readonly configs: Questions<unknown>;
   private readonly folderCommits: Questions<CommitNode>;
 
@@ -53,6 +56,8 @@ export class GitFacts {
     this.differences = new Questions(background, (from, to) => reader.difference(from, to));
     this.edits = new Questions(background, async (fix, version) => reader.editedFiles(...(await both(fix, version))));
     this.texts = new Questions(background, (hash, path) => reader.text(hash, path));
+    this.versions = new Questions(background, (hash, path) => reader.version(hash, path));
+    this.fileEdits = new Questions(background, (hash) => reader.edits(hash));
     this.configs = new Questions(background, (hash) => reader.config(hash));
     this.folderCommits = new Questions(background, (hash) => reader.lastInFolder(hash));
     this.configure(rules);
@@ -74,6 +79,8 @@ export class GitFacts {
       this.differences,
       this.edits,
       this.texts,
+      this.versions,
+      this.fileEdits,
       this.configs,
       this.folderCommits,
     ]) {
@@ -137,6 +144,16 @@ export class GitFacts {
   /** A file at a commit; `path` is relative to the OSDC folder. */
   text(hash: string, path: string): Answer<string> {
     return this.texts.ask(hash, path);
+  }
+
+  /** The same for a file that may be absent, and is wanted as YAML. */
+  version(hash: string, path: string): Answer<FileVersion | null> {
+    return this.versions.ask(hash, path);
+  }
+
+  /** What a commit did to each file, value by value. */
+  editsOf(hash: string): Answer<FileEdit[]> {
+    return this.fileEdits.ask(hash);
   }
 
   /** The clusters file at a commit, as data. */

@@ -4,11 +4,20 @@ import { isKnownCommit, shortCommit } from './commit';
 import { CommitGraph, type CommitNode, divergence } from './commit-graph';
 import type { CommitChange, CommitRange } from './commit-range';
 import { keepsChange } from './fix-presence';
-import type { CommitPair, FileAt, GitSource, Refs } from './git-source';
+import { type FileEdit, isYaml, readEdits } from './file-edits';
+import { type CommitPair, type FileAt, type GitSource, PARTIAL, type Refs } from './git-source';
+import type { Documents } from './value-edits';
 import type { Difference } from './module-inputs';
 
 const SLICE = 2000;
-const PARTIAL = 'This partial clone lacks old versions of its files. Clone it again without --filter.';
+
+/** A file as one commit has it. */
+export interface FileVersion {
+  /** The name of its contents. */
+  name: string;
+  /** Null where it is no YAML. */
+  documents: Documents | null;
+}
 
 /** Reads what the rules need from a source: questions of one moment go in one batch, and no commit is read twice. */
 export class GitReader {
@@ -22,6 +31,11 @@ export class GitReader {
   private readonly texts = cachedBatches(async (names) =>
     (await this.source.texts(names)).map((text) => text ?? new Error(PARTIAL)),
   );
+  private readonly yaml = cachedBatches((names) => this.source.yaml(names));
+  private readonly fileEdits = new DataLoader((commits: readonly CommitNode[]) => readEdits(this.source, commits), {
+    cache: false,
+    maxBatchSize: 300,
+  });
   private readonly locations = new DataLoader((files: readonly FileAt[]) => this.source.locate(files), {
     cache: false,
   });
@@ -58,6 +72,18 @@ export class GitReader {
     return this.texts(await this.locate(hash, path));
   }
 
+  /** Null where the commit has no such file. */
+  async version(hash: string, path: string): Promise<FileVersion | null> {
+    const name = await this.locations.load([(await this.commit(hash)).sha, path]);
+    // A clone that lacks the contents can't name them either.
+    if (name === null) return this.locate(hash, this.source.configFile).then(() => null);
+    return { name, documents: isYaml(path) ? await this.yaml(name) : null };
+  }
+
+  async edits(hash: string): Promise<FileEdit[]> {
+    return this.fileEdits.load(expectParents(await this.commit(hash)));
+  }
+
   /** The clusters file at a commit, as data. Commits that hold the same file share one object. */
   async config(hash: string): Promise<unknown> {
     const document = await this.documents(await this.locate(hash, this.source.configFile));
@@ -85,9 +111,7 @@ export class GitReader {
   async change(commit: CommitNode): Promise<CommitChange> {
     const kept = this.changes.get(commit.sha);
     if (kept) return kept;
-    if (commit.cutOff) {
-      throw new Error(`The shallow clone ends at ${shortCommit(commit.sha)}. Run \`git fetch --unshallow\` in it.`);
-    }
+    expectParents(commit);
     const parents = commit.parents.length > 0 ? commit.parents : [null];
     const differences = await Promise.all(parents.map((parent) => this.difference(parent, commit.sha)));
     return remember(this.changes, commit.sha, () => ({ commit, differences }));
@@ -179,6 +203,11 @@ export class GitReader {
       ? `The shallow clone doesn't hold commit ${hash}. Run \`git fetch --unshallow\` in it.`
       : `The clone doesn't hold commit ${hash}. Run \`git fetch\` in it; if that doesn't bring it, no pushed branch has it.`;
   }
+}
+
+function expectParents(commit: CommitNode): CommitNode {
+  if (!commit.cutOff) return commit;
+  throw new Error(`The shallow clone ends at ${shortCommit(commit.sha)}. Run \`git fetch --unshallow\` in it.`);
 }
 
 /** Keeps answers and forgets failures, since a fetch may fix those. */

@@ -5,6 +5,7 @@ export interface CommitNote {
   heading: string;
   text: string;
 }
+import type { Documents } from './value-edits';
 
 export interface Commit {
   sha: string;
@@ -42,6 +43,8 @@ export interface Refs {
   cutOff: string[];
 }
 
+export const PARTIAL = 'This partial clone lacks old versions of its files. Clone it again without --filter.';
+
 /** A clusters.yaml as data, or why it isn't any. */
 export type ConfigDocument = { data: unknown } | { problem: string };
 
@@ -66,10 +69,14 @@ export interface GitSource {
   matching(hashes: readonly string[]): Promise<string[][]>;
   hasFolder(shas: readonly string[]): Promise<boolean[]>;
   diff(pairs: readonly CommitPair[]): Promise<FileChange[][]>;
+  /** For each pair, the former path of each file that git takes for renamed, by its new one. */
+  renames(pairs: readonly CommitPair[]): Promise<Map<string, string>[]>;
   /** The name of each file's contents; null where the commit has no such file, or the clone lacks it. */
   locate(files: readonly FileAt[]): Promise<(string | null)[]>;
   /** By the names that `locate` gave. */
   texts(names: readonly string[]): Promise<(string | null)[]>;
+  /** By the names that `diff` or `locate` gave. Null for what is no YAML. It rejects where the clone lacks one. */
+  yaml(names: readonly string[]): Promise<(Documents | null)[]>;
   /** By the names that `diff` or `locate` gave. Null where the clone lacks the contents. */
   documents(names: readonly string[]): Promise<(ConfigDocument | null)[]>;
 }

@@ -46,19 +46,24 @@ export class ModuleInputs {
   }
 
   files(difference: Difference, module: string): string[] {
-    const { paths } = this.factsOf(module);
-    const isInput = (file: string): boolean => paths.some((path) => affects(file, path)) && !this.isIgnored(file);
+    const isInput = (file: string): boolean => this.readsFile(module, file);
     if (difference.files.length < MANY_FILES) return difference.files.filter(isInput);
     const byModule = remember(this.fileChanges, difference, () => new Map<string, string[]>());
     return remember(byModule, module, () => difference.files.filter(isInput));
   }
 
+  readsFile(module: string, file: string): boolean {
+    return this.factsOf(module).paths.some((path) => affects(file, path)) && !this.isIgnored(file);
+  }
+
   keys(difference: Difference, module: string, cluster: ClusterNames): KeyChange[] {
     const changes = this.allKeys(difference, cluster);
-    if (changes.length === 0) return changes;
-    const { configKeys } = this.factsOf(module);
-    const listed = listedKey(module);
-    return changes.filter(({ key }) => key === listed || configKeys.some((parent) => isUnderKey(key, parent)));
+    return changes.length === 0 ? changes : changes.filter(({ key }) => this.readsKey(module, key));
+  }
+
+  /** Whether a key of the clusters file is among the module's inputs. */
+  readsKey(module: string, key: string): boolean {
+    return key === listedKey(module) || this.factsOf(module).configKeys.some((parent) => isUnderKey(key, parent));
   }
 
   /** The modules that come into the cluster's list, or go from it. */

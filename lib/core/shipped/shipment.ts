@@ -5,7 +5,7 @@ import { componentsOf } from '@/lib/core/catalogue/components';
 import { isRollback } from '@/lib/core/fleet/cells';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
-import type { KeyChange } from '@/lib/core/git/config-keys';
+import { type KeyChange, withoutSecret } from '@/lib/core/git/config-keys';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
@@ -85,7 +85,7 @@ export function stepBetween(
     ...plainly('changed'),
     commits: commits.value.lacking.map((commit) => facts.info(commit)),
     undone: commits.value.extra.map((commit) => facts.info(commit)),
-    keys: facts.inputs.keys(range.value.difference, module, facts.namesOf(cluster)),
+    keys: facts.inputs.keys(range.value.difference, module, facts.namesOf(cluster)).map(withoutSecret),
   };
 }
 

@@ -3,7 +3,9 @@ import { commitItem } from '@/lib/core/document/commit-item';
 import type { Item } from '@/lib/core/document/document';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { shortCommit } from '@/lib/core/git/commit';
+import { editLine } from '@/lib/core/git/edit-words';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
+import type { Repository } from '@/lib/core/git/repository';
 import { counted, listed, spelled } from '@/lib/core/text/words';
 import { isChange, isUnchanged, isUncompared, recedes, type ShippedStep } from './shipment';
 
@@ -84,7 +86,7 @@ export function shippedSentence(steps: readonly ShippedStep[], subject = 'It'): 
 }
 
 /** The commits and the changed keys, each once. What was merely deployed again recedes into the last line. */
-export function shippedItems(steps: readonly ShippedStep[]): Item[] {
+export function shippedItems(steps: readonly ShippedStep[], repository: Repository): Item[] {
   const within = (modules: string[]): RichText => (steps.length > 1 ? [{ muted: ` · in ${listed(modules, 4)}` }] : []);
   const quietly = (muted: string): Item => ({ text: [{ muted }] });
   const cut = (entries: Item[], most: number, noun: string): Item[] =>
@@ -93,6 +95,7 @@ export function shippedItems(steps: readonly ShippedStep[]): Item[] {
       : entries;
   const commits = shippedCommits(steps).map(({ info, undone, modules }) => ({
     text: [...(undone ? [{ strong: 'Undid' }, ' '] : []), ...commitItem(info.sha, info).text, ...within(modules)],
+    note: editLine(repository, { sha: info.sha, modules, undone }),
   }));
   const values = gathered(steps, valuesOf).map(({ item, modules }) => ({ text: [...item, ...within(modules)] }));
   const doubts = gathered(steps, ({ why }) => (why ? [why] : [])).map(({ item, modules }) => ({

@@ -49,11 +49,11 @@ function rowOf(run: Run, lines: RichText[]): Row {
 }
 
 /** A row for each run, newest first. A rollout that did the same on many clusters is told once. */
-export function deployRows(shipments: Shipment[]): Row[] {
+export function deployRows(shipments: Shipment[], repository: Repository): Row[] {
   const told = shipments.map(({ run, steps }) => ({
     run,
     lines: steps.length
-      ? [...moveLines(steps), ...shippedItems(steps).map(({ text }) => text)]
+      ? [...moveLines(steps), ...shippedItems(steps, repository).flatMap(({ text, note }) => (note ? [text, [{ muted: note }]] : [text]))]
       : [[{ muted: 'None of its steps is on record.' }]],
   }));
   return foldAlike(told, ({ run, lines }) =>

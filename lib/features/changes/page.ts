@@ -67,7 +67,7 @@ function lookBack({ store, repository }: FleetNeeds, period: Period): Answer {
         ]
       : [],
     title: 'Deploys, newest first',
-    table: { kind: 'table', columns: ['Run', 'Changes'], rows: deployRows(shipments), empty: NOTHING },
+    table: { kind: 'table', columns: ['Run', 'Changes'], rows: deployRows(shipments, repository), empty: NOTHING },
     notes: [
       runs.length > MOST_RUNS &&
         `These are the first ${MOST_RUNS} of ${runs.length}. Choose a shorter time, an environment or a cluster to see the rest.`,

@@ -4,7 +4,7 @@ import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import type { CommitChange } from '@/lib/core/git/commit-range';
-import type { KeyChange } from '@/lib/core/git/config-keys';
+import { withoutSecret } from '@/lib/core/git/config-keys';
 import { MAIN, mainNote } from '@/lib/core/git/git-ref';
 import { logCommand } from '@/lib/core/git/log-command';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
@@ -36,8 +36,6 @@ export interface Comparison {
   /** How old main is, where that is a side. */
   mainNote: string | null;
 }
-
-const SECRET_KEY = /(password|passwd|token|secret|credentials?|(api|access|private|secret)[_-]?key)$/i;
 
 export function compareClusters(needs: CompareNeeds, moment: FleetMoment, fromId: string, toId: string): Comparison {
   const { repository } = needs;
@@ -114,9 +112,4 @@ function withContents({ repository, settings: read }: CompareNeeds, pair: CellPa
     tooling: facts.inputs.tooling(difference, [module]),
     command: command(keys.length > 0),
   };
-}
-
-function withoutSecret(change: KeyChange): KeyChange {
-  const { key, before, after } = change;
-  return SECRET_KEY.test(key) ? { key, before: before && '"(hidden)"', after: after && '"(hidden)"' } : change;
 }

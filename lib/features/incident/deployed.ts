@@ -6,6 +6,7 @@ import { type ListedRun, runTable, runTableRow } from '@/lib/core/display/run-ta
 import { field, type Row, type Table } from '@/lib/core/document/document';
 import { auditOf } from '@/lib/core/exceptions/exceptions';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import { editLine } from '@/lib/core/git/edit-words';
 import type { Repository } from '@/lib/core/git/repository';
 import { shippedStep, type ShippedStep } from '@/lib/core/shipped/shipment';
 import { shippedCommits, shippedLine } from '@/lib/core/shipped/summary';
@@ -99,17 +100,20 @@ export function shippedTable(runs: Run[], window: IncidentWindow): Table {
       alike.flatMap((one) => one.modules.map((module) => [`${one.cluster} ${module} ${one.fate === 'after'}`, one])),
     );
     const where = Object.entries(FATES).map(([fate, words]) => {
-      const clusters = [...last.values()].flatMap((one) => (one.fate === fate ? one.cluster : []));
-      return clusters.length > 0 && words + prodFirst(clusters, window);
+      const places = [...last.values()].flatMap((one) => (one.fate === fate ? one.cluster : []));
+      return places.length > 0 && words + prodFirst(places, window);
     });
+    const modules = [...new Set(alike.flatMap((one) => one.modules))];
+    const clusters = [...new Set(alike.map(({ cluster }) => cluster))];
     return {
       rank: Number(!undone),
       fields: [
         field(
           [...(undone ? [{ strong: 'Undid' }, ' '] : []), { commit: info.sha, info }, ` ${info.subject}`],
+          editLine(window.repository, { sha: info.sha, modules, undone, clusters }),
           `by ${info.author}`,
         ),
-        field(listed([...new Set(alike.flatMap(({ modules }) => modules))], window.paper ? Infinity : 4)),
+        field(listed(modules, window.paper ? Infinity : 4)),
         field(...where),
       ],
     };

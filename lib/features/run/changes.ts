@@ -25,7 +25,7 @@ export function suspectsSection({ run, attempt, moment, repository }: RunScene):
     : change === 'changed'
       ? [`Those that change ${module} since `, ...since, ':']
       : ['No commit after ', ...since, `, changes ${module}.`];
-  const items = shippedItems([step]);
+  const items = shippedItems([step], repository);
   return section({ title, folded: items.length > MOST_OPEN }, paragraph(opening), list(items));
 }
 
@@ -35,5 +35,5 @@ export function shippedSection({ run, moment, repository }: RunScene): Section |
   if (!steps.length) return null;
   const subject =
     steps.length < run.attempts.length ? 'Its other steps' : run.status === 'running' ? 'So far it' : 'It';
-  return section('What it shipped', paragraph(shippedSentence(steps, subject)), list(shippedItems(steps)));
+  return section('What it shipped', paragraph(shippedSentence(steps, subject)), list(shippedItems(steps, repository)));
 }

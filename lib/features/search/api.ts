@@ -13,7 +13,7 @@ export const searchQuery = z.object({
     .string()
     .max(MAX_QUERY_LENGTH, `is longer than ${MAX_QUERY_LENGTH} characters`)
     .default('')
-    .describe("Part of a name, version or commit's subject; a hash, a pull request, a run's id or a GitHub address."),
+    .describe("Part of a name, version, setting, value or commit's subject; a hash, a pull request, a run's id or a GitHub address."),
 });
 
 export const searchSchema = z.object({
@@ -38,7 +38,7 @@ export function searchFeature(needs: SearchNeeds): Feature {
       jsonRoute({
         id: 'search',
         path: '/api/v1/search',
-        summary: 'Clusters, modules, commits and runs that match a text',
+        summary: 'Clusters, modules, commits, runs and settings that match a text',
         parameters: searchQuery,
         body: { name: 'SearchResults', schema: searchSchema },
         answer: (params) => ({ results: search(needs, readQuery(searchQuery, params).q) }),

@@ -1,6 +1,6 @@
 import type { Seconds } from '@/lib/core/time/time';
 
-export const MATCH_KINDS = ['run', 'cluster', 'module', 'user', 'branch', 'version', 'commit'] as const;
+export const MATCH_KINDS = ['run', 'cluster', 'module', 'user', 'branch', 'version', 'commit', 'setting'] as const;
 export type MatchKind = (typeof MATCH_KINDS)[number];
 
 export interface Match {
@@ -15,6 +15,8 @@ export interface Match {
 
 export const [EXACT, PREFIX, INSIDE] = [0, 1, 2];
 export const MOST_PER_KIND = 8;
+/** A shorter text would be found in most commits and settings. */
+export const LEAST_LETTERS = 3;
 
 /** How well a name matches; null when it doesn't. */
 export function rankerFor(text: string): (name: string) => number | null {

@@ -1,0 +1,3 @@
+import { handlersOf } from '@/app/route-handlers';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = handlersOf('/api/v1/blame');

@@ -1,0 +1,3 @@
+import { documentPage } from '@/app/document-route';
+
+export default documentPage('blame');
