@@ -179,6 +179,7 @@ export function blamePage(repository: Repository): Page {
     summary: "A setting's history, and when each cluster got each change",
     query: blameQuery.extend({ q: askedParam.optional() }),
     filters: { q: { label: 'Setting', control: 'text', none: 'Key, runner or file', words: null } },
+    command: { arguments: ['<q>'], renamed: { q: 'text' }, logOnly: true },
     async document({ q: text }, { moment, paper }) {
       if (!text) return { title: TITLE, heading: 'Which setting?', lead: withCommands(HOW), blocks: [] };
       const blame = await blameOf(repository, moment, text);
