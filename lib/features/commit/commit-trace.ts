@@ -23,7 +23,7 @@ export interface ReachCell {
   missing: boolean;
   why: string | null;
   commit: string | null;
-  /** Since when it has held the change without a break. */
+  /** Since when it has held the change without a break, or if that was edited since, when it arrived. */
   since: Seconds | null;
   /** What it held before that can't be told. */
   orEarlier: boolean;

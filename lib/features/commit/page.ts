@@ -17,6 +17,7 @@ import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
+import { editLine } from '@/lib/core/git/edit-words';
 import type { Repository } from '@/lib/core/git/repository';
 import { UNMERGED_WORDS } from '@/lib/core/git/side-branch';
 import { runPath, withQuery } from '@/lib/core/pages/links';
@@ -53,7 +54,7 @@ function verdictField(cell: ReachCell | undefined): Field {
   const { verdict, since, orEarlier, commit, runId, missing, attempt, why } = cell;
   const { mark, word } = VERDICTS[verdict];
   const held: RichText = commit ? [{ muted: ' at ' }, { commit }] : [{ muted: ': no good deploy on record' }];
-  const when: RichText = since === null ? held : [{ muted: ' since ' }, ...sinceText(since, runId, orEarlier)];
+  const when: RichText = since === null ? held : [{ muted: verdict === 'edited' ? ', arrived ' : ' since ' }, ...sinceText(since, runId, orEarlier)];
   const tried = attempt && [
     `a deploy ${missing ? 'with' : 'without'} it: `,
     { status: attempt.status, href: runPath(attempt.runId) },
@@ -88,7 +89,7 @@ function reachSection({ modules, clusters }: Reach, moment: FleetMoment): Block 
   );
 }
 
-function aboutSection({ info, onMain, unmerged, reach }: CommitTrace): Block | null {
+function aboutSection({ info, onMain, unmerged, reach }: CommitTrace, repository: Repository): Block | null {
   if (!info) return null;
   const { files, tooling } = reach.state === 'known' ? reach.value : { files: null, tooling: [] };
   const scripts = tooling.length ? ` Every deploy uses ${listed(tooling)}; a change there isn't drift.` : '';
@@ -101,7 +102,9 @@ function aboutSection({ info, onMain, unmerged, reach }: CommitTrace): Block | n
   ];
   const note =
     files && (files.length ? `Files: ${listed(files, 8)}.${scripts}` : 'It changes no file in the OSDC folder.');
-  return section(info.subject, list([{ text, note, links: forgeLinks(info) }]));
+  const { modules = [], clusters = [] } = reach.state === 'known' ? reach.value : {};
+  const edits = editLine(repository, { sha: info.sha, modules, clusters: clusters.map(({ cluster }) => cluster) });
+  return section(info.subject, paragraph(edits), list([{ text, note, links: forgeLinks(info) }]));
 }
 
 function runningSection(running: Presence[], moment: FleetMoment): Block {
@@ -171,7 +174,7 @@ export function commitPage(repository: Repository): Page {
         lead: withCommands(detail),
         missing: !info && reach.state === 'unknown' && !runs.length ? `${headline} ${reach.why}` : undefined,
         blocks: blocksOf(
-          aboutSection(trace),
+          aboutSection(trace, repository),
           reach.state === 'unknown' && paragraph(withCommands(doubt + reach.why), 'caveat'),
           reach.state === 'known' && reachSection(reach.value, moment),
           ...(runs.length

@@ -1,15 +1,14 @@
 import { NO_REF, readRef } from '@/lib/core/api/pasted-ref';
-import { BASE } from '@/lib/core/audit-log/event';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import { cataloguedModules } from '@/lib/core/catalogue/catalogue';
-import { isDated } from '@/lib/core/catalogue/cluster';
+import { arrivalOf, audienceOf } from '@/lib/core/fleet/arrival';
 import { cellSince } from '@/lib/core/fleet/cell-since';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Answer, known, PENDING, unknown } from '@/lib/core/git/answer';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
-import { clustersIn, listedModules, listsCluster } from '@/lib/core/git/config-keys';
+import { clustersIn, listsCluster } from '@/lib/core/git/config-keys';
 import { isHeld, isMissing } from '@/lib/core/git/fix-presence';
 import { type FixTracer, tracerOf } from '@/lib/core/git/fix-tracer';
 import type { GitFacts } from '@/lib/core/git/git-facts';
@@ -17,7 +16,6 @@ import { refName, resolveRef } from '@/lib/core/git/git-ref';
 import type { Difference } from '@/lib/core/git/module-inputs';
 import type { Repository } from '@/lib/core/git/repository';
 import { originOf } from '@/lib/core/git/side-branch';
-import { formatUtc, type Seconds } from '@/lib/core/time/time';
 import type { CommitTrace, Presence, Reach, ReachCell } from './commit-trace';
 
 const RUNS_SHOWN = 20;
@@ -67,26 +65,10 @@ function reachOf(facts: GitFacts, moment: FleetMoment, fix: CommitNode): Answer<
   if (change.config && 'problem' in change.config) return unknown(change.config.problem);
   if (config.state === 'pending') return config;
   const columns = moment.fleet().clusters;
-  const listThen = (id: string): string[] | null =>
-    config.state === 'known' ? listedModules(config.value, facts.namesOf(id)) : null;
-  const listedThen = new Set(columns.flatMap(({ id, cells }) => listThen(id) ?? cells.map(({ module }) => module)));
-  const isOwnFile = (module: string): boolean => change.files.some((file) => file.startsWith(`modules/${module}/`));
-  const existed = (module: string): boolean => module === BASE || listedThen.has(module) || isOwnFile(module);
-
-  const clusters = columns.flatMap((cluster) => {
-    const { id, cells, observedAt } = cluster;
-    const list = listThen(id);
-    // A module that came later, and was never deployed there, has never run without a change to what it shares.
-    // One that the commit itself wrote is missing wherever it is listed and not deployed.
-    const cameLater = ({ module, good, state }: Cell): boolean =>
-      !existed(module) ||
-      (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false && !isOwnFile(module));
-    const touched = cells.filter((cell) => cell.state !== 'removed' && tracer.touches(id, cell.module));
-    const traced = touched.filter((cell) => !cameLater(cell)).map((cell) => reachCell(facts, moment, tracer, cell));
-    const isTooOld = observedAt !== null && observedAt < fix.time && isDated(cluster, moment);
-    const told = isTooOld ? traced.map((cell) => readBeforeFix(cell, observedAt)) : traced;
-    return told.length > 0 ? [{ cluster: id, cells: told }] : [];
-  });
+  const { clusters: audience, existed } = audienceOf(moment, tracer, config.state === 'known' ? config.value : null);
+  const clusters = audience.flatMap(({ cluster, cells, doubt }) =>
+    cells.length > 0 ? { cluster, cells: cells.map((cell) => reachCell(moment, tracer, cell, doubt)) } : [],
+  );
   const modules = [...new Set(clusters.flatMap(({ cells }) => cells.map(({ module }) => module)))];
   const unused = cataloguedModules(facts.inputs.settings.overrides).filter(
     (module) => !modules.includes(module) && existed(module) && facts.inputs.files(change, module).length > 0,
@@ -119,24 +101,16 @@ function addedClusters(facts: GitFacts, moment: FleetMoment, { config }: Differe
   });
 }
 
-/** That it lacked a commit which didn't exist yet says nothing of today. */
-function readBeforeFix(cell: ReachCell, observedAt: Seconds): ReachCell {
-  const why = `It was last read at ${formatUtc(observedAt)}, before the commit was made.`;
-  return cell.missing ? { ...cell, verdict: 'unknown', missing: false, why } : cell;
-}
-
-function reachCell(facts: GitFacts, moment: FleetMoment, tracer: FixTracer, cell: Cell): ReachCell {
+function reachCell(moment: FleetMoment, tracer: FixTracer, cell: Cell, doubt: string | null): ReachCell {
   const { cluster, module, good, latest } = cell;
   const presenceAt = ({ commit }: Attempt): ReturnType<FixTracer['verdict']> => tracer.verdict(cluster, module, commit);
   const answer = cell.state === 'unknown' ? unknown(cell.why ?? '') : good ? presenceAt(good) : known('lacks' as const);
   const verdict = answer.state === 'known' ? answer.value : answer.state;
-  // Asked in one go: the walk back would otherwise wait for git at every step.
-  if (isHeld(verdict)) for (const { commit } of moment.history(cluster)?.recorded(module) ?? []) facts.commit(commit);
-  const first = isHeld(verdict) ? cellSince(moment, cell, (commit) => tracer.held(cluster, module, commit)) : null;
+  const first = isHeld(verdict) || verdict === 'edited' ? arrivalOf(moment, tracer, cell) : null;
   const tried = latest && latest.status !== 'completed' ? presenceAt(latest) : null;
   const changesIt =
     answer.state === 'known' && tried?.state === 'known' && isMissing(tried.value) !== isMissing(verdict);
-  return {
+  const told: ReachCell = {
     module,
     verdict,
     missing: isMissing(verdict),
@@ -147,4 +121,5 @@ function reachCell(facts: GitFacts, moment: FleetMoment, tracer: FixTracer, cell
     runId: (first?.attempt ?? good)?.runId ?? null,
     attempt: latest && changesIt ? { status: latest.status, runId: latest.runId } : null,
   };
+  return told.missing && doubt ? { ...told, verdict: 'unknown', missing: false, why: doubt } : told;
 }

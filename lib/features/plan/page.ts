@@ -23,7 +23,9 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
 import { IMPACT } from '@/lib/core/git/forge';
 import { MAIN, mainNote } from '@/lib/core/git/git-ref';
+import { editLine, type ShippedCommit } from '@/lib/core/git/edit-words';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
+import type { Repository } from '@/lib/core/git/repository';
 import { commitPath, runPath, withQuery } from '@/lib/core/pages/links';
 import type { ModuleChange } from '@/lib/core/plan/changes';
 import type { Obstacle } from '@/lib/core/plan/obstacles';
@@ -104,19 +106,20 @@ function commitField(info: CommitInfo, { notes }: Plan): Field {
   return field([{ commit: info.sha, info }, ` ${info.subject}`], by, impact && `Impact: ${impact.text}`);
 }
 
-function placesField(modules: string[], clusters: string[]): Field {
+function placesField(repository: Repository, shipped: Required<ShippedCommit>): Field {
+  const { modules, clusters } = shipped;
   const where = clusters.length > 2 ? counted(clusters.length, 'cluster') : listed(clusters);
-  return field(spansListed([...new Set(modules)], MOST_NAMED), `on ${where}`);
+  return field(spansListed([...new Set(modules)], MOST_NAMED), `on ${where}`, editLine(repository, shipped));
 }
 
-function shipsSection({ commits, plan }: AnsweredPlan): Block {
+function shipsSection(repository: Repository, { commits, plan }: AnsweredPlan): Block {
   const rows = commits.map((commit) => ({
     rank: isUntried(commit) || isHighRisk(commit) ? 0 : 1,
     fields: [
       commitField(commit.info, plan),
       { ...field(commit.info.risk), ...(isHighRisk(commit) && { mark: 'stale' as const }) },
       stagingField(commit),
-      placesField(commit.modules, commit.clusters),
+      placesField(repository, { ...commit, sha: commit.info.sha, undone: false }),
     ],
   }));
   return section('Commits that would ship', {
@@ -127,7 +130,7 @@ function shipsSection({ commits, plan }: AnsweredPlan): Block {
   });
 }
 
-function plainCommits(title: string, plan: Plan, side: 'ships' | 'undoes', folded = false): Block {
+function plainCommits(repository: Repository, title: string, plan: Plan, side: 'ships' | 'undoes', folded = false): Block {
   const places = plan.clusters.flatMap(({ state, modules }) =>
     modules.flatMap((change) => change[side].map((info) => ({ info, cluster: state.id, module: change.module }))),
   );
@@ -136,10 +139,7 @@ function plainCommits(title: string, plan: Plan, side: 'ships' | 'undoes', folde
     .map(([info, where]) => ({
       fields: [
         commitField(info, plan),
-        placesField(
-          where.map(({ module }) => module),
-          [...new Set(where.map(({ cluster }) => cluster))],
-        ),
+        placesField(repository, { sha: info.sha, modules: where.map(({ module }) => module), clusters: [...new Set(where.map(({ cluster }) => cluster))], undone: side === 'undoes' }),
       ],
     }));
   return section({ title, folded }, { kind: 'table', columns: ['Commit', 'Changes'], rows, most: 30 });
@@ -254,7 +254,7 @@ function stepBlocks(steps: PlanStep[], moment: FleetMoment): (Block | null)[] {
   ];
 }
 
-function undoDocument(answered: AnsweredPlan, run: Run, moment: FleetMoment): Document {
+function undoDocument(repository: Repository, answered: AnsweredPlan, run: Run, moment: FleetMoment): Document {
   const { plan, name, heading, lead } = answered;
   const hidden = { control: 'hidden' } as const;
   return {
@@ -265,8 +265,8 @@ function undoDocument(answered: AnsweredPlan, run: Run, moment: FleetMoment): Do
     filters: { ref: hidden, cluster: hidden, environment: hidden, module: hidden },
     blocks: blocksOf(
       obstaclesSection(plan),
-      plainCommits('Commits that would be undone', plan, 'undoes'),
-      plainCommits('Commits that would come back', plan, 'ships'),
+      plainCommits(repository, 'Commits that would be undone', plan, 'undoes'),
+      plainCommits(repository, 'Commits that would come back', plan, 'ships'),
       plan.clusters.some(({ modules }) => modules.length) && section('To go back', ...stepBlocks(plan.steps, moment)),
     ),
     unseen: unseenOf(
@@ -297,7 +297,7 @@ export function undoSection(needs: PlanNeeds, run: Run, moment: FleetMoment): Se
 function planDocument(needs: PlanNeeds, query: PlanQuery, moment: FleetMoment, title?: string): Document {
   const answered = answeredPlan(needs, moment, query);
   const { plan, name, commit, run, landing, heading, lead, missing, notChecked } = answered;
-  if (run) return undoDocument(answered, run, moment);
+  if (run) return undoDocument(needs.repository, answered, run, moment);
   const lags = landing !== null && undoesOf(plan.clusters).length > 0;
   const isDue = plan.steps.length > 0 || plan.clusters.some(({ modules }) => modules.length > 0);
   const strangers = (needs.settings().rolloutOrder ?? []).filter((id) => !moment.cluster(id));
@@ -312,8 +312,8 @@ function planDocument(needs: PlanNeeds, query: PlanQuery, moment: FleetMoment, t
     blocks: blocksOf(
       landing && landingSection(landing),
       !lags && obstaclesSection(plan),
-      shipsSection(answered),
-      plainCommits('Commits that would be undone', plan, 'undoes', lags),
+      shipsSection(needs.repository, answered),
+      plainCommits(needs.repository, 'Commits that would be undone', plan, 'undoes', lags),
       commit && !lags && clustersSection(answered, moment),
       notesSection(plan),
       isDue && !plan.pending && section('To do with this deploy', ...stepBlocks(plan.steps, moment)),

@@ -5,10 +5,8 @@ import type { Repository } from '@/lib/core/git/repository';
 import { commitPath } from '@/lib/core/pages/links';
 import { counted } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
-import { EXACT, INSIDE, type Match, MOST_PER_KIND, PREFIX, rankerFor } from './match';
+import { EXACT, INSIDE, LEAST_LETTERS, type Match, MOST_PER_KIND, PREFIX, rankerFor } from './match';
 import type { Terms } from './terms';
-
-const LEAST_LETTERS = 3;
 
 /** The deployed commits that go with a hash of any length, each once, and when it was last deployed. Newest first. */
 function deployedAs(moment: FleetMoment, hash: string): [string, Seconds][] {

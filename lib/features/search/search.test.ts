@@ -40,10 +40,10 @@ beforeAll(async () => {
 });
 afterAll(() => dashboard.close());
 
-function find(query) {
+function find(query, settings = () => []) {
   const { store, sources } = dashboard;
   const versions = new FleetVersions({ repository: sources.repository, components: () => [], running: () => null });
-  return search({ store, repository: sources.repository, versions }, query);
+  return search({ store, repository: sources.repository, versions, settings }, query);
 }
 const first = (q) => find(q).map(({ kind, name }) => `${kind} ${name}`)[0];
 
@@ -101,4 +101,16 @@ it('gives the newest few of a kind', () => {
     .map(({ lastDeployAt }) => lastDeployAt);
   expect(times).toHaveLength(8);
   expect(times).toEqual(times.toSorted((a, b) => b - a));
+});
+
+it('leads to a setting by its name or a value, and offers the history while that is being read', () => {
+  const known = [
+    { name: 'l-big memory', detail: 'has been 463Gi', term: '463Gi' },
+    { name: 'arc.chart_version', detail: 'in clusters.yaml', term: 'arc.chart_version' },
+  ];
+  const settings = (fits) => known.filter(({ term }) => fits(term));
+  expect(find('463gi', settings)).toMatchObject([{ kind: 'setting', path: '/blame?q=l-big+memory' }]);
+  expect(find('arc.chart_version', settings)[0].path).toBe('/blame?q=arc.chart_version');
+  expect(find('arc', settings)[0].kind).toBe('module');
+  expect(find('463Gi', () => null)).toMatchObject([{ kind: 'setting', path: '/blame?q=463Gi' }]);
 });
