@@ -5,6 +5,7 @@ import { format } from 'prettier';
 import { runCli } from '@/e2e/harness/product';
 import { messageOf } from '@/lib/core/errors/errors';
 import { benchKubectl, benchStatus } from './against-kubectl';
+import { benchBlame } from './blame';
 import { benchDiagnosis } from './diagnosis';
 import { benchGitHub } from './github';
 import { benchLatency, benchViewers } from './live';
@@ -24,6 +25,7 @@ const USUAL: Parts = {
   wide: (stage) => benchTenfold(stage, { clusters: 80, days: 365 }),
   deep: (stage) => benchTenfold(stage, { clusters: 8, days: 3650 }),
   huge: benchHuge,
+  blame: benchBlame,
 };
 
 /** These run only when they are named. Most of their time is spent waiting. */

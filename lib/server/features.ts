@@ -6,6 +6,9 @@ import type { Acknowledgements } from '@/lib/features/acknowledge/acknowledgemen
 import { acknowledgeFeature } from '@/lib/features/acknowledge/feature';
 import { acknowledgedSection } from '@/lib/features/acknowledge/run-section';
 import { alertsFeature } from '@/lib/features/alerts/feature';
+import { blameRoute } from '@/lib/features/blame/api';
+import { knownSettings } from '@/lib/features/blame/blame';
+import { blamePage } from '@/lib/features/blame/page';
 import { changesRoute } from '@/lib/features/changes/api';
 import { changesPage } from '@/lib/features/changes/page';
 import { CI_RULES } from '@/lib/features/ci/findings';
@@ -124,6 +127,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     }),
     diagnosis.page,
     changesPage(fleet),
+    blamePage(repository),
     incidentPage({
       ...fleet,
       tools,
@@ -144,7 +148,8 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     rollout: rolloutFeature(fleet),
     insights: insightsFeature(store),
     changes: { routes: [changesRoute(fleet)] },
-    search: searchFeature({ ...fleet, versions }),
+    blame: { routes: [blameRoute(fleet)] },
+    search: searchFeature({ ...fleet, versions, settings: (fits) => knownSettings(repository, fits) }),
     diagnosis,
     liveState,
     import: importFeature(importing),

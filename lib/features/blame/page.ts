@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/core/collections/lists';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
-import { type Block, type Document, type Field, field, list, paragraph, type Row, section } from '@/lib/core/document/document';
+import { type Block, blocksOf, type Document, type Field, field, list, paragraph, type Row, section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, type Span, spansListed, withCommands } from '@/lib/core/document/rich-text';
 import { editClauses, fileVerb, shortKey } from '@/lib/core/git/edit-words';
@@ -192,11 +192,11 @@ export function blamePage(repository: Repository): Page {
         title: `History of ${text}`,
         heading: headline,
         lead: [detail],
-        blocks: [
+        blocks: blocksOf(
           nowSection(blame.value, most, moment.past),
           changesSection(blame.value, most, repository.facts?.reader.source.configFile ?? ''),
           paragraph(copies.length > 0 && ["Also defined where no cluster's module reads it: ", ...spansListed(copies), '.'], 'quiet'),
-        ],
+        ),
         unseen: unseenOf(moment.fleet().clusters, moment),
         notes: [repository.status.note, mainNote(blame.value.main, moment)],
       };
