@@ -21,7 +21,12 @@ const keys = (count: number, valueOf: (n: number) => unknown) =>
  * file, and one the chart's version. They edit about 90 YAML files, one of them every runner's definition.
  */
 function growRepository(git: TestRepository, count: number): string[] {
-  const block = () => ({ arc: keys(12, String), harbor: keys(20, String), buildkit: keys(20, String), modules: MODULES });
+  const block = () => ({
+    arc: keys(12, String),
+    harbor: keys(20, String),
+    buildkit: keys(20, String),
+    modules: MODULES,
+  });
   const config = {
     defaults: { ...block(), modules: undefined, arc: { chart_version: '0.0' } },
     clusters: Object.fromEntries(CLUSTERS.map((id) => [id, block()])),
@@ -40,7 +45,10 @@ function growRepository(git: TestRepository, count: number): string[] {
     if (turn === 8) return RUNNERS.map((name) => runner(name, n));
     if (turn < 12) return [runner(RUNNERS[n % RUNNERS.length], n)];
     if (turn >= 28) return [[`other/${turn}/main.tf`, `${n}\n`]];
-    return [0, 1, 2].map((k) => [`osdc/modules/monitoring/kubernetes/${turn}-${k}.yaml`, `${manifest}replicas: ${n}\n`]);
+    return [0, 1, 2].map((k) => [
+      `osdc/modules/monitoring/kubernetes/${turn}-${k}.yaml`,
+      `${manifest}replicas: ${n}\n`,
+    ]);
   };
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const commits = Array.from({ length: count }, (_, n) => {
@@ -61,11 +69,12 @@ async function measure(stage: Stage, count: number, factor: number): Promise<Fig
   const dumps = join(stage.folder(), 'dumps');
   mkdirSync(dumps);
   for (const [place, cluster] of CLUSTERS.entries()) {
-    const deploys = Array.from({ length: DEPLOYS }, (_, n) => Math.floor((n * count) / DEPLOYS) + place).flatMap((index) =>
-      MODULES.map((module, step) => {
-        const at = isoTime(git.clock + Math.floor((index * YEAR) / count) + 600 * (step + 1));
-        return { module, commit: shas[index].slice(0, 8), at };
-      }),
+    const deploys = Array.from({ length: DEPLOYS }, (_, n) => Math.floor((n * count) / DEPLOYS) + place).flatMap(
+      (index) =>
+        MODULES.map((module, step) => {
+          const at = isoTime(git.clock + Math.floor((index * YEAR) / count) + 600 * (step + 1));
+          return { module, commit: shas[index].slice(0, 8), at };
+        }),
     );
     saveDump(dumps, cluster, deploys);
   }
@@ -92,7 +101,12 @@ async function measure(stage: Stage, count: number, factor: number): Promise<Fig
     timeFigure(`A key's history, first time, ${size}`, first, 2000 * factor),
     timeFigure(`The same again, ${size}`, median(again), 200 * factor),
     timeFigure(`Then a runner type's, ${size}`, await timed(() => history(RUNNERS[0])), 200 * factor),
-    { work: `Slowest comparison meanwhile, ${size}`, measured: ms(longest), target: 'under half of the first', met: longest < first / 2 },
+    {
+      work: `Slowest comparison meanwhile, ${size}`,
+      measured: ms(longest),
+      target: 'under half of the first',
+      met: longest < first / 2,
+    },
   ];
 }
 

@@ -167,7 +167,7 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     pages: [...pages.all, arrivalPage(repository)],
     routes: routesOf(features),
     show: pages.forCommand,
-    found: (text) => search({ ...fleet, versions }, text).map(({ path }) => path),
+    found: (text) => search({ ...fleet, versions, settings: () => [] }, text).map(({ path }) => path),
     once: onDemand ? { readClusters: (ids) => sources.read(ids), readWorkloads: () => liveState.readOnce() } : null,
   });
   return { ...features, commands, openapi: openApiFeature({ routes: routesOf({ ...features, commands }) }) };

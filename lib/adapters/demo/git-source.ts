@@ -48,7 +48,8 @@ export function demoGitSource(repository: DemoRepository): GitSource {
     renames: (pairs) => Promise.resolve(pairs.map(() => new Map<string, string>())),
     locate: (files) => Promise.resolve(files.map(([sha, path]) => index().get(sha)?.tree.get(path) ?? null)),
     texts: (names) => Promise.resolve(names.map(textOf)),
-    yaml: (names) => Promise.resolve(names.map((name) => (textOf(name) ? yamlAsText(Buffer.from(textOf(name))) : null))),
+    yaml: (names) =>
+      Promise.resolve(names.map((name) => (textOf(name) ? yamlAsText(Buffer.from(textOf(name))) : null))),
     documents: (names) => Promise.resolve(names.map((name) => ({ data: writerOf(name)?.document }))),
   };
 }

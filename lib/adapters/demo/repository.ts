@@ -102,7 +102,8 @@ function documentAfter(document: DemoDocument, { sets }: Change): DemoDocument {
 function textsAfter(texts: DemoCommit['texts'], { files, moves }: Change): DemoCommit['texts'] {
   if (!moves) return texts;
   const [key, by] = moves;
-  const moved = (text = ''): string => text.replace(new RegExp(`(?<= ${key}: )\\d+`), (was) => String(Number(was) + by));
+  const moved = (text = ''): string =>
+    text.replace(new RegExp(`(?<= ${key}: )\\d+`), (was) => String(Number(was) + by));
   return { ...texts, ...Object.fromEntries(files.map((path) => [path, moved(texts[path])])) };
 }
 

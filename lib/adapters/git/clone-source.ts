@@ -5,7 +5,16 @@ import { readYaml } from '@/lib/adapters/yaml/parse-yaml';
 import { yamlAsText } from '@/lib/adapters/yaml/yaml-as-text';
 import { messageOf } from '@/lib/core/errors/errors';
 import { isKnownCommit } from '@/lib/core/git/commit';
-import { type Commit, type CommitPair, type ConfigDocument, type FileAt, type FileChange, type GitSource, PARTIAL, type Refs } from '@/lib/core/git/git-source';
+import {
+  type Commit,
+  type CommitPair,
+  type ConfigDocument,
+  type FileAt,
+  type FileChange,
+  type GitSource,
+  PARTIAL,
+  type Refs,
+} from '@/lib/core/git/git-source';
 import type { Documents } from '@/lib/core/git/value-edits';
 import { type Clone, type Place, runInClone } from './find-clone';
 import { COMMIT_FORMAT, readCommits, readDiffs, readLinks, readObjects, readRenames } from './git-output';
@@ -74,7 +83,15 @@ export class CloneSource implements GitSource {
   }
 
   renames(pairs: readonly CommitPair[]): Promise<Map<string, string>[]> {
-    const flags = ['--stdin', '--always', '-r', '--raw', '-z', '--find-renames', `--relative=${this.folder && `${this.folder}/`}`];
+    const flags = [
+      '--stdin',
+      '--always',
+      '-r',
+      '--raw',
+      '-z',
+      '--find-renames',
+      `--relative=${this.folder && `${this.folder}/`}`,
+    ];
     return inChunks(pairs, 5000, async (chunk) => {
       const lines = chunk.map(([from, to]) => `${to} ${from}`);
       const found = await this.git(['diff-tree', ...flags], lines).then(readRenames, noneWhenPartial(chunk));

@@ -37,7 +37,8 @@ export function audienceOf(moment: FleetMoment, tracer: FixTracer, config: unkno
     // A module that came later, and was never deployed there, has never run without a change to what it shares.
     // One that the commit itself wrote is missing wherever it is listed and not deployed.
     const cameLater = ({ module, good, state }: Cell): boolean =>
-      !existed(module) || (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false && !isOwnFile(module));
+      !existed(module) ||
+      (!good && state !== 'unknown' && module !== BASE && list?.includes(module) === false && !isOwnFile(module));
     const touched = cluster.cells.filter((cell) => cell.state !== 'removed' && tracer.touches(id, cell.module));
     const isTooOld = observedAt !== null && observedAt < fix.time && isDated(cluster, moment);
     return {

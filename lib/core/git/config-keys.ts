@@ -158,7 +158,11 @@ export function keyValues(document: unknown, cluster: ClusterNames, key: string)
 export const settingOf = (key: string): string => key.replace(/^base\./, '');
 
 /** What the deploy scripts take for a key, and whether the cluster's own block decides that. */
-export function effectiveValue(document: unknown, cluster: ClusterNames, key: string): { value: unknown; isOwn: boolean } {
+export function effectiveValue(
+  document: unknown,
+  cluster: ClusterNames,
+  key: string,
+): { value: unknown; isOwn: boolean } {
   const block = blockOf(document, cluster);
   const own = valueAt(block, `base.${settingOf(key)}`) ?? valueAt(block, settingOf(key)) ?? null;
   const isOwn =

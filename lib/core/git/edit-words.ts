@@ -107,8 +107,7 @@ export function editLine({ facts }: Pick<Repository, 'facts'>, shipped: ShippedC
           (module) => difference && facts.inputs.keys(difference, module, names).some((one) => one.key === key),
         ),
       );
-  const isInput = (path: string): boolean =>
-    modules.some((module) => facts.inputs.readsFile(module, path));
+  const isInput = (path: string): boolean => modules.some((module) => facts.inputs.readsFile(module, path));
   const edits = answer.value
     .map((edit) => (edit.path === configFile ? { ...edit, values: edit.values?.filter(isShipped) ?? null } : edit))
     .filter(({ path, formerPath, values }) => (values?.length ?? 0) > 0 || (formerPath && definitionIn(path)))

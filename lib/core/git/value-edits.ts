@@ -21,7 +21,8 @@ const MOST_LINES = 2;
 const ITEM_NAMES = ['name', 'alert', 'record', 'type', 'key'];
 const ASSIGNMENT = /^[\w .-]+(=|: )\s*\S/;
 /** Text such as `--token=abc`, or an address with a password. */
-const HOLDS_SECRET = /(password|passwd|token|secret|credentials?|(api|access|private)[_-]?key)["']?\s*[=:]|:\/\/[^/\s]+@/i;
+const HOLDS_SECRET =
+  /(password|passwd|token|secret|credentials?|(api|access|private)[_-]?key)["']?\s*[=:]|:\/\/[^/\s]+@/i;
 
 const isLine = (value: unknown): boolean => typeof value === 'string' && !value.trimEnd().includes('\n');
 const isBranch = (value: unknown): boolean => isMapping(value) || (Array.isArray(value) && !value.every(isLine));

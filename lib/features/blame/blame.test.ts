@@ -78,7 +78,9 @@ it("tells a runner type's changes, with the times that each commit's page gives"
     'l-big memory has two values on the three clusters. Three commits on main changed l-big memory. The last change, #3, has yet to reach prod-b.',
   );
   const [now, changes] = await tables('l-big');
-  expect(now.find((row) => row[1] === '463Gi')[2]).toMatch(/prod-b.*a deploy that hasn't completed may have changed it/);
+  expect(now.find((row) => row[1] === '463Gi')[2]).toMatch(
+    /prod-b.*a deploy that hasn't completed may have changed it/,
+  );
   expect(changes.map((row) => row[1])).toEqual(['memory 448Gi → 460Gi', 'memory 463Gi → 448Gi', 'l-big: added']);
 
   const then = await blame('l-big memory', { at: isoTime(git.clock - 1) });
@@ -88,7 +90,8 @@ it("tells a runner type's changes, with the times that each commit's page gives"
 it('counts an override for its own cluster, and a default for the others', async () => {
   const { git, first, fleet, blame, tables, everywhere } = await setUp();
   everywhere(first);
-  const pinned = (chart) => clustersYaml({ chart }).replace('log_level: debug', 'log_level: debug, chart_version: 0.20');
+  const pinned = (chart) =>
+    clustersYaml({ chart }).replace('log_level: debug', 'log_level: debug, chart_version: 0.20');
   git.commit('Try it on staging (#2)', { 'clusters.yaml': pinned('0.14.0') });
   const bump = git.commit('Bump (#3)', { 'clusters.yaml': pinned('0.15.0') });
   fleet.deployAll('staging', bump);
@@ -165,7 +168,9 @@ it("never shows or finds a secret's value", async () => {
     return shippedBy(moment.runs({ limit: 1 }).runs[0], moment, repository);
   });
   expect(shipped.flatMap(({ keys }) => keys)[0]).toMatchObject({ key: 'arc.api_token' });
-  expect(JSON.stringify([await blame('modules/arc/'), await blame('clusters.yaml'), line, shipped])).not.toMatch(/hunter/);
+  expect(JSON.stringify([await blame('modules/arc/'), await blame('clusters.yaml'), line, shipped])).not.toMatch(
+    /hunter/,
+  );
   expect(knownSettings(repository, (term) => term.includes('hunter'))).toEqual([]);
   await expect(blame('hunter2')).rejects.toThrow('Nothing is known of hunter2.');
 });
@@ -190,10 +195,14 @@ it('keeps a reverted change, and one that was made while the file was broken', a
 });
 
 it('reads lists by their names, documents by their objects, anchors, and scripts by their lines', async () => {
-  const pool = (...types) => `fleet:\n  name: big\n  instances:\n${types.map((one) => `  - { type: ${one} }\n`).join('')}`;
+  const pool = (...types) =>
+    `fleet:\n  name: big\n  instances:\n${types.map((one) => `  - { type: ${one} }\n`).join('')}`;
   const manifest = (version) =>
     `kind: A\nmetadata: { name: a }\nx: &x { size: ${version} }\ny: { <<: *x }\n---\nkind: B\nmetadata: { name: b }\nrun: |\n  set -e\n  HOOKS_VERSION="${version}"\n`;
-  const bomb = ['a0: &a0 [{ b: c }]', ...Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)];
+  const bomb = [
+    'a0: &a0 [{ b: c }]',
+    ...Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`),
+  ];
   const { git, blame } = await setUp({ [def('g5')]: pool('g5.8xl, weight: 1'), 'modules/arc/a.yaml': manifest('1.1') });
   git.commit('Edit (#2)', {
     [def('g5')]: pool('g5.4xl', 'g5.8xl, weight: 2'),
@@ -264,7 +273,10 @@ it('tells what a shipped commit changed, and one edit to forty definitions once'
     [BIG]: runner('l-big', { memory: '448Gi' }),
     [def('l-pilot', 'arc-runners-opt')]: runner('l-pilot'),
   });
-  const same = git.commit('Halve', all(() => 2));
+  const same = git.commit(
+    'Halve',
+    all(() => 2),
+  );
   fleet.deploy('staging', 'arc-runners', same);
   const notes = await whenAnswered(repository, () => {
     const moment = fleet.dashboard.store.moment();
@@ -272,8 +284,22 @@ it('tells what a shipped commit changed, and one edit to forty definitions once'
   });
   expect(notes.map(({ note }) => note)).toEqual(['40 definitions: spare 5 → 2', 'l-big: memory 463Gi → 448Gi']);
   expect(await words(less, { undone: true })).toBe('l-big: memory 448Gi → 463Gi');
-  expect(await words(git.commit('Vary', all((n) => 10 + n)))).toBe('40 definitions: spare changed');
-  expect(await words(git.commit('Stop', all(() => 0)))).toBe('40 definitions: spare → 0');
+  expect(
+    await words(
+      git.commit(
+        'Vary',
+        all((n) => 10 + n),
+      ),
+    ),
+  ).toBe('40 definitions: spare changed');
+  expect(
+    await words(
+      git.commit(
+        'Stop',
+        all(() => 0),
+      ),
+    ),
+  ).toBe('40 definitions: spare → 0');
 
   const logs = git.commit('Logs', { 'clusters.yaml': clustersYaml({ stagingLog: 'a', prodLog: 'b' }) });
   expect(await words(logs, { modules: ['arc'], clusters: ['prod-a'] })).toBe('prod-a: arc.log_level info → b');

@@ -57,11 +57,15 @@ export async function blameOf(repository: Repository, moment: FleetMoment, text:
   if (line.state !== 'known') return line;
   const { facts, histories, tip } = line.value;
   const cells = moment.fleet().clusters.flatMap((cluster) => cluster.cells.filter(({ state }) => state !== 'removed'));
-  const subject = subjectOf(histories, text, (path) => cells.some(({ module }) => facts.inputs.readsFile(module, path)));
+  const subject = subjectOf(histories, text, (path) =>
+    cells.some(({ module }) => facts.inputs.readsFile(module, path)),
+  );
   if (!subject) return unknown('No key, runner type, node pool, file or value on main has gone by that name.');
   const edits = editsOf(subject, tip.generation);
   const newest = histories.lastConfigStep(tip);
-  const scenes = await histories.scenesOf([...new Set([...edits.map(({ step }) => step), ...(newest ? [newest] : [])])]);
+  const scenes = await histories.scenesOf([
+    ...new Set([...edits.map(({ step }) => step), ...(newest ? [newest] : [])]),
+  ]);
   return known({
     subject,
     main: facts.info(tip),

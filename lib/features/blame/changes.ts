@@ -63,7 +63,10 @@ export function editsOf({ parts }: Subject, generation: number): Edited[] {
 }
 
 function arrivalOn(moment: FleetMoment, tracer: FixTracer, { cluster, doubt }: Concerned, cells: Cell[]): Arrival {
-  const found = cells.map((cell) => ({ cell, first: cell.state === 'unknown' ? null : arrivalOf(moment, tracer, cell) }));
+  const found = cells.map((cell) => ({
+    cell,
+    first: cell.state === 'unknown' ? null : arrivalOf(moment, tracer, cell),
+  }));
   const modules = found.map(({ cell, first }) => ({ module: cell.module, since: first && timeOf(first.attempt) }));
   const without = (state: Arrival['state'], why: string | null = null): Arrival => {
     return { cluster, state, since: null, orEarlier: false, runId: null, overtaken: false, why, modules };
@@ -86,7 +89,13 @@ function arrivalOn(moment: FleetMoment, tracer: FixTracer, { cluster, doubt }: C
 }
 
 /** Tells, for the edits of one commit, whom each concerns and when they got it. */
-function tracing(facts: GitFacts, moment: FleetMoment, step: Step, scene: Scene, today: unknown): (edited: Edited) => Change {
+function tracing(
+  facts: GitFacts,
+  moment: FleetMoment,
+  step: Step,
+  scene: Scene,
+  today: unknown,
+): (edited: Edited) => Change {
   const { inputs, reader } = facts;
   const { change, config } = scene;
   const tracer = new FixTracer(facts, step.commit, change);
@@ -99,7 +108,8 @@ function tracing(facts: GitFacts, moment: FleetMoment, step: Step, scene: Scene,
   const before = change.config && 'before' in change.config ? change.config.before : config;
 
   const ofFile = ({ path, formerPath }: FileEdit): Arrival[] => {
-    const reads = ({ module }: Cell): boolean => inputs.readsFile(module, path) || inputs.readsFile(module, formerPath ?? path);
+    const reads = ({ module }: Cell): boolean =>
+      inputs.readsFile(module, path) || inputs.readsFile(module, formerPath ?? path);
     return clusters.flatMap((concerned) => {
       const cells = concerned.cells.filter(reads);
       return cells.length > 0 ? on(concerned, cells) : [];
@@ -146,7 +156,9 @@ export function tracedChanges(
   const later = new Map<FileHistory, Map<string, { step: Step; runId: string | null }>>();
   return edits.map((edited) => {
     const { step, file, value } = edited;
-    const change = remember(tracers, step, () => tracing(facts, moment, step, scenes.get(step) as Scene, today))(edited);
+    const change = remember(tracers, step, () => tracing(facts, moment, step, scenes.get(step) as Scene, today))(
+      edited,
+    );
     if (!value) return change;
     const nextOf = remember(later, file, () => new Map<string, { step: Step; runId: string | null }>());
     const clusters = change.clusters.map((arrival) => {

@@ -73,7 +73,9 @@ export class FileHistories {
     const { scenes } = this;
     const unread = steps.filter((step) => !scenes.has(step));
     const names = [...new Set(unread.flatMap(({ config }) => config).filter((name) => name !== null))];
-    const read = new Map<string | null, unknown>((await this.source.yaml(names)).map((one, n) => [names[n] ?? '', one?.[0]]));
+    const read = new Map<string | null, unknown>(
+      (await this.source.yaml(names)).map((one, n) => [names[n] ?? '', one?.[0]]),
+    );
     for (const step of unread) {
       const [before, after] = step.config.map((name) => read.get(name) ?? null);
       const config = before === after ? null : { before, after };

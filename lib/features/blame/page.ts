@@ -1,7 +1,17 @@
 import { groupBy } from '@/lib/core/collections/lists';
 import { clusterLink } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
-import { type Block, blocksOf, type Document, type Field, field, list, paragraph, type Row, section } from '@/lib/core/document/document';
+import {
+  type Block,
+  blocksOf,
+  type Document,
+  type Field,
+  field,
+  list,
+  paragraph,
+  type Row,
+  section,
+} from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, type Span, spansListed, withCommands } from '@/lib/core/document/rich-text';
 import { editClauses, fileVerb, shortKey } from '@/lib/core/git/edit-words';
@@ -44,10 +54,13 @@ function fileNames(paths: string[]): (path: string) => string {
 function holdersField(holders: ValueNow[], all: ValueNow[], most: number): Field {
   const spans = [...groupBy(holders, ({ cluster }) => cluster)].map(([cluster, some]): Span => {
     const isSplit = all.filter((one) => one.cluster === cluster).length > some.length;
-    return isSplit ? { href: clusterPath(cluster), label: `${cluster} (${listed(some.map(({ module }) => module))})` } : clusterLink(cluster);
+    return isSplit
+      ? { href: clusterPath(cluster), label: `${cluster} (${listed(some.map(({ module }) => module))})` }
+      : clusterLink(cluster);
   });
   const unsettled = unique(holders.flatMap((one) => (one.unsettled ? one.cluster : [])));
-  const doubt = unsettled.length > 0 && `On ${listed(unsettled, most)}, a deploy that hasn't completed may have changed it.`;
+  const doubt =
+    unsettled.length > 0 && `On ${listed(unsettled, most)}, a deploy that hasn't completed may have changed it.`;
   return field(spansListed(spans, most), doubt);
 }
 
@@ -64,12 +77,19 @@ function nowSection({ now, subject }: Blame, most: number, past: boolean): Block
       const [{ file, key, value, overrides }] = holders;
       const name = key === null ? file : shortKey(file, key);
       const isPlain = variants.length === 1 && !holders.some(({ unsettled }) => unsettled);
-      const isEveryone = isPlain && settings.length > 1 && unique(all.map(({ cluster }) => cluster)).length === everyone.length;
+      const isEveryone =
+        isPlain && settings.length > 1 && unique(all.map(({ cluster }) => cluster)).length === everyone.length;
       return {
         rank: Number(!differs),
         fields: [
-          field([{ href: blamePath(key === null ? file : `${file} ${key}`), label: name }], !isOneFile && key && nameOf(file)),
-          field([key === null ? (value ?? 'no such file') : valueSpan(value), ...(overrides ? [{ muted: ' · override' }] : [])]),
+          field(
+            [{ href: blamePath(key === null ? file : `${file} ${key}`), label: name }],
+            !isOneFile && key && nameOf(file),
+          ),
+          field([
+            key === null ? (value ?? 'no such file') : valueSpan(value),
+            ...(overrides ? [{ muted: ' · override' }] : []),
+          ]),
           isEveryone ? field([{ muted: 'all' }]) : holdersField(holders, all, most),
         ],
       };
@@ -99,16 +119,26 @@ function changeLine({ edit, value, fallback }: Change, name: string | null): Ric
   const side = (text: string | null): RichText =>
     text === null && fallback !== null ? [{ muted: 'the default, ' }, { code: fallback }] : [valueSpan(text)];
   const move = from === to ? ['changed'] : [...side(from), ' → ', ...side(to)];
-  return [...start, `${shortKey(edit.path, key)} `, ...move, ...(cluster === null ? [] : [{ muted: ` for ${cluster}` }])];
+  return [
+    ...start,
+    `${shortKey(edit.path, key)} `,
+    ...move,
+    ...(cluster === null ? [] : [{ muted: ` for ${cluster}` }]),
+  ];
 }
 
 function changeField(changes: Change[], nameOf: (path: string) => string | null, configFile: string): Field {
   const edits = [...groupBy(changes, ({ edit }) => edit)];
-  const isBirthOrEnd = edits.some(([{ before, after }, some]) => (before === null || after === null) && some.length > 2);
+  const isBirthOrEnd = edits.some(
+    ([{ before, after }, some]) => (before === null || after === null) && some.length > 2,
+  );
   if (edits.length <= 2 && changes.length <= MOST_LINES && !isBirthOrEnd) {
     return { lines: changes.map((change) => changeLine(change, nameOf(change.edit.path))), even: true };
   }
-  const told = edits.map(([edit, some]) => ({ ...edit, values: edit.values && some.flatMap(({ value }) => value ?? []) }));
+  const told = edits.map(([edit, some]) => ({
+    ...edit,
+    values: edit.values && some.flatMap(({ value }) => value ?? []),
+  }));
   const clauses = editClauses(told, configFile);
   const rest = clauses.splice(MOST_LINES).length;
   const lines = [...clauses.map((clause) => [clause]), ...(rest ? [[{ muted: `and ${rest} more` }]] : [])];
@@ -116,13 +146,21 @@ function changeField(changes: Change[], nameOf: (path: string) => string | null,
 }
 
 function arrivalsField(arrivals: Arrival[], most: number): Field {
-  const names = (some: Arrival[]): RichText => spansListed(some.map(({ cluster }) => cluster), most);
+  const names = (some: Arrival[]): RichText =>
+    spansListed(
+      some.map(({ cluster }) => cluster),
+      most,
+    );
   const arrived = arrivals.filter(({ since }) => since !== null).sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
   const [early, timed] = [arrived.filter(({ orEarlier }) => orEarlier), arrived.filter(({ orEarlier }) => !orEarlier)];
   const when = ({ since, runId }: Arrival): Span => ({ time: since ?? 0, href: runPath(runId ?? '') });
   const later = timed.splice(most);
   const lines: RichText[] = [
-    ...timed.map((one) => [when(one), ` ${one.cluster}`, ...(one.overtaken ? [{ muted: ' · with a later change' }] : [])]),
+    ...timed.map((one) => [
+      when(one),
+      ` ${one.cluster}`,
+      ...(one.overtaken ? [{ muted: ' · with a later change' }] : []),
+    ]),
     ...later.slice(-1).map((last) => [{ muted: `${later.length} more by ` }, when(last)]),
     // Each of these has it from its first record on, so the latest of those times holds for all.
     ...early.slice(-1).map((last) => [when(last), { muted: ' or earlier: ' }, ...names(early)]),
@@ -140,7 +178,12 @@ function changesSection({ changes }: Blame, most: number, configFile: string): B
   const names = fileNames(changes.map(({ edit }) => edit.path));
   const nameOf = (path: string): string | null => (isOneFile ? null : names(path));
   // The changes of one commit that went the same way share a row.
-  const alike = groupBy(changes, ({ commit, clusters }) => commit.sha + JSON.stringify(clusters.map(({ cluster, state, since, overtaken }) => [cluster, state, since, overtaken])));
+  const alike = groupBy(
+    changes,
+    ({ commit, clusters }) =>
+      commit.sha +
+      JSON.stringify(clusters.map(({ cluster, state, since, overtaken }) => [cluster, state, since, overtaken])),
+  );
   const rows = [...alike.values()].map((some): Row => {
     const [{ commit: info, clusters }] = some;
     return {
@@ -195,7 +238,10 @@ export function blamePage(repository: Repository): Page {
         blocks: blocksOf(
           nowSection(blame.value, most, moment.past),
           changesSection(blame.value, most, repository.facts?.reader.source.configFile ?? ''),
-          paragraph(copies.length > 0 && ["Also defined where no cluster's module reads it: ", ...spansListed(copies), '.'], 'quiet'),
+          paragraph(
+            copies.length > 0 && ["Also defined where no cluster's module reads it: ", ...spansListed(copies), '.'],
+            'quiet',
+          ),
         ),
         unseen: unseenOf(moment.fleet().clusters, moment),
         notes: [repository.status.note, mainNote(blame.value.main, moment)],

@@ -75,7 +75,11 @@ export function subjectOf(histories: FileHistories, text: string, isRead: (path:
       test,
     ]),
     ['value', histories.files, (_, values) => text !== HIDDEN && values.has(text)],
-    ['value', histories.files, (_, values) => [...values].some((value) => value.split(/[\s"'=:,[\]]/).includes(text) && value !== HIDDEN)],
+    [
+      'value',
+      histories.files,
+      (_, values) => [...values].some((value) => value.split(/[\s"'=:,[\]]/).includes(text) && value !== HIDDEN),
+    ],
   ];
   for (const [reading, among, test] of readings) {
     const parts = withKeys(among, test);

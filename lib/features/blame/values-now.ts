@@ -97,7 +97,9 @@ function ofFile(facts: GitFacts, cells: Cell[], file: FileHistory, asked: Readon
     readings
       .filter(({ cell }) => !isConfig || facts.inputs.readsKey(cell.module, key ?? ''))
       .map(({ cell: { cluster, module, good }, held, tried }): ValueNow => {
-        const [has, next] = [held, tried].map((one) => (one.state === 'known' ? (one.value.get(key) ?? NOT_SET) : null));
+        const [has, next] = [held, tried].map((one) =>
+          one.state === 'known' ? (one.value.get(key) ?? NOT_SET) : null,
+        );
         const why = held.state === 'known' ? null : held.state === 'unknown' ? held.why : "Git hasn't answered yet.";
         const unsettled = !!has && has.value !== next?.value;
         return { file: path, key, cluster, module, ...(has ?? NOT_SET), commit: good?.commit ?? null, unsettled, why };

@@ -4,7 +4,9 @@ import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words'
 import type { Blame } from './blame';
 import type { Change } from './changes';
 
-const clustersIn = (items: readonly { cluster: string }[]): string[] => [...new Set(items.map(({ cluster }) => cluster))];
+const clustersIn = (items: readonly { cluster: string }[]): string[] => [
+  ...new Set(items.map(({ cluster }) => cluster)),
+];
 
 /** Where the subject is one setting, what the clusters have. */
 function valueSentence(text: string, { now, subject }: Blame): string | null {

@@ -53,7 +53,10 @@ export function deployRows(shipments: Shipment[], repository: Repository): Row[]
   const told = shipments.map(({ run, steps }) => ({
     run,
     lines: steps.length
-      ? [...moveLines(steps), ...shippedItems(steps, repository).flatMap(({ text, note }) => (note ? [text, [{ muted: note }]] : [text]))]
+      ? [
+          ...moveLines(steps),
+          ...shippedItems(steps, repository).flatMap(({ text, note }) => (note ? [text, [{ muted: note }]] : [text])),
+        ]
       : [[{ muted: 'None of its steps is on record.' }]],
   }));
   return foldAlike(told, ({ run, lines }) =>

@@ -54,7 +54,10 @@ function verdictField(cell: ReachCell | undefined): Field {
   const { verdict, since, orEarlier, commit, runId, missing, attempt, why } = cell;
   const { mark, word } = VERDICTS[verdict];
   const held: RichText = commit ? [{ muted: ' at ' }, { commit }] : [{ muted: ': no good deploy on record' }];
-  const when: RichText = since === null ? held : [{ muted: verdict === 'edited' ? ', arrived ' : ' since ' }, ...sinceText(since, runId, orEarlier)];
+  const when: RichText =
+    since === null
+      ? held
+      : [{ muted: verdict === 'edited' ? ', arrived ' : ' since ' }, ...sinceText(since, runId, orEarlier)];
   const tried = attempt && [
     `a deploy ${missing ? 'with' : 'without'} it: `,
     { status: attempt.status, href: runPath(attempt.runId) },

@@ -130,7 +130,13 @@ function shipsSection(repository: Repository, { commits, plan }: AnsweredPlan): 
   });
 }
 
-function plainCommits(repository: Repository, title: string, plan: Plan, side: 'ships' | 'undoes', folded = false): Block {
+function plainCommits(
+  repository: Repository,
+  title: string,
+  plan: Plan,
+  side: 'ships' | 'undoes',
+  folded = false,
+): Block {
   const places = plan.clusters.flatMap(({ state, modules }) =>
     modules.flatMap((change) => change[side].map((info) => ({ info, cluster: state.id, module: change.module }))),
   );
@@ -139,7 +145,12 @@ function plainCommits(repository: Repository, title: string, plan: Plan, side: '
     .map(([info, where]) => ({
       fields: [
         commitField(info, plan),
-        placesField(repository, { sha: info.sha, modules: where.map(({ module }) => module), clusters: [...new Set(where.map(({ cluster }) => cluster))], undone: side === 'undoes' }),
+        placesField(repository, {
+          sha: info.sha,
+          modules: where.map(({ module }) => module),
+          clusters: [...new Set(where.map(({ cluster }) => cluster))],
+          undone: side === 'undoes',
+        }),
       ],
     }));
   return section({ title, folded }, { kind: 'table', columns: ['Commit', 'Changes'], rows, most: 30 });

@@ -13,7 +13,9 @@ export const searchQuery = z.object({
     .string()
     .max(MAX_QUERY_LENGTH, `is longer than ${MAX_QUERY_LENGTH} characters`)
     .default('')
-    .describe("Part of a name, version, setting, value or commit's subject; a hash, a pull request, a run's id or a GitHub address."),
+    .describe(
+      "Part of a name, version, setting, value or commit's subject; a hash, a pull request, a run's id or a GitHub address.",
+    ),
 });
 
 export const searchSchema = z.object({

@@ -54,7 +54,12 @@ function matchingVersions(moment: FleetMoment, versions: FleetVersions, { text }
 }
 
 /** Until the history has been read, a text that nothing else matches is offered as it was typed. */
-function matchingSettings(settings: SearchNeeds['settings'], query: string, { text }: Terms, isAlone: boolean): Match[] {
+function matchingSettings(
+  settings: SearchNeeds['settings'],
+  query: string,
+  { text }: Terms,
+  isAlone: boolean,
+): Match[] {
   if (text.length < LEAST_LETTERS) return [];
   const rankOf = rankerFor(text);
   const typed = { name: query.trim(), detail: "look in the repository's history", term: text };
@@ -75,7 +80,9 @@ export function search({ store, repository, versions, settings }: SearchNeeds, q
     ...matchingVersions(moment, versions, terms),
     ...matchingCommits(moment, repository, terms),
   ];
-  const matches = [...others, ...matchingSettings(settings, query, terms, others.length === 0)].sort((a, b) => a.rank - b.rank || (b.lastDeployAt ?? 0) - (a.lastDeployAt ?? 0));
+  const matches = [...others, ...matchingSettings(settings, query, terms, others.length === 0)].sort(
+    (a, b) => a.rank - b.rank || (b.lastDeployAt ?? 0) - (a.lastDeployAt ?? 0),
+  );
   return MATCH_KINDS.map((kind) => matches.filter((match) => match.kind === kind).slice(0, MOST_PER_KIND))
     .sort((a, b) => (a[0]?.rank ?? INSIDE) - (b[0]?.rank ?? INSIDE))
     .flat();
