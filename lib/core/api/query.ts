@@ -55,13 +55,20 @@ export const fleetQuery = z.object({
   baseline: z.string().optional().describe('The cluster to measure drift against first, or `main`.'),
 });
 
+/** Anything else would match no run, which reads as "never deployed". */
+export const isCommitFilter = (text: string): boolean => /^([0-9a-f]+|unknown)$/i.test(text);
+
 export const runFilterQuery = z.object({
   cluster: z.string().optional(),
   environment: z.string().optional(),
   module: z.string().optional().describe('Runs that hold an attempt at this module.'),
   user: z.string().optional(),
   branch: z.string().optional(),
-  commit: z.string().optional().describe('A hash of any length.'),
+  commit: z
+    .string()
+    .refine(isCommitFilter, "is no hash. Give a commit's hash, of any length")
+    .optional()
+    .describe('A hash of any length.'),
   status: z.enum(RUN_STATUSES, `is no status. Use one of ${RUN_STATUSES.join(', ')}`).optional(),
   ...rangeQuery.shape,
   at: atParam,

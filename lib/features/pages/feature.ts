@@ -33,7 +33,7 @@ export function pagesFeature(needs: ShowNeeds, all: Page[]): PagesFeature {
   const painter = new Painter();
   return {
     all,
-    checkLink: (name, query) => checkLink(needs.store, named(name), query),
+    checkLink: (name, query) => checkLink(needs, named(name), query),
     live,
     onPaper: (name, params) => showOnPaper(needs, named(name), params, Infinity),
     forCommand: (page, params, patienceMs) => showOnPaper({ ...needs, command: true }, page, params, patienceMs),

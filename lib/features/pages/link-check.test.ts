@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { whenAnswered } from '@/lib/adapters/git/when-answered';
+import { readQuery, runFilterQuery } from '@/lib/core/api/query';
 import { openDashboard } from '@/lib/server/dashboard';
 import { checkLink } from './link-check';
 
@@ -11,7 +13,7 @@ afterAll(() => dashboard.close());
 
 const check = (query, name = 'timeline', store = dashboard.store) =>
   checkLink(
-    store,
+    { store, repository: dashboard.sources.repository },
     dashboard.features.pages.all.find((page) => page.name === name),
     new URLSearchParams(query),
   );
@@ -24,6 +26,7 @@ test.each([
   ['module=monitor', 'There is no module named monitor. Did you mean monitoring?'],
   ['user=on-call', 'There is no user named on-call. Did you mean oncall?'],
   ['branch=zzz', expect.stringMatching(/^There is no branch named zzz. Those that we know: .*main/)],
+  ['commit=my fix', expect.stringMatching(/^That commit can't be found. That names no commit/)],
   ['env=prod', 'There is no filter named env. Did you mean environment?'],
   ['enviroment=prod', 'There is no filter named enviroment. Did you mean environment?'],
   ['Module=arc', 'There is no filter named Module. Did you mean module?'],
@@ -58,4 +61,13 @@ test('names and times are rewritten as we write them', () => {
 test('a user is not called unknown while clusters have yet to be read', () => {
   const starting = Object.create(dashboard.store, { ready: { value: false } });
   expect(check('user=newcomer', 'timeline', starting).problem).toBeNull();
+});
+
+test('the commit filter takes a pull request or a link, and the API refuses what is no hash', async () => {
+  const { repository } = dashboard.sources;
+  const { sha, pullRequest } = await whenAnswered(repository, () => repository.main(null));
+  for (const text of [`PR ${pullRequest}`, `https://github.com/demo/ci-infra/commit/${sha}`]) {
+    expect(check({ commit: text }).rewrite, text).toEqual({ commit: sha.slice(0, 7) });
+  }
+  expect(() => readQuery(runFilterQuery, new URLSearchParams({ commit: 'PR 1' }))).toThrow('commit=PR 1 is no hash');
 });

@@ -1,7 +1,10 @@
+import { NO_REF, readRef } from '@/lib/core/api/pasted-ref';
+import { isCommitFilter } from '@/lib/core/api/query';
 import { knownNames, NAME_KINDS, unknownName } from '@/lib/core/display/known-names';
 import type { Page } from '@/lib/core/document/page';
-import type { FleetStore } from '@/lib/core/feature/feature';
-import { MAIN } from '@/lib/core/git/git-ref';
+import type { FleetNeeds } from '@/lib/core/feature/feature';
+import { shortCommit } from '@/lib/core/git/commit';
+import { MAIN, resolveRef } from '@/lib/core/git/git-ref';
 import { alike } from '@/lib/core/text/alike';
 import { DAY, formatUtc, parseTime, type Seconds } from '@/lib/core/time/time';
 import { readWrittenTime, timeInUrl } from '@/lib/core/time/written-time';
@@ -68,7 +71,18 @@ function backwardsRange({ from, to, at }: Record<string, string | undefined>, no
   return start > now ? { heading: 'From is in the future.', why, suggestions: [] } : null;
 }
 
-export function checkLink(store: FleetStore, page: Page, params: URLSearchParams): LinkCheck {
+/** The filter takes a hash, so a pull request, a link or a row becomes its commit's. */
+function pastedHash({ store, repository }: FleetNeeds, text: string): string | LinkProblem {
+  const ref = readRef(text, store.moment(), repository);
+  if (ref?.kind === 'hash') return shortCommit(ref.hash);
+  const found = ref && resolveRef(repository, ref, null);
+  if (found?.state === 'known') return shortCommit(found.value.sha);
+  const why = !found ? NO_REF : found.state === 'unknown' ? found.why : 'Git is still being asked. Try again.';
+  return { heading: "That commit can't be found.", why, suggestions: [] };
+}
+
+export function checkLink(needs: FleetNeeds, page: Page, params: URLSearchParams): LinkCheck {
+  const { store } = needs;
   const given = [...params].map(([name, text]) => [name, text.trim()] as const);
   const options = nameOptionsOf(page);
   const query: Record<string, string | undefined> = Object.fromEntries(given);
@@ -80,6 +94,10 @@ export function checkLink(store: FleetStore, page: Page, params: URLSearchParams
     if (query[name]) Object.assign(rewrite, rewrittenTime(query[name], now, name));
   }
   if (hasRange) problems.push(backwardsRange(query, now));
+
+  const hash = query.commit && !isCommitFilter(query.commit) ? pastedHash(needs, query.commit) : null;
+  if (typeof hash === 'string') rewrite.commit = hash;
+  else problems.push(hash);
 
   for (const param of [...NAME_KINDS, 'baseline'] as const) {
     const [value, kind] = [query[param], param === 'baseline' ? 'cluster' : param];
