@@ -30,7 +30,7 @@ for (const { name, args } of FLEETS) {
     const product = await startProduct(args);
     try {
       await page.goto(product.url);
-      await expect(page.getByRole('main')).not.toContainText(/git (hasn't|has not|is still)/i);
+      await expect(page.getByRole('main')).not.toContainText(/git is still/i);
       await expectAllOnFirstScreen(page, NEEDS_LOOK);
       await page.setViewportSize({ width: 1280, height: 900 });
       const cutOff = await page
@@ -56,7 +56,8 @@ test('among 200 clusters the failed rows lead, and only differences leaves out t
       const { data } = await (
         await page.request.get(`${product.url}/api/view/matrix?environment=prod&${query}`)
       ).json();
-      return data.paging ? data.paging.pages * data.columns.length : data.columns.length;
+      const { paging, columns } = data.blocks.find(({ name }) => name === 'matrix').data;
+      return (paging?.pages ?? 1) * columns.length;
     };
     expect(await columnsWith('differences=1')).toBeLessThan(await columnsWith(''));
   } finally {

@@ -8,6 +8,7 @@ import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { useView } from '@/lib/client/use-view';
 import type { Cards } from '@/lib/core/document/cards';
+import { remarkOf } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { withCommands } from '@/lib/core/document/rich-text';
 import { withQuery } from '@/lib/core/pages/links';
@@ -15,6 +16,7 @@ import type { Live } from '@/lib/core/pages/live';
 import { BannerCards } from './banner-cards';
 import { Blocks, type Parts } from './blocks';
 import { PageFilters } from './filter-bar';
+import { Lead } from './lead';
 import { RichTextView } from './rich-text';
 
 export interface OwnReact {
@@ -59,6 +61,7 @@ export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { l
   };
   const { title, mark, lead = [], asOf: now, filterWords, unseen = [], notes } = page;
   const banner = page.blocks.find((block): block is Cards => block.kind === 'cards' && block.banner === true);
+  const remark = remarkOf(page);
   const heading = (
     <>
       {mark && <Glyph name={mark} className="mr-2 size-5! -translate-y-0.5" />}
@@ -73,12 +76,12 @@ export function DocumentPage({ live, parts = {}, Switch, Tools }: OwnReact & { l
         asOf={now}
         note={page.aside}
       >
-        {lead.some(Boolean) && <RichTextView text={lead} now={now} />}
+        {lead.some(Boolean) && <Lead text={lead} mark={page.leadMark} remark={remark?.text ?? []} now={now} />}
       </PageHeader>
       {banner && <BannerCards block={banner} />}
       <PageFilters page={page} start={Switch && <Switch />} tools={Tools && <Tools page={page} />} />
       <Blocks
-        blocks={page.blocks.filter((block) => block !== banner)}
+        blocks={page.blocks.filter((block) => block !== banner && block !== remark)}
         title={title}
         context={{ now, path: page.path, parts }}
       />

@@ -4,6 +4,7 @@ import { Empty } from '@/components/ui/data-table';
 import { Glyph } from '@/components/ui/glyph';
 import { AnyLink } from '@/components/ui/links';
 import { ShowAll } from '@/components/ui/show-all';
+import { openOnProd } from '@/components/ui/open-on-prod';
 import { type Field, isBare, type Mark, type Row, type Table } from '@/lib/core/document/document';
 import { plainText } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
@@ -150,7 +151,7 @@ function HeadView({ table: { columns, heads = [], grid } }: { table: Table }): R
     const { group, note, warns, href } = heads[n] ?? {};
     const place = n ? 'border-l px-2!' : 'sticky left-0 z-10';
     return (
-      <th key={n} scope="col" className={clsx(grid && `align-top whitespace-normal! ${place}`)}>
+      <th key={n} scope="col" data-group={group} className={clsx(grid && `align-top whitespace-normal! ${place}`)}>
         {group && (
           <span className={clsx('block tracking-wide uppercase', group === heads[n - 1]?.group && 'invisible')}>
             {group}
@@ -169,7 +170,13 @@ export function TableView({ table, title, now }: { table: Table; title: string; 
   return (
     <div>
       {/* The table scrolls sideways on a narrow screen, by keyboard too. */}
-      <div role="group" aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <div
+        ref={openOnProd}
+        role="group"
+        aria-label={label}
+        tabIndex={0}
+        className="relative overflow-x-auto -outline-offset-2"
+      >
         <table className={clsx('data-table', !grid && 'flowing')}>
           <thead>
             <tr>

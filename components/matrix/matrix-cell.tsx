@@ -31,7 +31,8 @@ function Note({ note: { text, age, stressed, href }, at }: { note: CellNote; at:
 
 export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode {
   const { tone, commit, sign, word, age, compareHref } = cell;
-  const spoken = [commit, word ?? 'completed', sign === '≈' && 'same module as the baseline', age && `${age} ago`];
+  const comparison = sign === '≈' ? 'same module as the baseline' : sign === '…' && 'git is comparing it';
+  const spoken = [commit, word ?? 'completed', comparison, age && `${age} ago`];
   return (
     <>
       <a
@@ -39,9 +40,12 @@ export function CellContent({ cell, cluster, module, at }: CellProps): ReactNode
         className="cell-line"
         aria-label={`${module} on ${cluster}: ${spoken.filter(Boolean).join(', ')}`}
       >
-        <Glyph name={word === statusWord('overdue') ? glyphOf('overdue') : tone} />
+        <Glyph
+          name={word === statusWord('overdue') ? glyphOf('overdue') : tone}
+          className={tone === 'unknown' && commit ? 'invisible' : undefined}
+        />
         {commit && <code>{commit}</code>}
-        {sign === '≈' && sign}
+        {sign !== '≠' && sign}
         {commit ? <small>{word ?? age}</small> : tone === 'never' && word}
       </a>
       {sign === '≠' && compareHref && (

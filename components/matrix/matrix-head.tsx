@@ -74,6 +74,7 @@ export function MatrixHead({ columns }: { columns: MatrixColumn[] }): ReactNode 
           <th
             key={column.kind === 'cluster' ? column.id : `all ${column.environment}`}
             scope="col"
+            data-group={column.environment}
             className={clsx('matrix-column', opensGroup(columns, n) && 'opens-group')}
           >
             <ColumnTitle column={column} />

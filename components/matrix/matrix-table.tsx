@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import dynamic from 'next/dynamic';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Empty } from '@/components/ui/data-table';
+import { openOnProd } from '@/components/ui/open-on-prod';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { keepingTime, modulePath } from '@/lib/core/pages/links';
 import type { MatrixColumn, MatrixView } from '@/lib/features/matrix/view';
@@ -32,16 +33,28 @@ interface RowProps {
   at: string;
 }
 
-const Row = memo(function Row({ row: { module, cells }, opensRest, columns, detailed, at }: RowProps): ReactNode {
+const Row = memo(function Row({
+  row: { module, verdict, cells },
+  opensRest,
+  columns,
+  detailed,
+  at,
+}: RowProps): ReactNode {
   return (
     <tr data-module={module} className={opensRest ? 'opens-rest' : undefined}>
-      <th scope="row">
+      <th scope="row" data-named={verdict?.named || undefined}>
         <a href={keepingTime(modulePath(module), at)}>{module}</a>
+        {verdict && (
+          <div className="cell-note cell-marks">
+            <a href={keepingTime(verdict.href, at)}>{verdict.words}</a>
+          </div>
+        )}
       </th>
       {columns.map((column, n) => {
         const cell = cells[n];
         const cluster = column.kind === 'cluster' ? column : null;
-        const tone = cell?.kind === 'summary' ? cell.counts[0]?.tone : cell?.tone;
+        const isPending = cell?.kind === 'cell' && cell.tone === 'unknown' && cell.sign === '…';
+        const tone = cell?.kind === 'summary' ? cell.counts[0]?.tone : isPending ? 'pending' : cell?.tone;
         const dated = cell && cluster && (tone === 'unknown' || cluster.freshness.tone !== 'current');
         const isBaseline = cell?.kind === 'cell' && cell.isBaseline;
         return (
@@ -74,7 +87,7 @@ export function MatrixTable({ view }: { view: MatrixView }): ReactNode {
   const isInOrder = rows.every((row, n) => row === view.rows[n]);
   const { detailed, handlers } = useCellEvents();
   const url = useUrlState();
-  const onlyDifferences = url.get('differences') === '1';
+  const onlyDifferences = url.get('differences') === '1' || view.leftOut !== null;
   if (!columns.length) return <Empty>No cluster fits these filters.</Empty>;
   if (!rows.length) {
     return (
@@ -86,6 +99,7 @@ export function MatrixTable({ view }: { view: MatrixView }): ReactNode {
   const least = columns.reduce((sum, column) => sum + widthOf(column), 0);
   return (
     <div
+      ref={openOnProd}
       className="matrix-scroller"
       data-fits={moduleWidth + least <= FITS}
       style={{ '--names-width': `${moduleWidth}px` } as CSSProperties}

@@ -8,10 +8,10 @@ import { counted } from '@/lib/core/text/words';
 import type { MatrixView } from '@/lib/features/matrix/view';
 import { MatrixTable } from './matrix-table';
 
-function Footer({ view: { removed, paging, problemsFirst, clusterCount } }: { view: MatrixView }): ReactNode {
+function Footer({ view: { removed, paging, problemsFirst, clusterCount, leftOut } }: { view: MatrixView }): ReactNode {
   const url = useUrlState();
   const showing = url.get('removed') === '1';
-  if (!removed && !problemsFirst) return null;
+  if (!removed && !problemsFirst && !leftOut) return null;
   const pageLink = (page: number, label: string): ReactNode => (
     <Link href={url.hrefWith({ page: page > 1 ? String(page) : null })} scroll={false} className="link">
       {label}
@@ -19,6 +19,7 @@ function Footer({ view: { removed, paging, problemsFirst, clusterCount } }: { vi
   );
   return (
     <div className="flex flex-wrap gap-x-4 border-t px-3 py-2 text-xs text-muted">
+      {leftOut}
       {removed > 0 && (
         <Link href={url.hrefWith({ removed: showing ? null : '1' })} scroll={false} className="hover:text-ink">
           {showing ? '▴ Hide' : '▸ Show'} {counted(removed, 'module that is', 'modules that are')} no longer configured

@@ -78,7 +78,11 @@ function Card({
           </p>
         ))}
       </div>
-      {todo && <Todo steps={todo} />}
+      {todo && (
+        <div data-todo className="contents">
+          <Todo steps={todo} />
+        </div>
+      )}
       <div className="flex items-center gap-4">
         <div className="min-w-0 flex-1">{steps.length > 1 && <StepBar steps={steps} />}</div>
         <AcknowledgeButton

@@ -12,7 +12,7 @@ function notice(label: string, text: string, width: number, inside: Colour, edge
 
 /** What it is, when, and the page's answer. */
 export function headOf({ snapshot, aside }: Picture, width: number): Box {
-  const { title, heading, lead, asOf, past, demo, filters } = snapshot;
+  const { title, heading, lead, remark, asOf, past, demo, filters } = snapshot;
   const time: TextPiece[] = [{ text: formatUtc(asOf), mono: true, strong: true }];
   const right = Math.min(width / 3, Math.max(widthOf(time, 14), widthOf([{ text: aside }], 13)));
   const left = width - right - 32;
@@ -20,11 +20,13 @@ export function headOf({ snapshot, aside }: Picture, width: number): Box {
     { text: `${PRODUCT} · ${title}`, strong: true, ink: 'ink' },
     { text: filters ? `     ${filtersLine(filters)}` : '' },
   ];
+  const namesInBold = lead.map((span) => (typeof span === 'object' && 'label' in span ? { strong: span.label } : span));
   const words = stack(
     [
       paragraph(name, left, { size: 13, ink: 'muted', lines: 4, leading: 20 }),
       paragraph([{ text: heading, strong: true }], left, { size: 23, lines: 3, leading: 31 }),
-      paragraph(piecesOf(lead), left, { size: 15, ink: 'muted', lines: 4 }),
+      paragraph(piecesOf(namesInBold), left, { size: 15, ink: 'muted', lines: 12 }),
+      ...(remark ? [paragraph(piecesOf(remark), left, { size: 13, ink: 'muted', lines: 12 })] : []),
     ],
     4,
   );

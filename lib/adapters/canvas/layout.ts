@@ -1,6 +1,14 @@
 import { RUN_STATUSES } from '@/lib/core/audit-log/run';
 import { noteSentence } from '@/lib/core/document/cards';
-import { type Block, type Field, isBare, needsLook, type Row, type Table } from '@/lib/core/document/document';
+import {
+  type Block,
+  type Field,
+  isBare,
+  needsLook,
+  type Row,
+  type Table,
+  remarkOf,
+} from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { frozenLink, itemText, shortened } from '@/lib/core/document/paper';
 import { plainText, withCommands } from '@/lib/core/document/rich-text';
@@ -147,7 +155,18 @@ export function pictureOf(page: ShownPage): Picture {
   const { title, heading, lead = [], asOf, past, demo, filterWords, unseen = [], aside, notes, next } = page;
   const blocks = shortened(page.blocks, (block) => ROOM['grid' in block && block.grid ? 'grid' : block.kind]);
   return {
-    snapshot: { title, heading, lead, asOf, past, demo, filters: filterWords, unseen, link: frozenLink(page) },
+    snapshot: {
+      title,
+      heading,
+      lead,
+      remark: remark?.text,
+      asOf,
+      past,
+      demo,
+      filters: filterWords,
+      unseen,
+      link: frozenLink(page),
+    },
     aside: aside ?? '',
     panels: panelsOf(blocks),
     legend: legendOf(blocks),

@@ -92,6 +92,8 @@ export interface Snapshot {
   /** The page's answer, in a sentence, and the one after it. */
   heading: string;
   lead: RichText;
+  /** It qualifies the lead, in smaller type. */
+  remark?: RichText;
   asOf: Seconds;
   past: boolean;
   demo: boolean;

@@ -116,7 +116,7 @@ export function createDemoFleet(options: DemoOptions): DemoFleet {
         const log = replayCluster(writes, repository, sink);
         const live = new DemoLiveState(world, cluster);
         for (const write of writes) live.recorded(write);
-        if (cluster.id === CAST.lost) sink.lost(EXPIRED);
+        if (cluster.id === CAST.lost) sink.lost(EXPIRED, origin - LOST_FOR + 1);
         else watched.set(cluster.id, { log, sink, live });
       }
       ci.add(withUnrecorded(world, runs));

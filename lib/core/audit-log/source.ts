@@ -25,7 +25,8 @@ export interface SourceSink {
   deleted(name: string): void;
   /** Nothing changed, and the connection was shown to be alive. */
   confirmed(): void;
-  lost(trouble: Trouble): void;
+  /** `since` is for a source that knows the trouble to be older than this report. */
+  lost(trouble: Trouble, since?: Seconds): void;
 }
 
 /** What makes a dump. */

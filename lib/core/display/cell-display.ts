@@ -18,7 +18,7 @@ export const COUNT_WORDS: Record<Tone, string> = {
   running: 'running',
   differs: 'differ',
   never: 'never deployed',
-  unknown: "can't be read",
+  unknown: 'unknown',
   ok: 'match',
   removed: 'removed',
 };
@@ -40,8 +40,8 @@ export interface CellDisplay {
   href: string;
   /** The failed, running or stale commit, else the last good one. */
   commit: string | null;
-  /** After the commit. `≈`: another commit, and the same module. `≠`: another commit, and no more is known. */
-  sign: '≈' | '≠' | null;
+  /** After the commit. `≈`: another commit, and the same module. `≠`: another, and no more is known. `…`: git is asked. */
+  sign: '≈' | '≠' | '…' | null;
   /** The state, where it isn't `ok`; and the version's age, where it is. */
   word: string | null;
   age: string | null;
@@ -88,7 +88,7 @@ function deployToneOf(cell: Cell): Tone {
   if (cell.state !== 'ok') return cell.state;
   // Staging deploys from the merge queue, so a commit off main is no news while it holds the baseline's module.
   const flagged = cell.flags.some((flag) => flag !== 'off-main' || isSideBranch(cell.good?.branch ?? ''));
-  return differs(cell) || straysFromMain(cell) || flagged ? 'differs' : 'ok';
+  return differs(cell) || straysFromMain(cell) || flagged ? 'differs' : cell.pending ? 'unknown' : 'ok';
 }
 
 /** Healthy and unknown look alike here: neither is a reason to look at a cell. */
@@ -100,10 +100,16 @@ export function toneOf(cell: Cell): Tone {
   return (cell.state === 'ok' && troubleOf(cell)) || deployToneOf(cell);
 }
 
+function signOf(cell: Cell, isUnexplained: boolean): CellDisplay['sign'] {
+  if (cell.pending) return '…';
+  if (cell.drift === 'equivalent' && !straysFromMain(cell)) return '≈';
+  return isUnexplained ? '≠' : null;
+}
+
 export function displayOf(cell: Cell, asOf: Seconds): CellDisplay {
   const { cluster, module, baseline, drift } = cell;
   const tone = toneOf(cell);
-  const [good, latest] = tone === 'unknown' ? [null, null] : [cell.good, cell.latest];
+  const [good, latest] = cell.state === 'unknown' ? [null, null] : [cell.good, cell.latest];
   const unsettled = tone === 'failed' || tone === 'running' || tone === 'stale';
   const shown = unsettled ? latest : good;
   const age = good && formatAge(timeOf(good), asOf);
@@ -123,12 +129,7 @@ export function displayOf(cell: Cell, asOf: Seconds): CellDisplay {
     tone,
     href: tone === trouble ? diagnosis : latest ? runPath(latest.runId) : clusterPath(cluster),
     commit: shown && shortCommit(shown.commit),
-    sign:
-      good && !unsettled && drift === 'equivalent' && !straysFromMain(cell)
-        ? '≈'
-        : tone === 'differs' && !marks
-          ? '≠'
-          : null,
+    sign: good && !unsettled ? signOf(cell, tone === 'differs' && !marks) : null,
     word: cell.state === 'ok' ? trouble : statusWord(tone === 'running' && cell.overdue ? 'overdue' : cell.state),
     age: cell.state === 'ok' ? age : null,
     mainNote: trouble === 'broken' ? (troubleNote ?? versionNote) : versionNote,
@@ -137,28 +138,30 @@ export function displayOf(cell: Cell, asOf: Seconds): CellDisplay {
   };
 }
 
-const TROUBLES = [
-  { tone: 'degraded', text: 'degraded: partly down' },
-  { tone: 'broken', text: 'broken: deployed, and down' },
-] as const;
-
-/** The legend, in the order in which it is shown. It speaks of health only where a cell does. */
+/** The legend, in the order in which it is shown. It explains only what these cells show. */
 export function legendOf(
-  clusters: readonly { cells: Cell[] }[],
+  cells: readonly (Cell | null)[],
   staleAfter: number,
   baseline?: string | null,
 ): { tone: Tone | 'equivalent' | 'blank'; text: string }[] {
-  return [
+  const shown = new Set<string>();
+  for (const cell of cells) {
+    shown.add(cell ? toneOf(cell) : 'blank');
+    if (cell?.drift === 'equivalent') shown.add('equivalent');
+    if (cell?.drift === 'different' && !cell.pending) shown.add('different');
+  }
+  const entries = [
     { tone: 'ok', text: `matches the baseline${baseline ? ` (${baseline})` : ''}` },
     { tone: 'equivalent', text: 'another commit, same module' },
-    { tone: 'differs', text: 'differs (≠ by commit), or needs a look' },
+    { tone: 'differs', text: `differs${shown.has('different') ? ' (≠ by commit)' : ''}, or needs a look` },
     { tone: 'running', text: 'running' },
     { tone: 'stale', text: `stale: silent for over ${formatDuration(staleAfter)}` },
     { tone: 'failed', text: 'failed' },
-    ...TROUBLES.filter(({ tone }) =>
-      clusters.some(({ cells }) => cells.some((cell) => cell.health === tone && cell.state === 'ok')),
-    ),
-    { tone: 'unknown', text: "can't be read, or out of date" },
-    { tone: 'blank', text: 'blank: not part of this cluster' },
-  ];
+    { tone: 'degraded', text: 'degraded: partly down' },
+    { tone: 'broken', text: 'broken: deployed, and down' },
+    { tone: 'unknown', text: 'unknown, or out of date' },
+    { tone: 'blank', text: 'blank: not on this cluster' },
+  ] as const;
+  // A dated column is hatched whatever its cells' tones, so that entry always stands.
+  return entries.filter(({ tone }) => tone === 'unknown' || shown.has(tone));
 }

@@ -32,12 +32,12 @@ const HEALTH_SENTENCES = {
 const changes = (count: number): string => counted(count, 'change');
 
 /** How the last good version compares with its baseline; null where there is nothing to say. */
-function driftSentence({ drift, baseline, behind, ahead }: Cell): string | null {
+function driftSentence({ drift, baseline, behind, ahead, pending }: Cell): string | null {
   const sentences = {
     baseline: 'The baseline: the other clusters are compared with this one.',
     same: `The same commit as on ${baseline}.`,
     equivalent: `Another commit than on ${baseline}, and the very same module.`,
-    different: `Another commit than on ${baseline}. It may still hold the same module.`,
+    different: `Another commit than on ${baseline}. ${pending ? 'Git is comparing them.' : 'It may still hold the same module.'}`,
     behind: `It lacks ${changes(behind)} to this module that ${baseline} has.`,
     ahead: `It has ${changes(ahead)} to this module that ${baseline} lacks.`,
     diverged: `It has ${changes(ahead)} to this module that ${baseline} lacks, and lacks ${behind} that it has.`,

@@ -118,8 +118,8 @@ export type Block =
   | Section
   | Table
   | Commands
-  /** A `caveat` says that what is shown may not be all there is. */
-  | { kind: 'paragraph'; text: RichText; tone?: 'quiet' | 'caveat' }
+  /** A `caveat` says that what is shown may not be all there is. One `underLead` qualifies the lead. */
+  | { kind: 'paragraph'; text: RichText; tone?: 'quiet' | 'caveat'; underLead?: boolean }
   | { kind: 'list'; items: Item[] }
   /** A log's or a cluster's own words. */
   | { kind: 'quote'; text: string }
@@ -138,6 +138,8 @@ export interface Document {
   heading: string;
   mark?: Mark;
   lead?: RichText;
+  /** The lead is a verdict of its own, and has this shape. */
+  leadMark?: Mark;
   /** A few words under the time. */
   aside?: string | null;
   /** Buttons beside the filters, which a file lists as links. */
@@ -188,6 +190,15 @@ export function section(head: SectionHead, ...blocks: (Block | Nothing)[]): Sect
 
 export function paragraph(text: RichText | string | Nothing, tone?: 'quiet' | 'caveat'): Block | null {
   return text && text.length ? { kind: 'paragraph', text: typeof text === 'string' ? [text] : text, tone } : null;
+}
+
+/** What qualifies a lead that has a mark. It comes first among the blocks. */
+export function underLead(text: RichText = []): Block[] {
+  return text.length ? [{ kind: 'paragraph', text, tone: 'quiet', underLead: true }] : [];
+}
+
+export function remarkOf({ blocks }: Pick<Document, 'blocks'>): Extract<Block, { kind: 'paragraph' }> | undefined {
+  return blocks.filter((block) => block.kind === 'paragraph').find((block) => block.underLead);
 }
 
 export function list(items: (Item | Nothing)[]): Block {

@@ -43,6 +43,11 @@ export function withCommands(message: string): RichText {
   return message.split(/`([^`]+)`/).flatMap((part, n): RichText => (n % 2 ? [{ code: part }] : part ? [part] : []));
 }
 
+/** `a, b and c` */
+export function spansInWords(spans: RichText): RichText {
+  return spans.flatMap((span, n) => (n ? [n < spans.length - 1 ? ', ' : ' and ', span] : [span]));
+}
+
 /** `a, b, c and 4 more` */
 export function spansListed(spans: RichText, most = Infinity): RichText {
   const shown = spans.slice(0, spans.length > most + 1 ? most : undefined);

@@ -1,5 +1,5 @@
 import type { Attempt } from '@/lib/core/audit-log/run';
-import { isBeforeProd } from '@/lib/core/catalogue/cluster';
+import { inPromotionOrder, isBeforeProd } from '@/lib/core/catalogue/cluster';
 import { remember } from '@/lib/core/collections/remember';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import { MAIN } from '@/lib/core/git/git-ref';
@@ -43,7 +43,7 @@ export function againstMain(cluster: string, good: Attempt, tip: string, repo: R
 /** What the cells of one module are measured against. */
 interface Yardstick {
   baseline: Cell | typeof MAIN | undefined;
-  /** The environment of a baseline that runs a side branch, whose other clusters may take its place. */
+  /** The environment of a baseline that is a trial, whose other clusters may take its place. */
   yieldsTo?: string;
   staged: boolean;
 }
@@ -60,16 +60,30 @@ function measure(cell: Cell, inProd: boolean, against: Yardstick, repo: RepoFact
   const { drift, behind, ahead, why: unclear } = compare(cell, commit, against, repo);
   const baseline = against.baseline === MAIN ? MAIN : (against.baseline?.cluster ?? null);
   const why = cell.state === 'unknown' ? cell.why : unclear;
-  return { ...cell, drift, baseline, behind, ahead, why, unstaged: inProd && !against.staged };
+  const unstaged = inProd && !against.staged;
+  const measured = { ...cell, drift, baseline, behind, ahead, why, unstaged };
+  const state = repo?.status?.state;
+  const awaitsMain = unstaged && (state === 'opening' || cell.main?.drift === 'different');
+  const isOpen = drift === 'different' || awaitsMain;
+  return isOpen && (state === 'opening' || state === 'ready') ? { ...measured, pending: true } : measured;
 }
 
-function runsSideBranch({ flags, good }: Cell): boolean {
-  return flags.includes('off-main') && isSideBranch(good?.branch ?? '');
+/** Someone is trying a branch there. CI deploys from a detached HEAD, so git's word counts as well as a name. */
+export function isTrial({ state, flags, good, main }: Cell): boolean {
+  if (state === 'removed') return false;
+  const hasUnmergedChange = main?.drift === 'ahead' || main?.drift === 'diverged';
+  return hasUnmergedChange || (flags.includes('off-main') && isSideBranch(good?.branch ?? ''));
+}
+
+/** The order in which clusters give a baseline. Before prod, one with a trial is the odd one, and comes last. */
+export function inBaselineOrder(clusters: readonly ClusterState[]): ClusterState[] {
+  const odd = new Set(clusters.filter(({ environment, cells }) => isBeforeProd(environment) && cells.some(isTrial)));
+  return inPromotionOrder([...clusters.filter((cluster) => !odd.has(cluster)), ...odd]);
 }
 
 /**
- * Measures each cell against its module's baseline: the leftmost usable column, with `first` before all. Where no
- * cluster has that name, `main` is the baseline of every cell.
+ * Measures each cell against its module's baseline: the first usable one in baseline order, with `first` before all.
+ * Where no cluster has that name, `main` is the baseline of every cell.
  */
 export function withDrift(clusters: ClusterState[], first: string | null, repo: RepoFacts | null): ClusterState[] {
   const chosen = clusters.filter(({ id }) => id === first);
@@ -77,16 +91,16 @@ export function withDrift(clusters: ClusterState[], first: string | null, repo: 
   const yardsticks = new Map<string, Yardstick>();
   const newYardstick = (): Yardstick => ({ baseline: toMain ? MAIN : undefined, staged: false });
   const yardstickOf = ({ module }: Cell): Yardstick => remember(yardsticks, module, newYardstick);
-  for (const { id, cells, environment } of [...chosen, ...clusters]) {
+  for (const { id, cells, environment } of [...chosen, ...inBaselineOrder(clusters)]) {
     const beforeProd = isBeforeProd(environment);
     for (const cell of cells) {
       const yardstick = yardstickOf(cell);
       const yields = yardstick.yieldsTo === environment;
       if (yardstick.baseline && !yields && (yardstick.staged || !beforeProd)) continue;
       if (!isKnownCommit(versionOf(cell) ?? '')) continue;
-      if (!yardstick.baseline || (yields && !runsSideBranch(cell))) {
+      if (!yardstick.baseline || (yields && !isTrial(cell))) {
         yardstick.baseline = cell;
-        yardstick.yieldsTo = id !== first && runsSideBranch(cell) ? environment : undefined;
+        yardstick.yieldsTo = id !== first && isTrial(cell) ? environment : undefined;
       }
       yardstick.staged ||= beforeProd;
     }
@@ -103,11 +117,12 @@ export function differsFromMain({ main }: Pick<Cell, 'main'>): boolean {
 }
 
 /** It is known or feared to hold another version of the module than its baseline. */
-export function differs({ drift }: Pick<Cell, 'drift'>): boolean {
+export function differs({ drift, pending }: Pick<Cell, 'drift' | 'pending'>): boolean {
+  if (pending && drift === 'different') return false;
   return drift !== null && drift !== 'baseline' && drift !== 'same' && drift !== 'equivalent';
 }
 
 /** We can't tell how it stands to its baseline. */
-export function isUnclear({ state, drift }: Cell): boolean {
-  return state === 'unknown' || drift === 'unknown';
+export function isUnclear({ state, drift, pending }: Cell): boolean {
+  return state === 'unknown' || drift === 'unknown' || (pending === true && drift === 'different');
 }

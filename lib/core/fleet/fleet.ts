@@ -48,6 +48,8 @@ export interface Cell {
   main: MainDrift | null;
   /** In prod, and no cluster before prod has a version of the module: main is all that it can be held against. */
   unstaged: boolean;
+  /** Git has yet to say how it compares, so it neither matches nor differs. */
+  pending?: boolean;
 }
 
 /** One failed run, named after the innermost step that failed. */

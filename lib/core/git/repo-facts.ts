@@ -28,6 +28,8 @@ export interface ModuleDrift {
  * starts the search. Commits are hashes as recorded.
  */
 export interface RepoFacts {
+  /** While it is `opening` or `ready`, a drift of null is still to come. */
+  readonly status?: { state: 'none' | 'ready' | 'broken' | 'opening' };
   drift(cluster: string, module: string, commit: string, baselineCommit: string): ModuleDrift | null;
   /** Whether `older` is a proper ancestor of `newer`. */
   isAncestor(older: string, newer: string): boolean | null;

@@ -1,6 +1,8 @@
 import { isSeen } from '@/lib/core/catalogue/cluster';
 import { groupBy } from '@/lib/core/collections/lists';
 import type { RichText } from '@/lib/core/document/rich-text';
+import { inBaselineOrder, isTrial } from '@/lib/core/fleet/drift';
+import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { listed, spelled } from '@/lib/core/text/words';
 import type { FleetVersions } from './fleet-versions';
@@ -52,9 +54,43 @@ export function differenceWords(differences: readonly VersionDifference[], refer
   });
 }
 
-/** The rows of the clusters that can be seen in one environment. */
-export function rowsIn(environment: string, versions: FleetVersions, moment: FleetMoment): VersionRow[] {
+/** These clusters' rows in the order in which they give a baseline, with those of trials apart. */
+export function baselineRows(
+  clusters: readonly ClusterState[],
+  versions: FleetVersions,
+  moment: FleetMoment,
+): { settled: VersionRow[]; trials: VersionRow[] } {
+  const [settled, trials]: [VersionRow[], VersionRow[]] = [[], []];
+  for (const cluster of inBaselineOrder(clusters)) {
+    const tried = new Set(cluster.cells.filter(isTrial).map(({ module }) => module));
+    for (const row of versions.of(cluster, moment)) (tried.has(row.module) ? trials : settled).push(row);
+  }
+  return { settled, trials };
+}
+
+/** How the versions of the prod clusters that can be seen stand to those of all of staging. */
+export interface VersionParity {
+  prod: VersionRow[];
+  staging: VersionRow[];
+  differences: VersionDifference[];
+  /** Where staging's clusters disagree with each other about something that prod runs. A trial is no split. */
+  split: VersionDifference[];
+}
+
+export function versionParity(versions: FleetVersions, moment: FleetMoment): VersionParity {
   const fleet = moment.fleet();
-  const seen = fleet.clusters.filter((cluster) => cluster.environment === environment && isSeen(cluster, fleet));
-  return seen.flatMap((cluster) => versions.of(cluster, moment));
+  const seenIn = (environment: string): ClusterState[] =>
+    fleet.clusters.filter((cluster) => cluster.environment === environment && isSeen(cluster, fleet));
+  const prod = seenIn('prod').flatMap((cluster) => versions.of(cluster, moment));
+  const { settled, trials } = baselineRows(seenIn('staging'), versions, moment);
+  const staging = [...settled, ...trials];
+  // While git reads one of staging's, another cluster would stand in for it, and then give way.
+  const awaited = new Set(staging.filter(({ pending }) => pending).map(keyOfRow));
+  const inProd = new Set(prod.map(keyOfRow));
+  return {
+    prod,
+    staging,
+    differences: versionDifferences(prod, staging).filter(({ row }) => !awaited.has(keyOfRow(row))),
+    split: versionDifferences(settled, settled).filter(({ row }) => inProd.has(keyOfRow(row))),
+  };
 }

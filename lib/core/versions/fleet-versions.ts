@@ -2,7 +2,7 @@ import { type Component, componentsOf } from '@/lib/core/catalogue/components';
 import { remember } from '@/lib/core/collections/remember';
 import type { FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
-import { unknown } from '@/lib/core/git/answer';
+import { PENDING, unknown } from '@/lib/core/git/answer';
 import type { Repository } from '@/lib/core/git/repository';
 import type { RunningVersion } from '@/lib/core/live-state/reading';
 import type { Seconds } from '@/lib/core/time/time';
@@ -19,7 +19,7 @@ type RunningVersions = (
 ) => readonly RunningVersion[] | null;
 
 export interface VersionSources {
-  repository: Pick<Repository, 'facts'>;
+  repository: Pick<Repository, 'facts' | 'status'>;
   /** Those that the configuration adds. */
   components: () => readonly Component[];
   running: RunningVersions;
@@ -56,7 +56,9 @@ export class FleetVersions {
       remember(byModule, module, partsOf).map((component): VersionRow => {
         const declared =
           good && state !== 'unknown'
-            ? declaredVersion(component, { cluster: cluster.spec, attempt: good, lock, facts })
+            ? repository.status.state === 'opening'
+              ? PENDING
+              : declaredVersion(component, { cluster: cluster.spec, attempt: good, lock, facts })
             : unknown(why ?? 'No completed deploy is on record.');
         const seen = running?.filter((one) => one.module === module && one.component === component.name) ?? [];
         return {

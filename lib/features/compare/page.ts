@@ -17,7 +17,7 @@ import { definePage, type Page } from '@/lib/core/document/page';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { type Columns, type Sheet, sheetOf } from '@/lib/core/document/sheet';
 import { notFound } from '@/lib/core/errors/errors';
-import { differs } from '@/lib/core/fleet/drift';
+import { differs, inBaselineOrder } from '@/lib/core/fleet/drift';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
@@ -40,7 +40,7 @@ const TWO_SIDES = 'It takes two clusters to compare, or one and the repository.'
 const MARKS: Record<Agreement, Mark> = { differs: 'differs', unknown: 'unknown', matches: 'ok', apart: 'removed' };
 
 function candidates({ clusters }: Fleet, other: string | undefined): ClusterState[] {
-  const others = clusters.filter(({ id }) => id !== other);
+  const others = inBaselineOrder(clusters).filter(({ id }) => id !== other);
   const read = others.filter(({ observedAt }) => observedAt !== null);
   return read.length > 0 ? read : others;
 }

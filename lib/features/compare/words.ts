@@ -1,3 +1,4 @@
+import { isTrial } from '@/lib/core/fleet/drift';
 import { listed } from '@/lib/core/text/words';
 import { formatDuration, type Seconds } from '@/lib/core/time/time';
 import type { CellPair, ModuleContents } from './comparison';
@@ -37,11 +38,13 @@ export function comparisonWords(module: ModuleContents, from: Party, to: Party, 
   const isPreview = from.cluster !== null && to.commit !== null;
   const { clusters, commits, waitingSince, keys, tooling } = module;
   const waited = `${commits.length > 1 ? 'the oldest ' : ''}for ${formatDuration(now - (waitingSince ?? now))}`;
+  const isTried = module.to?.cell && isTrial(module.to.cell);
+  const onlyThere = `Only ${to.cluster ? 'on' : 'in'} ${to.name}${isTried ? ', which is trying a branch' : ''}`;
   return {
     verdict: verdictOf(module),
     explanation: explanationOf(module),
     titles: {
-      commits: from.cluster ? `Waiting to be promoted, ${waited}` : `Only ${to.cluster ? 'on' : 'in'} ${to.name}`,
+      commits: from.cluster && !isTried ? `Waiting to be promoted, ${waited}` : onlyThere,
       extraCommits: isPreview ? `A deploy of ${to.name} would undo` : `Only ${from.cluster ? 'on' : 'in'} ${from.name}`,
       keys: from.cluster ? `Keys that would change on ${from.name}` : `Keys that differ for ${clusters[0]}`,
     },

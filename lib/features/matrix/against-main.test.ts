@@ -7,7 +7,7 @@ import { plainText } from '@/lib/core/document/rich-text';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { fleetAnswer } from './api';
-import { parityHeadline } from './parity';
+import { parityOf } from './parity';
 
 const KEDA = 'modules/keda/values.yaml';
 const clusters = (stagingArc = '{}') => `defaults: { arc: { chart_version: 0.14.17 } }
@@ -19,7 +19,10 @@ clusters:
 async function matrixOf(file: string) {
   const fleet = await fleetOf(file);
   const { store, repository } = fleet.dashboard;
-  const headline = () => plainText(parityHeadline(store.moment(), fleet.dashboard));
+  const headline = () => {
+    const { answer, remark } = parityOf(store.moment(), fleet.dashboard);
+    return plainText([...answer, ' ', ...remark]).trim();
+  };
   const body = (query) => fleetAnswer({ ...fleet.dashboard, warnings: { all: [] } }, new URLSearchParams(query));
   return {
     ...fleet,
@@ -42,9 +45,9 @@ test('a module with no staging is held against main, and is never said to match'
   const matrix = await matrixOf(git.clustersFile);
   matrix.deployAll('staging', deployed);
   matrix.deployAll('prod-a', deployed);
-  expect(matrix.headlineAtOnce()).toBe("Git hasn't answered yet how prod stands to staging and main.");
+  expect(matrix.headlineAtOnce()).toMatch(/^No difference so far: git is still comparing/);
   expect(await matrix.headline()).toBe(
-    `Prod matches staging in the modules that both run. Against main (${fix.slice(0, 7)}, 1d old): behind in nodepools-h100.`,
+    `Prod matches staging in the modules that both run. Behind main (${fix.slice(0, 7)}, 1d old) in nodepools-h100.`,
   );
   expect(await matrix.cell('prod-a', 'nodepools-h100')).toMatchObject({
     drift: 'baseline',
@@ -56,9 +59,9 @@ test('a module with no staging is held against main, and is never said to match'
   });
   expect(await matrix.cell('prod-a', 'keda')).toMatchObject({ main: { drift: 'equivalent' }, display: { tone: 'ok' } });
   matrix.deploy('prod-a', 'nodepools-h100', fix);
-  expect(await matrix.headline()).toMatch(/: up to date\.$/);
+  expect(await matrix.headline()).toMatch(/Up to date with main \(.*\)\.$/);
   matrix.deploy('prod-a', 'nodepools-h100', 'abcdef12');
-  expect(await matrix.headline()).toMatch(/: no difference found\. We can't tell for nodepools-h100 on prod-a\.$/);
+  expect(await matrix.headline()).toMatch(/No difference found from main .* Not compared: nodepools-h100 on prod-a\.$/);
   expect((await matrix.cell('prod-a', 'nodepools-h100')).display.tone).toBe('differs');
 });
 
@@ -68,7 +71,7 @@ test('one commit that gives staging another chart is no match', async () => {
   const matrix = await matrixOf(git.clustersFile);
   matrix.deployAll('staging', trial);
   matrix.deployAll('prod-a', trial);
-  expect(await matrix.headline()).toMatch(/^Prod differs from staging in the ARC.* version\./);
+  expect(await matrix.headline()).toMatch(/^Prod differs from staging in arc \(ARC chart\)\./);
   git.commit('Promote .18', { 'clusters.yaml': clusters().replace('.17', '.18') });
   await matrix.dashboard.repository.refresh();
   expect((await matrix.cell('prod-a', 'arc')).main).toMatchObject({ drift: 'behind', commits: 1 });

@@ -9,6 +9,8 @@ import { type ClusterFilter, clustersLike } from '@/lib/core/fleet/named-cluster
 export interface GridFilter extends ClusterFilter {
   module?: string;
   differences?: boolean;
+  /** The modules that differ whatever their cells show, as in a component's version. */
+  differing?: Pick<ReadonlySet<string>, 'has'>;
   /** Also the modules that no cluster is configured with any more. */
   removed?: boolean;
 }
@@ -82,7 +84,12 @@ export function gridOf(clusters: readonly ClusterState[], filter: GridFilter): G
   const isRemoved = ({ cells }: GridRow): boolean => cells.every((cell) => !cell || cell.state === 'removed');
   const rows = all
     .filter((row) => (filter.module ? row.module === filter.module : filter.removed || !isRemoved(row)))
-    .filter(({ cells }) => !filter.differences || columns.some((column, n) => standsOut(cells[n] ?? null, column)));
+    .filter(
+      ({ module, cells }) =>
+        !filter.differences ||
+        filter.differing?.has(module) ||
+        columns.some((column, n) => standsOut(cells[n] ?? null, column)),
+    );
   return {
     columns,
     rows,

@@ -7,7 +7,7 @@ import { fold } from './folding';
 import { gridOf } from './grid';
 import { checkFailures } from './check';
 import { attentionHeadline } from './headline';
-import { parityHeadline } from './parity';
+import { parityOf } from './parity';
 
 const calm = [...fullDeploy(0), ...fullDeploy(0, { cluster: 'prod' })];
 const inProd = { cluster: 'prod', commit: 'bbbbbbb' };
@@ -16,9 +16,10 @@ function say(events, setting = {}) {
   const moment = momentOf(events, setting);
   const fleet = moment.fleet(setting.baseline);
   const repository = { status: { state: 'none' }, drift: () => null, describe: () => null, ...setting.repo };
+  const { answer, remark } = parityOf(moment, { repository, versions: { of: () => [] } });
   return [
     attentionHeadline(moment, fleet),
-    plainText(parityHeadline(moment, { repository, versions: { of: () => [] } })),
+    plainText([...answer, ' ', ...remark]).trim(),
     checkFailures(moment, { repository, warnings: new Map() }).length > 0,
   ];
 }
@@ -82,20 +83,24 @@ describe('the sentences on top', () => {
     expect(say([], { seen: { staging: null, prod: null } })[0]).toBe('No cluster can be read.');
     expect(
       say(calm, { clusters: [{ id: 'staging' }, { id: 'prod' }, { id: 'prod-2' }], seen: { 'prod-2': null } }),
-    ).toEqual(['Nothing needs attention, as far as we can see.', 'Prod (1 of 2 read) matches staging.', false]);
+    ).toEqual([
+      'Nothing needs attention, as far as we can see.',
+      'Prod matches staging wherever we can compare. Not compared: one prod cluster.',
+      false,
+    ]);
     expect(say([...calm, ...step('arc', HOUR, 'completed', { ...inProd, commit: 'unknown' })])[1]).toBe(
-      "Prod matches staging wherever we can compare. We can't tell for arc on prod.",
+      'Prod matches staging wherever we can compare. Not compared: arc on prod.',
     );
   });
 
   it('claim no match with a staging that is unclear, split or empty', () => {
-    const doubt = "Prod matches staging wherever we can compare. We can't tell for arc on prod.";
+    const doubt = 'Prod matches staging wherever we can compare. Not compared: arc on prod.';
     expect(say([...calm, ...step('arc', HOUR, 'completed', { commit: 'unknown' })])[1]).toBe(doubt);
     const staging = [...fullDeploy(0), ...step('arc', HOUR, 'completed', inProd)];
     expect(say({ staging, prod: fullDeploy(0, { cluster: 'prod' }) })[1]).toBe(doubt);
     const split = [...calm, ...step('arc', 0, 'completed', { ...inProd, cluster: 'staging-2' })];
     expect(say(split, { clusters: [{ id: 'staging' }, { id: 'staging-2' }, { id: 'prod' }] })[1]).toBe(
-      'Prod matches staging. Staging itself differs in arc on staging-2.',
+      'Prod matches only part of staging, which is split by commit in arc.',
     );
     expect(say([], { clusters: [{ id: 'a' }, { id: 'b' }] })[1]).toBe(
       'No two clusters have a version on record to compare.',
@@ -110,9 +115,9 @@ describe('the sentences on top', () => {
       why: null,
     });
     const events = [...calm, ...fullDeploy(HOUR, inProd)];
-    const expected = 'Prod matches staging, except arc on prod, which is three commits behind.';
+    const expected = 'Prod differs from staging in arc, which is three commits behind on prod.';
     expect(say(events, { repo: { drift }, baseline: 'prod' })[1]).toBe(expected);
-    expect(say(events)[1]).toBe('Prod differs from staging by commit in base and three more.');
+    expect(say(events)[1]).toBe('Prod differs from staging by commit in base, arc, arc-runners and logging.');
   });
 });
 

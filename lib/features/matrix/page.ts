@@ -5,7 +5,7 @@ import { freshnessSummary } from '@/lib/core/display/freshness';
 import { problemsBlock } from '@/lib/core/display/problems-block';
 import { unseenOf } from '@/lib/core/display/unseen';
 import { ciNote, liveNote } from '@/lib/core/display/witness-notes';
-import type { Block } from '@/lib/core/document/document';
+import { type Block, underLead } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
 import { badRequest } from '@/lib/core/errors/errors';
@@ -20,7 +20,7 @@ import { checkFailures } from './check';
 import { type GridFilter, gridOf, moduleOrder, narrowed } from './grid';
 import { attentionHeadline, cellHeadline } from './headline';
 import { matrixBlock } from './paper';
-import { parityHeadline } from './parity';
+import { parityOf } from './parity';
 import { defaultBaselineOf, type MatrixNeeds, type MatrixQuery, matrixQuery, matrixView } from './view';
 
 const MOST_CARDS = 24;
@@ -102,8 +102,10 @@ export function matrixPage(needs: MatrixNeeds): Page {
       const whole = moment.fleet(baseline);
       const fleet = command ? narrowed(whole, query) : whole;
       const { clusters } = fleet;
-      const grid = gridOf(clusters, query);
-      const view = matrixView(whole, grid, { ...query, baseline }, settings().staleAfter);
+      // A command for one cluster or module may have left the others unread.
+      const parity = command && (query.cluster ?? query.module) ? null : parityOf(moment, needs);
+      const grid = gridOf(clusters, { ...query, differing: parity?.verdicts });
+      const view = matrixView(whole, grid, { ...query, baseline }, settings().staleAfter, parity?.verdicts);
       const unexplained = clusters.some(({ cells }) =>
         cells.some(({ drift, flags }) => drift === 'different' || (drift === 'unknown' && !flags.length)),
       );
@@ -117,13 +119,17 @@ export function matrixPage(needs: MatrixNeeds): Page {
         title: 'Matrix',
         tab: fleet.past ? `Matrix at ${formatUtc(fleet.asOf)}` : `Matrix: ${heading}`,
         heading: one ?? heading,
-        lead: command && (query.cluster ?? query.module) ? undefined : parityHeadline(moment, needs),
+        lead: parity?.answer,
+        leadMark: parity?.mark,
         aside: `${!command && (query.environment ?? query.cluster ?? query.module) ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
         blocks: [
+          ...underLead(parity?.remark),
           { ...problemsBlock(clusters, moment, repository), most: MOST_CARDS, banner: true },
           matrixBlock(view, command && query.differences ? view.rows.length : undefined),
         ],
-        notes: [unexplained && repository.status.note, liveNote(grid.columns, moment), ciNote(moment, 'fleet')],
+        notes: query.wall
+          ? []
+          : [unexplained && repository.status.note, liveNote(grid.columns, moment), ciNote(moment, 'fleet')],
         // A page's heading speaks of the whole fleet, whatever the filters leave.
         unseen: unseenOf(clusters, fleet),
         filters: {
@@ -134,7 +140,8 @@ export function matrixPage(needs: MatrixNeeds): Page {
       };
     },
     sheet(query, { moment, url }) {
-      const { columns, rows } = gridOf(moment.fleet(baselineOf(query, moment)).clusters, query);
+      const differing = query.differences ? parityOf(moment, needs).verdicts : undefined;
+      const { columns, rows } = gridOf(moment.fleet(baselineOf(query, moment)).clusters, { ...query, differing });
       const batches = rows.map(({ cells }) =>
         columns.flatMap((cluster, n) => (cells[n] ? [{ cluster, cell: cells[n] }] : [])),
       );

@@ -17,7 +17,7 @@ function fieldOf(cell: MatrixCell | null | undefined, column: MatrixColumn, at: 
   if (!cell) return field();
   if (cell.kind === 'summary') return { mark: cell.counts[0]?.tone, ...field(summaryWords(cell)) };
   const { tone, href, commit, sign, word, age, notes } = cell;
-  if (tone === 'unknown') return { mark: tone, ...field('?') };
+  if (tone === 'unknown' && !commit) return { mark: tone, ...field('?') };
   const link = (label: string, path: string): Span => ({ href: keepingTime(path, at), label });
   const remarks = notes.map((note) => (note.stressed ? [link(plainText(note.text), note.href ?? href)] : note.text));
   return {
@@ -53,8 +53,11 @@ function onPaper(
         ),
       ],
       heads: [{}, ...columns.map(headOf)],
-      rows: rows.map(({ module, cells }) => ({
-        fields: [field(module), ...columns.map((column, n) => fieldOf(cells[n], column, at))],
+      rows: rows.map(({ module, verdict, cells }) => ({
+        fields: [
+          field(verdict?.named ? [{ strong: module }] : module, verdict?.words),
+          ...columns.map((column, n) => fieldOf(cells[n], column, at)),
+        ],
       })),
       legend: legend.flatMap(({ tone, text }) =>
         tone === 'equivalent' || tone === 'blank' || !marks.has(tone) ? [] : { mark: tone, word: text },

@@ -11,7 +11,9 @@ import {
   field,
   type LegendEntry,
   type Mark,
+  needsLook,
   type Table,
+  underLead,
 } from '@/lib/core/document/document';
 import { definePage, type Page, type PageContext } from '@/lib/core/document/page';
 import { type Columns, sheetOf } from '@/lib/core/document/sheet';
@@ -23,7 +25,7 @@ import type { Repository } from '@/lib/core/git/repository';
 import { runPath } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
 import { isoTime } from '@/lib/core/time/time';
-import { keyOfRow, versionDifferences } from '@/lib/core/versions/differences';
+import { baselineRows, keyOfRow, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { isKnown, isMismatched, isSameVersion, type VersionRow } from '@/lib/core/versions/version-row';
 import { heldVersions, versionsHeadline } from './headline';
@@ -52,8 +54,8 @@ export const versionsQuery = z.object({
 type VersionsQuery = z.output<typeof versionsQuery>;
 
 const LEGEND: LegendEntry[] = [
-  { mark: 'ok', word: 'running', meaning: 'the cluster says that it runs just that' },
-  { mark: 'differs', word: 'differs', meaning: 'from the baseline, the first column that has it' },
+  { mark: 'ok', word: 'running', meaning: 'seen on the cluster' },
+  { mark: 'differs', word: 'differs', meaning: 'from the baseline' },
   { mark: 'stale', word: 'wrong', meaning: "it isn't what runs, or isn't the controller's" },
   { mark: 'unknown', word: 'unknown', meaning: "it can't be read" },
 ];
@@ -73,6 +75,7 @@ function versionsIn(
 
 function versionField(row: VersionRow, cluster: ClusterState, differs: boolean, isSkewed: boolean): Field {
   const { declared, running, module } = row;
+  if (!isKnown(row) && row.pending) return field([{ muted: '…' }]);
   if (!isKnown(row)) return { mark: 'unknown', ...field('?') };
   const confirmed = declared !== null && running.length > 0 && running.every((one) => isSameVersion(one, declared));
   const runs = running.length ? `runs ${running.join(', ')}${row.deploying ? ', deploying' : ''}` : null;
@@ -80,7 +83,9 @@ function versionField(row: VersionRow, cluster: ClusterState, differs: boolean, 
   return {
     mark: isSkewed || isMismatched(row) ? 'stale' : differs ? 'differs' : confirmed ? 'ok' : undefined,
     ...field(
-      declared !== null && runId ? [{ href: runPath(runId), label: declared }] : (declared ?? '?'),
+      declared !== null && runId
+        ? [{ href: runPath(runId), label: declared }]
+        : (declared ?? (row.pending ? '…' : '?')),
       confirmed ? 'running' : runs,
       differs && 'differs',
       isSkewed && "not the controller's",
@@ -110,11 +115,20 @@ function versionsDocument(
 ): Document {
   const fleet = moment.fleet();
   const chosen = query.baseline && requireCluster(moment, query.baseline).memory.spec.id;
-  const inOrder = [...fleet.clusters.filter(({ id }) => id === chosen), ...fleet.clusters];
-  const reference = inOrder.flatMap((cluster) => versions.of(cluster, moment));
-  const first = chosen || reference.find(({ declared }) => declared !== null)?.cluster;
+  const rowsOf = (clusters: ClusterState[]): VersionRow[] => {
+    const { settled, trials } = baselineRows(clusters, versions, moment);
+    return [...settled, ...trials];
+  };
+  const reference = [
+    ...rowsOf(fleet.clusters.filter(({ id }) => id === chosen)),
+    ...[...groupBy(fleet.clusters, ({ environment }) => environment).values()].flatMap(rowsOf),
+  ];
+  const first = chosen || reference.find(({ declared, pending }) => declared !== null || pending)?.cluster;
+  const awaited = new Set(reference.filter(({ cluster, pending }) => pending && cluster === first).map(keyOfRow));
   const differing = new Set(
-    versionDifferences(reference, reference).map(({ row }) => `${row.cluster} ${keyOfRow(row)}`),
+    versionDifferences(reference, reference)
+      .filter(({ row }) => !awaited.has(keyOfRow(row)))
+      .map(({ row }) => `${row.cluster} ${keyOfRow(row)}`),
   );
 
   const matching = versionsIn(versions, moment, query).map(({ cluster, rows }) => {
@@ -137,6 +151,16 @@ function versionsDocument(
   const skewed = matching.flatMap(({ cluster }) => cluster.findings.filter(({ kind }) => kind === 'version-skew'));
   const more = matching.length - shown.length;
   const freshness = shown.map(({ cluster }) => freshnessDisplayOf(cluster, fleet));
+  const lines = [...groupBy(byComponent, keyOfRow)].map(([key, [{ label, module }]]) => ({
+    fields: [
+      field(label, [moduleLink(module)]),
+      ...shown.map(({ cells }, n) => ({
+        ...(cells.get(key) ?? field()),
+        dated: cells.has(key) && freshness[n]?.tone !== 'current',
+      })),
+    ],
+  }));
+  const standsOut = ({ fields }: Table['rows'][number]): boolean => fields.some(({ mark }) => needsLook(mark));
   const table: Table = {
     kind: 'table',
     label: 'Components by clusters',
@@ -146,40 +170,37 @@ function versionsDocument(
       {},
       ...shown.map(({ cluster }) => clusterHead(cluster, freshnessDisplayOf(cluster, fleet), cluster.id === first)),
     ],
-    rows: [...groupBy(byComponent, keyOfRow)].map(([key, [{ label, module }]]) => ({
-      fields: [
-        field(label, [moduleLink(module)]),
-        ...shown.map(({ cells }, n) => ({
-          ...(cells.get(key) ?? field()),
-          dated: cells.has(key) && freshness[n]?.tone !== 'current',
-        })),
-      ],
-    })),
-    legend: LEGEND,
+    rows: lines.toSorted((a, b) => Number(standsOut(b)) - Number(standsOut(a))),
+    legend: LEGEND.filter(({ mark }) => lines.some(({ fields }) => fields.some((one) => one.mark === mark))),
     empty: 'No module with a known component fits these filters.',
   };
   const isNarrowed = command && Boolean(query.cluster ?? query.environment ?? query.module);
+  const { remark, ...headline } = isNarrowed
+    ? { heading: heldVersions(matching.flatMap((one) => one.rows)), remark: '' }
+    : versionsHeadline(versions, moment);
   const told = isNarrowed ? { ...fleet, clusters: matching.map(({ cluster }) => cluster) } : fleet;
   return {
     title: 'Versions',
-    ...(isNarrowed
-      ? { heading: heldVersions(matching.flatMap((one) => one.rows)) }
-      : versionsHeadline(versions, moment)),
+    ...headline,
     aside: freshnessSummary(told),
     blocks: [
+      ...underLead(remark ? [remark] : []),
       { kind: 'cards', cards: skewed.map(findingCard), acknowledged: [], most: MOST_CARDS, banner: true },
       table,
     ],
     notes: [
-      "Each version is what the module's last good commit declares. A blank is not part of that cluster.",
-      more > 0 && `Left out: the ${counted(more, 'cluster')} that least need a look. Search for one, or take the CSV.`,
+      `As each last good commit declares${rows.some(({ running }) => running.length) ? '' : "; what runs wasn't checked"}.`,
+      more > 0 && `The CSV has ${counted(more, 'more cluster')}.`,
       ...whyNotes(read, repository),
-      !rows.some(({ running }) => running.length) && "What really runs wasn't looked at: that takes a live cluster.",
     ],
     unseen: unseenOf(told.clusters, fleet),
     filters: {
+      cluster: fleet.clusters.length > MOST_COLUMNS || query.cluster ? {} : { control: 'hidden' },
       module: { options: [...new Set(reference.map(({ module }) => module))] },
-      baseline: { options: fleet.clusters.flatMap(({ id, observedAt }) => (observedAt === null ? [] : id)) },
+      baseline: {
+        options: fleet.clusters.flatMap(({ id, observedAt }) => (observedAt === null ? [] : id)),
+        none: chosen ? 'Default' : (first ?? 'None'),
+      },
     },
   };
 }
@@ -207,7 +228,7 @@ export function versionsPage(needs: VersionsNeeds): Page {
     query: versionsQuery,
     filters: {
       cluster: { control: 'text', words: 'clusters named like {}' },
-      baseline: { label: 'Baseline', control: 'select', none: 'First column' },
+      baseline: { label: 'Baseline', control: 'select' },
     },
     command: { needs: namedWithBaselines },
     document: (query, context) => versionsDocument(needs, query, context),

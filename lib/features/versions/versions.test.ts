@@ -52,8 +52,9 @@ it('shows that prod differs from staging at one and the same commit', async () =
   for (const cluster of ['staging', 'prod-a', 'prod-b']) fleet.deployAll(cluster, first);
   const page = await view({ module: 'arc' });
   const { heading, lead } = page;
-  expect(heading).toBe('Prod differs from staging in one version.');
-  expect(plainText(lead)).toContain('ARC chart (0.14.0 on two clusters; staging has 0.14.1). Not compared: ');
+  expect(heading).toBe('Prod differs from staging in ARC chart.');
+  expect(plainText(lead)).toBe('ARC chart is 0.14.0 on two clusters, and 0.14.1 on staging. ');
+  expect(plainText(page.blocks[0].text)).toMatch(/^Not compared: /);
   expect(rowsIn(page)[0].slice(1)).toEqual(['0.14.1', '0.14.0 · differs', '0.14.0 · differs']);
 });
 
@@ -131,7 +132,7 @@ it("finds runner sets whose chart isn't the controller's, unless a deploy is on 
   expect(skew).toMatchObject({ urgent: true, at, modules: ['arc-runners', 'arc-runners-h100'] });
   expect(skew.message).toContain('deployed with chart 0.15.0, and arc-runners and arc-runners-h100 with 0.14.0.');
   expect(skew.recipes).toContain(`git checkout ${bump.slice(0, 8)} && just deploy-module prod-a arc-runners`);
-  expect((await view()).blocks[0].cards).toMatchObject([{ title: 'prod-a has mismatched ARC charts' }]);
+  expect(blocksIn(await view(), 'cards')[0].cards).toMatchObject([{ title: 'prod-a has mismatched ARC charts' }]);
 
   fleet.deployAll('prod-b', bump, { at: 'arc-runners', status: 'started' });
   expect(await fleet.findings('prod-b', 'version-skew')).toBeNull();

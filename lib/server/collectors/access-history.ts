@@ -26,12 +26,12 @@ export class AccessHistory {
   }
 
   /** Null once it can be read. */
-  noteOutage(cluster: string, fact: Outage | null, now: Seconds): void {
+  noteOutage(cluster: string, fact: Outage | null, now: Seconds, since = now): void {
     const open = this.open.get(cluster);
     if (JSON.stringify(open?.fact ?? null) === JSON.stringify(fact)) return;
     this.open.delete(cluster);
     if (open) end(this.outages, open, now);
-    if (fact) this.extend({ cluster, subject: '', from: now, to: null, readAt: now, fact }, now + LEASE);
+    if (fact) this.extend({ cluster, subject: '', from: since, to: null, readAt: now, fact }, now + LEASE);
   }
 
   noteProblems(cluster: string, fact: string[], now: Seconds): void {

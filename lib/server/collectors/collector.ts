@@ -128,11 +128,13 @@ export class Collector {
       changed: (configMap) => see(false, (cluster) => takeIn(cluster, [readConfigMap(configMap)], false)),
       deleted: (name) => see(false, (cluster) => cluster.forget(name)),
       confirmed: () => see(false),
-      lost: (trouble) =>
-        this.report(id, (cluster) => {
+      lost: (trouble, since) => {
+        const lose = (cluster: TrackedCluster): boolean => {
           cluster.lose(trouble);
           return false;
-        }),
+        };
+        this.report(id, lose, since);
+      },
     };
   }
 
@@ -183,7 +185,7 @@ export class Collector {
   }
 
   /** `change` returns whether a page may show something else now. */
-  private report(id: string, change: (cluster: TrackedCluster) => boolean): void {
+  private report(id: string, change: (cluster: TrackedCluster) => boolean, since?: Seconds): void {
     const cluster = this.tracked.get(id);
     if (!cluster) return;
     const before = cluster.freshness;
@@ -193,7 +195,7 @@ export class Collector {
     // A quiet cluster confirms itself all day; the archive needs to hear that only now and then.
     if (changed || now - (this.savedAt.get(cluster) ?? 0) >= MINUTE) this.save(cluster);
     if (!changed) return;
-    this.accessHistory.noteOutage(id, cluster.outage, now);
+    this.accessHistory.noteOutage(id, cluster.outage, now, since);
     this.accessHistory.noteProblems(id, cluster.memory.problems, now);
     this.options.onChange();
   }
