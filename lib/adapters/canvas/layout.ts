@@ -153,7 +153,11 @@ function legendOf(blocks: Block[]): TextPiece[][] {
 /** What the painter draws for a page whose custom parts are on paper. */
 export function pictureOf(page: ShownPage): Picture {
   const { title, heading, lead = [], asOf, past, demo, filterWords, unseen = [], aside, notes, next } = page;
-  const blocks = shortened(page.blocks, (block) => ROOM['grid' in block && block.grid ? 'grid' : block.kind]);
+  const remark = remarkOf(page);
+  const blocks = shortened(
+    page.blocks.filter((block) => block !== remark),
+    (block) => ROOM['grid' in block && block.grid ? 'grid' : block.kind],
+  );
   return {
     snapshot: {
       title,
