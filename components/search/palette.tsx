@@ -6,6 +6,7 @@ import { fetchJson } from '@/lib/client/fetch-json';
 import { useUrlState } from '@/lib/client/use-url-state';
 import { groupBy } from '@/lib/core/collections/lists';
 import { withQuery } from '@/lib/core/pages/links';
+import { parseTime } from '@/lib/core/time/time';
 import type { SearchBody } from '@/lib/features/search/api';
 import type { MatchKind } from '@/lib/features/search/match';
 import clsx from 'clsx';
@@ -36,8 +37,11 @@ export function Palette({ query, onQuery, onClose }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [picked, setPicked] = useState({ query, key: '' });
   const request = {
-    queryKey: ['search', query],
-    queryFn: () => fetchJson<SearchBody>(withQuery('/api/v1/search', { q: query })),
+    queryKey: ['search', query, url.get('at')],
+    queryFn: () =>
+      fetchJson<SearchBody>(
+        withQuery('/api/v1/search', { q: query, at: parseTime(url.get('at')) === null ? null : url.get('at') }),
+      ),
     retry: false,
   };
   const { data, error, isFetching } = useQuery({ ...request, placeholderData: keepPreviousData });
@@ -111,7 +115,9 @@ export function Palette({ query, onQuery, onClose }: Props): ReactNode {
         </Command.List>
         <p role="status" className={clsx('text-center wrap-anywhere text-muted', !results.length && 'px-4 py-8')}>
           {error && `The search failed. ${error.message}`}
-          {data && !results.length && 'Nothing matches. Try part of a name or of a commit’s subject, or a hash.'}
+          {data &&
+            !results.length &&
+            (data.remark ?? 'Nothing matches. Try part of a name or of a commit’s subject, or a hash.')}
         </p>
         <p className="border-t bg-subtle px-4 py-2 text-xs text-muted max-sm:hidden">
           ↑ ↓ to choose · Enter to open · Esc to close

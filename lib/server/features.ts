@@ -17,8 +17,10 @@ import { jobSection } from '@/lib/features/ci/job-section';
 import { clusterPage } from '@/lib/features/cluster/page';
 import { commandsFeature } from '@/lib/features/commands/feature';
 import { arrivalPage } from '@/lib/features/commit/arrival';
+import { traceHeadline } from '@/lib/features/commit/commit-trace';
 import { commitFeature } from '@/lib/features/commit/feature';
 import { commitPage } from '@/lib/features/commit/page';
+import { traceCommit } from '@/lib/features/commit/trace-commit';
 import { compareFeature } from '@/lib/features/compare/feature';
 import { comparePage } from '@/lib/features/compare/page';
 import { diagnosisFeature } from '@/lib/features/diagnosis/feature';
@@ -149,7 +151,12 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     insights: insightsFeature(store),
     changes: { routes: [changesRoute(fleet)] },
     blame: { routes: [blameRoute(fleet)] },
-    search: searchFeature({ ...fleet, versions, settings: (fits) => knownSettings(repository, fits) }),
+    search: searchFeature({
+      ...fleet,
+      versions,
+      settings: (fits) => knownSettings(repository, fits),
+      headlineOf: (moment, commit) => traceHeadline(traceCommit(repository, moment, commit)).headline,
+    }),
     diagnosis,
     liveState,
     import: importFeature(importing),
@@ -167,7 +174,10 @@ export function openFeatures({ sources, store, acknowledgements, warnings, site,
     pages: [...pages.all, arrivalPage(repository)],
     routes: routesOf(features),
     show: pages.forCommand,
-    found: (text) => search({ ...fleet, versions, settings: () => [] }, text).map(({ path }) => path),
+    found: (text) =>
+      search({ ...fleet, versions, settings: () => [], headlineOf: () => '' }, store.moment(), text).results.map(
+        ({ path }) => path,
+      ),
     once: onDemand ? { readClusters: (ids) => sources.read(ids), readWorkloads: () => liveState.readOnce() } : null,
   });
   return { ...features, commands, openapi: openApiFeature({ routes: routesOf({ ...features, commands }) }) };

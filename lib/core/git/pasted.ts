@@ -64,7 +64,7 @@ function hashAmong(words: string[]): string | null {
 }
 
 function inWords(pasted: string): Pasted {
-  const typed = bare(pasted);
+  const typed = bare(pasted) || pasted.trim();
   const plain = decoded(typed).toLowerCase();
   const part = (pattern: RegExp): string | null => pattern.exec(plain)?.[1] ?? null;
   const hash = part(/^(?:commit )?([0-9a-f]{3,64})$/) ?? hashAmong(wordsOf(plain));

@@ -2,34 +2,10 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { openDashboard } from '@/lib/server/dashboard';
+import { isoTime } from '@/lib/core/time/time';
 import { search } from './search';
-import { termsOf } from './terms';
 
-const FORGE = 'https://github.com/org/infra';
-const RUN = 'prod_deploy_20260821T211502Z';
-
-it.each([
-  ['1024', { pullRequest: { number: 1024, certain: false }, hash: '1024' }],
-  ...['#1024', 'PR 1024', 'pr #1024', 'PR1024', 'org/infra#1024', '(#1024)', `<${FORGE}/pull/1024/files#diff-1>`].map(
-    (text) => [text, { pullRequest: { number: 1024, certain: true }, hash: null }],
-  ),
-  ['@Dev2', { text: 'dev2' }],
-  ['https://github.com/dev2', { text: 'dev2' }],
-  ...['origin/fix/arc', 'refs/heads/fix/arc', '`fix/arc`', `${FORGE}/tree/fix/arc`, `${FORGE}/commits/fix%2Farc/`].map(
-    (text) => [text, { text: 'fix/arc', hash: null }],
-  ),
-  ...[
-    'ABC1234',
-    `${FORGE}/commit/abc1234/checks`,
-    'github.com/o/r/blob/abc1234/x',
-    `${FORGE}/compare/main...abc1234`,
-  ].map((text) => [text, { code: 'abc1234' }]),
-  [`${FORGE}/actions/runs/12345678901/attempts/2`, { ciId: 12345678901 }],
-  [`${FORGE}/actions/runs/12345678901/job/555?pr=7`, { ciId: 555 }],
-  [RUN, { runId: RUN }],
-  [`http://localhost:3000/runs/${RUN}?at=2026-08-22`, { runId: RUN, ciId: null }],
-  ['100%', { text: '100%' }],
-])('reads %j', (text, terms) => expect(termsOf(text)).toMatchObject(terms));
+const FORGE = 'https://github.com/demo/ci-infra';
 
 let dashboard;
 beforeAll(async () => {
@@ -40,10 +16,12 @@ beforeAll(async () => {
 });
 afterAll(() => dashboard.close());
 
-function find(query, settings = () => []) {
+function find(query, settings = () => [], at = undefined) {
   const { store, sources } = dashboard;
   const versions = new FleetVersions({ repository: sources.repository, components: () => [], running: () => null });
-  return search({ store, repository: sources.repository, versions, settings }, query);
+  const headlineOf = (_, commit) => `Of ${commit}.`;
+  return search({ store, repository: sources.repository, versions, settings, headlineOf }, store.moment(at), query)
+    .results;
 }
 const first = (q) => find(q).map(({ kind, name }) => `${kind} ${name}`)[0];
 
@@ -69,14 +47,17 @@ it('finds a commit by a word of its subject, its author and its pull request', (
       query,
     ).toMatchObject({ path: `/commits/${sha}` });
   }
-  expect(find(`${pullRequest}`)[0]).toMatchObject({ path: `/commits/${pullRequest}`, detail: subject });
+  expect(find(`${pullRequest}`)[0]).toMatchObject({
+    path: `/commits/${pullRequest}`,
+    detail: `Of #${pullRequest}. · ${subject}`,
+  });
 });
 
 it('finds a deployed commit once, by a hash of any length', () => {
   const { commit } = dashboard.store.moment().state('ci-prod-usw2').cells[0].good;
-  for (const hash of [commit.slice(0, 5), dashboard.sources.repository.describe(commit).sha]) {
-    expect(find(hash)).toMatchObject([{ kind: 'commit', detail: expect.stringMatching(/^last good on/) }]);
-  }
+  const { sha, subject } = dashboard.sources.repository.describe(commit);
+  expect(find(commit.slice(0, 5))).toMatchObject([{ kind: 'commit', detail: subject }]);
+  expect(find(sha)).toMatchObject([{ kind: 'commit', detail: `Of ${commit}. · ${subject}` }]);
 });
 
 it('finds a run by its id, and by the address of its job or workflow run', () => {
@@ -113,4 +94,42 @@ it('leads to a setting by its name or a value, and offers the history while that
   expect(find('arc.chart_version', settings)[0].path).toBe('/blame?q=arc.chart_version');
   expect(find('arc', settings)[0].kind).toBe('module');
   expect(find('463Gi', () => null)).toMatchObject([{ kind: 'setting', path: '/blame?q=463Gi' }]);
+});
+
+it("finds what a row of ours names, and nothing for another repository's link", () => {
+  const [run] = dashboard.store.moment().runs({ limit: 1, status: 'failed' }).runs;
+  const commit = run.commit.slice(0, 7);
+  const row = ['full deploy', 'failed', run.cluster, isoTime(run.startedAt), '3m', `${commit} Pin it (#1)`].join('\t');
+  const paths = find(row).map(({ path }) => path);
+  expect(paths[0]).toBe(`/runs/${run.id}`);
+  expect(paths).toEqual(expect.arrayContaining([`/clusters/${run.cluster}`, `/commits/${commit}`]));
+  expect(first('| keda | completed |')).toBe('module keda');
+  expect(
+    find(`https://github.com/pytorch/pytorch/pull/${dashboard.sources.repository.main(null).pullRequest}`),
+  ).toEqual([]);
+});
+
+it('finds an image by its tag or its digest', () => {
+  const [{ tag, digest }] = dashboard.store.moment().runnerImages('ci-staging-use1');
+  const image = 'ghcr.io/actions/actions-runner';
+  for (const text of [`${image}:${tag}`, `image: "${image}:${tag}@${digest}"`, `actions-runner:v${tag}`, digest]) {
+    expect(first(text), text).toBe(`version Runner image ${tag}`);
+  }
+  expect(find(`${image}:0.0.1`)).toEqual([]);
+});
+
+it('in the past, finds no run, commit or name that was still to come', async () => {
+  const { sha, pullRequest, subject, committedAt } = dashboard.sources.repository.main(null);
+  const [run] = dashboard.store.moment().runs({ limit: 1, commit: sha }).runs;
+  const then = (query) => find(query, undefined, committedAt - 1);
+  await whenAnswered(dashboard.sources.repository, () => then(sha));
+  for (const query of [run.id, sha, `#${pullRequest}`, subject]) {
+    expect(find(query), query).not.toEqual([]);
+    expect(
+      then(query).filter(({ path }) => [sha, pullRequest, run.id].some((name) => path.includes(name))),
+      query,
+    ).toEqual([]);
+  }
+  expect(Math.max(...then('').map(({ lastDeployAt }) => lastDeployAt))).toBeLessThan(committedAt);
+  expect(find('dev-b', undefined, 0).filter(({ kind }) => kind === 'user')).toEqual([]);
 });
