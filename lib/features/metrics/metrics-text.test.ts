@@ -4,6 +4,8 @@ import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '@/e2e/harness/tools';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
+import { fullDeploy, momentOf } from '@/lib/core/audit-log/story.fixture';
+import { ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { HOUR } from '@/lib/core/time/time';
 import { full, START, step, testFleet } from '@/lib/features/alerts/fleet.fixture';
 import { metricsText } from './metrics-text';
@@ -82,6 +84,18 @@ test('a deploy has no result while it runs or is stale, and its start stays the 
   fleet.write(events.slice(2));
   const end = `deploy_audit_deploy_end_timestamp_seconds{${labels},result="failed"} ${events[2].at}`;
   expect(deploys()).toEqual([start, end]);
+});
+
+test("CI's deploy keeps its series when the cluster's records join it, and one that touched nothing has none", () => {
+  const deploys = (events, job, seen = {}) => {
+    const moment = momentOf(events, { ci: ciOf([job]), seen });
+    const lines = samples(scrape({ dashboard: { store: { moment: () => moment } } }));
+    return { id: moment.runs({ limit: 1 }).runs[0].id, lines: lines.filter((line) => line.includes('run="')) };
+  };
+  const [alone, joined] = [deploys([], deployJob(HOUR), { staging: null }), deploys(fullDeploy(HOUR), deployJob(HOUR))];
+  expect(joined.id).not.toBe(alone.id);
+  expect(joined.lines).toEqual([alone.lines[0], expect.stringContaining('result="completed"')]);
+  expect(deploys([], deployJob(HOUR, { ends: ['Lint', 'failure'] })).lines).toEqual([]);
 });
 
 test("the overlay's PrometheusRule is made from the example rules", async () => {
