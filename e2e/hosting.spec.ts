@@ -96,7 +96,7 @@ test('diagnosis needs its own role, and Helm another, which applies whatever nam
   const bindings = ['rolebindings', '--all-namespaces', '--field-selector=metadata.name=deploy-audit-helm'];
   const boundIn = () =>
     JSON.parse(kubectl('get', ...bindings, '--output=json')).items.map((one) => one.metadata.namespace);
-  const wanted = kubectl('kustomize', 'deploy/roles/helm').match(/(?<=^  namespace: ).+/gm);
+  const wanted = kubectl('kustomize', 'deploy/roles/helm').match(/(?<=^ {2}namespace: ).+/gm);
   expect(
     applyHelmRole()
       .match(/(?<=^Skipped )[\w-]+/gm)

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
-import { isoTime } from '@/lib/core/time/time';
+import { isoTime, type Seconds } from '@/lib/core/time/time';
 
 // Links to other tools, such as graphs and logs, with a cluster and a window of time filled in.
 
@@ -9,7 +8,9 @@ const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 /** A host with no login and no placeholder, so that the setting alone decides where a link leads. */
 const WEB_ADDRESS = /^https?:\/\/[^/?#\\@{}\s]+([/?#]|$)/i;
 
-const FILLINGS = new Map<string, (cluster: string, window: TimeRange) => string | number>([
+type Window = Record<'from' | 'to', Seconds>;
+
+const FILLINGS = new Map<string, (cluster: string, window: Window) => string | number>([
   ['cluster', (cluster) => cluster],
   ['from', (_, { from }) => isoTime(from)],
   ['to', (_, { to }) => isoTime(to)],
@@ -49,7 +50,7 @@ export const toolSettings = {
 
 export const isPerCluster = ({ url }: Tool): boolean => placeholdersIn(url).includes('cluster');
 
-export function toolAddress({ url }: Tool, cluster: string, window: TimeRange): string {
+export function toolAddress({ url }: Tool, cluster: string, window: Window): string {
   const fill = (_: string, name: string): string => encodeURIComponent(FILLINGS.get(name)?.(cluster, window) ?? '');
   return new URL(url.replace(PLACEHOLDER, fill)).href;
 }
