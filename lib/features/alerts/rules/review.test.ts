@@ -202,3 +202,25 @@ test('a webhook gets its environments and events, and the end only of what it wa
     'ends recovered',
   ]);
 });
+
+describe('completed', () => {
+  test('goes once for each run, only where it is listed, and not for what came before', () => {
+    const webhooks = [hook('ops'), hook('authors', ['completed']), hook('elsewhere', ['completed'], ['staging'])];
+    const { feed, idle, atStart } = watching(step('monitoring', START - HOUR), webhooks);
+    expect(atStart).toEqual([]);
+    expect(feed(full(START + 10).events)).toMatchObject([
+      { webhook: 'authors', kind: 'completed', title: 'The full deploy has completed on prod' },
+    ]);
+    expect(feed(step('arc', START + 2 * HOUR))).toMatchObject([{ deploy: { step: 'arc', commit: 'aaaaaaa' } }]);
+    expect(kinds(feed(full(START + 4 * HOUR, 'monitoring').events))).toEqual(['failed']);
+    expect([...idle(DAY), ...idle(9 * DAY)]).toEqual([]);
+  });
+
+  test('listing it later replays nothing', () => {
+    const webhooks = [hook('ops')];
+    const { feed, idle } = watching([], webhooks);
+    feed(full(START + 10).events);
+    webhooks.push(hook('authors', ['completed']));
+    expect([...idle(MINUTE), ...idle(MINUTE)]).toEqual([]);
+  });
+});
