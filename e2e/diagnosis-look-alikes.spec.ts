@@ -36,7 +36,7 @@ test('listeners that have failed without a restart are broken', async () => {
   expect(diagnosis.commands[0]).toBe('just heal-arc-check prod');
   expect(lines(diagnosis)).toEqual(['just heal-arc prod']);
   const { stdout } = await runCli(['diagnose', 'prod', 'arc-runners', ...stage.sources]);
-  expect(stdout).toMatch(/CHANGE the cluster\n.*\n {2}just heal-arc prod\n/);
+  expect(stdout).toMatch(/Changes the cluster, so it is for a person to run:\n.*\n {4}just heal-arc prod\n/);
 });
 
 test('releases whose runner sets are gone are not clear, whether or not helm is read', async () => {

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { send } from './harness/http';
 import { projectRoot, runCli, startProduct } from './harness/product';
+import { connectTools, expectSkillToWork, expectToolsToAnswer, hostedDemo } from './harness/questions';
 import { builtAssets, demoLinks } from './harness/routes';
 
 // Installing, and building inside an install, take minutes on a small machine.
@@ -72,10 +73,19 @@ async function expectItToWork(project: string): Promise<void> {
     expect(await product.stop()).toBe(0);
   }
   expect(product.output()).not.toContain('"level":"error"');
+
+  const hosted = await hostedDemo(options.command);
+  try {
+    await expectSkillToWork(installed, hosted);
+    const client = await connectTools(options.command, [], hosted.env);
+    await expectToolsToAnswer(client, hosted.failure).finally(() => client.close());
+  } finally {
+    await hosted.product.stop();
+  }
   expect(snapshot(installed)).toEqual(before);
 }
 
-test('installed from a tarball, it serves every kind of route and writes nothing inside itself @slow', async () => {
+test('installed from a tarball, it serves every kind of route, answers commands and tools behind a login, and writes nothing inside itself @slow', async () => {
   const [{ filename, files }] = JSON.parse(run(projectRoot, 'npm', 'pack', '--json', '--pack-destination', dir));
   expect(files.filter(({ path }) => /^(\.next\/cache|lib|e2e)\/|^clusters\.yaml/.test(path))).toEqual([]);
   await expectItToWork(install('from-tarball', join(dir, filename)));

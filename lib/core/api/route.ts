@@ -61,8 +61,3 @@ export function jsonRoute<Schema extends z.ZodType>({ path, method, answer, ...o
 export function viewRoute(name: string, answer: (params: URLSearchParams) => unknown): Route {
   return { path: `/api/view/${name}`, keptUntilChange: true, answer };
 }
-
-/** The same body, for `--json`. */
-export function jsonText<Schema extends z.ZodType>(schema: Schema, value: z.output<Schema>): string {
-  return JSON.stringify(z.encode(schema, value), null, 2);
-}

@@ -63,5 +63,3 @@ export interface ShownPage extends Omit<Document, 'filters' | 'pinned' | 'notes'
   /** What addresses begin with. */
   baseUrl: string;
 }
-
-export type PageText = (name: string, params: URLSearchParams) => Promise<string>;

@@ -23,6 +23,7 @@ const PIPE_WIDTH = 160;
 /** A short answer shows as many rows of each list as keep it within this. */
 const SHORT_BYTES = 4000;
 const MOST_ROWS = 40;
+const MOST_TITLES = 15;
 const FEWER_ROWS = [20, 14, 10, 7, 5, 3, 2];
 const REST_HINT = '--all shows them.';
 /** Agents read this too, and must not take a remedy for an order. */
@@ -216,7 +217,14 @@ function cut(blocks: Block[], most: number): Block[] {
         paragraph(`Left out: ${left} more. ${REST_HINT}`),
       );
     }
-    if (block.kind !== 'table') return shortened([block], () => most);
+    if (block.kind === 'cards') {
+      const detailed = Math.min(most, MOST_TITLES);
+      // A problem loses its details long before it loses its place.
+      const cards = block.cards.map((card, n) => (n < detailed ? card : { ...card, lines: [], todo: [] }));
+      const note = block.cards.length > detailed && paragraph(`Left out: details of all but the first ${detailed}. ${REST_HINT}`);
+      return blocksOf(...shortened([{ ...block, cards }], () => MOST_TITLES), note);
+    }
+    if (block.kind !== 'table') return [block];
     if (staysWhole(block)) return [block];
     const rows = everyRow(block).map((row) => ({
       ...row,

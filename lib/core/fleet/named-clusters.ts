@@ -21,6 +21,13 @@ export function namedAlone({ cluster }: ClusterFilter, moment: FleetMoment): str
   return cluster ? clustersLike(moment.fleet().clusters, { cluster }).map(({ id }) => id) : null;
 }
 
+/** A running deploy's card warns of what failed elsewhere, and a finding's steps may deploy to other clusters too. */
+export function orAllForCards(filter: ClusterFilter, moment: FleetMoment, ids: string[] | null): string[] | null {
+  const looksAround = ({ inFlight, findings }: ClusterState): boolean =>
+    inFlight.some(({ state }) => state === 'running') || findings.some(({ steps }) => steps?.length);
+  return clustersLike(moment.fleet().clusters, filter).some(looksAround) ? null : ids;
+}
+
 /** Whether a prod deploy had been on staging first is told by staging's logs. */
 export function namedWithStaging(filter: ClusterFilter, moment: FleetMoment): string[] | null {
   const named = namedAlone(filter, moment);

@@ -20,7 +20,7 @@ import { findingLabel } from '@/lib/core/fleet/finding-kinds';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
-import { namedWithBaselines } from '@/lib/core/fleet/named-clusters';
+import { namedWithBaselines, orAllForCards } from '@/lib/core/fleet/named-clusters';
 import { withQuery } from '@/lib/core/pages/links';
 import { clusterHeading } from './heading';
 
@@ -102,7 +102,7 @@ export function clusterPage({ repository, access, parts }: ClusterNeeds): Page {
     path: '/clusters/{id}',
     summary: "One cluster's problems, modules and recent runs, and how well we see it",
     query: z.object({ id: z.string(), at: atParam }),
-    command: { renamed: { id: 'cluster' }, needs: ({ id }, moment) => namedWithBaselines({ cluster: id }, moment) },
+    command: { renamed: { id: 'cluster' }, needs: ({ id }, moment) => orAllForCards({ cluster: id }, moment, namedWithBaselines({ cluster: id }, moment)) },
     document(query, { moment }) {
       const known = requireCluster(moment, query.id);
       const state = moment.state(known.memory.spec.id) as ClusterState;

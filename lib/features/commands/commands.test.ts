@@ -122,7 +122,7 @@ test('a link to a run, its job or a pull request will do', async () => {
   const plain = await text('run', { id: run.id });
   for (const id of [`https://deploys.example.org/runs/${run.id}`, run.ci.url, `<${run.ci.url}>`])
     expect(await text('run', { id })).toBe(plain);
-  const at = '2026-08-21T21:10:00Z';
+  const at = '2026-08-21T21:50:00Z';
   expect(await text('run', { id: `https://deploys.example.org/runs/${run.id}?at=${at}` })).toBe(
     await text('run', { id: run.id, at }),
   );
@@ -144,6 +144,7 @@ test("a server doesn't pass over a flag or a command that it doesn't know", asyn
 describe('with no server', () => {
   const flags = { clusters: [join(SAMPLE, 'clusters.yaml')], dumps: join(SAMPLE, 'dumps'), now: SAMPLE_NOW };
   const [BASELINE, PROD, STAGING] = ['core-staging-aws-uw2', 'core-prod-aws-ec1', 'core-staging-aws-ec1'];
+  const DEPLOYING = 'core-prod-aws-ew1';
 
   async function once(question, onDemand) {
     const dashboard = await openDashboard(flags, { serving: false, onDemand });
@@ -156,7 +157,9 @@ describe('with no server', () => {
   test.each([
     ['status', { cluster: PROD, module: 'keda' }, [PROD, BASELINE]],
     ['status', { cluster: PROD, check: '1' }, [PROD, BASELINE]],
-    ['status', { cluster: 'core-prod-aws-ew1' }, ['core-prod-aws-ew1', BASELINE]],
+    ['status', { cluster: DEPLOYING, module: 'arc-runners' }, [DEPLOYING, BASELINE]],
+    ['status', { cluster: DEPLOYING }, expect.arrayContaining([DEPLOYING, PROD])],
+    ['failures', { cluster: DEPLOYING }, expect.arrayContaining([DEPLOYING, PROD])],
     ['status', { cluster: PROD, baseline: STAGING, module: 'arc' }, [PROD, STAGING]],
     ['status', { cluster: BASELINE, module: 'arc' }, [BASELINE]],
     ['versions', { cluster: PROD }, [PROD, BASELINE]],

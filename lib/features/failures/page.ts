@@ -11,7 +11,7 @@ import { section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { namedAlone } from '@/lib/core/fleet/named-clusters';
+import { namedAlone, orAllForCards } from '@/lib/core/fleet/named-clusters';
 import type { Repository } from '@/lib/core/git/repository';
 import { capitalized, numberWord, spelled } from '@/lib/core/text/words';
 
@@ -43,7 +43,7 @@ export function failuresPage(repository: Repository): Page {
     path: '/failures',
     summary: 'What has failed or is stuck now, and every failed run',
     query: runsQuery.pick({ environment: true, cluster: true, module: true, limit: true, cursor: true, at: true }),
-    command: { needs: namedAlone },
+    command: { needs: (query, moment) => orAllForCards(query, moment, namedAlone(query, moment)) },
     document({ environment, cluster, module, limit, cursor }, { moment }) {
       const scope = { cluster, environment };
       const wanted = new Set(moment.matching(scope).map(({ memory }) => memory.spec.id));

@@ -1,16 +1,9 @@
-import { log } from '@/lib/adapters/log/log';
-import { jsonRoute, jsonText } from '@/lib/core/api/route';
-import type { PageText } from '@/lib/core/document/page';
-import type { Feature, Warnings } from '@/lib/core/feature/feature';
+import { jsonRoute } from '@/lib/core/api/route';
+import type { Feature } from '@/lib/core/feature/feature';
 import { type PlanNeeds, planQuery, promotionQuery } from './answer';
 import { planAnswer, planSchema, promotionAnswer, promotionSchema } from './api';
 
-interface PlanFeature extends Feature {
-  /** Prints the promotion. */
-  print(cluster: string | undefined, flags: { json?: boolean }): Promise<number>;
-}
-
-export function planFeature(needs: PlanNeeds & { warnings: Warnings; text: PageText }): PlanFeature {
+export function planFeature(needs: PlanNeeds): Feature {
   return {
     routes: [
       jsonRoute({
@@ -30,14 +23,5 @@ export function planFeature(needs: PlanNeeds & { warnings: Warnings; text: PageT
         answer: (params) => planAnswer(needs, params),
       }),
     ],
-    async print(cluster, { json }) {
-      const params = new URLSearchParams(cluster ? { cluster } : {});
-      const output = json
-        ? jsonText(promotionSchema, await promotionAnswer(needs, params, Infinity))
-        : await needs.text('promotion', params);
-      for (const warning of needs.warnings.all) log.warn(warning);
-      process.stdout.write(`${output}\n`);
-      return 0;
-    },
   };
 }

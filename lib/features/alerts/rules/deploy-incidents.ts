@@ -14,6 +14,9 @@ const SAME_FAILURE = MINUTE;
 /** A failure is on record a little before its job ends and its log can be read. */
 const WAIT_FOR_CAUSE = 2 * MINUTE;
 
+/** A full deploy whose start isn't on record looks like one of `base` alone, until its first module begins. */
+const MAY_GO_ON = 5 * MINUTE;
+
 function awaitsCause({ ci, now }: ClusterNow, { run: { ci: job }, at }: Failure): boolean {
   return ci === 'live' && job !== null && !job.error && !job.log && !job.logMissing && now - at < WAIT_FOR_CAUSE;
 }
@@ -120,6 +123,7 @@ export function reviewCompletions(current: ClusterNow, memory: AlertMemory, isWa
   const news = runs
     .slice(firstWhere(runs, ({ startedAt }) => startedAt > since - DAY))
     .map((run) => history.settle(run))
+    .filter((run) => run.kind !== 'base' || now - timeOf(run) >= MAY_GO_ON)
     .filter((run) => run.status === 'completed' && timeOf(run) > since && !known.has(`${run.kind} ${run.id}`));
   const all = [...told, ...news.map((run) => ({ id: run.id, kind: run.kind, at: timeOf(run) }))];
   memory.completions = { since: listedAt, told: all.filter(({ at }) => at > since - DAY) };
