@@ -6,6 +6,7 @@ import { runCli } from '@/e2e/harness/product';
 import { messageOf } from '@/lib/core/errors/errors';
 import { benchKubectl, benchStatus } from './against-kubectl';
 import { benchBlame } from './blame';
+import { benchCommands } from './commands';
 import { benchDiagnosis } from './diagnosis';
 import { benchGitHub } from './github';
 import { benchLatency, benchViewers } from './live';
@@ -31,6 +32,7 @@ const USUAL: Parts = {
 /** These run only when they are named. Most of their time is spent waiting. */
 const ON_REQUEST: Parts = {
   status: benchStatus,
+  commands: benchCommands,
   latency: benchLatency,
   viewers: benchViewers,
   weight: benchWeight,

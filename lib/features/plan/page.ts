@@ -383,6 +383,7 @@ export function planPages(needs: PlanNeeds): Page[] {
       path: '/promotion',
       summary: 'What a deploy of main to prod would ship, and how to do it',
       query: promotionQuery,
+      command: { arguments: ['[cluster]'] },
       filters: { cluster, environment: { control: 'hidden' }, module: { control: 'hidden' } },
       document: (query, { moment }) => planDocument(needs, query, moment, 'Ready to promote?'),
       sheet: (query, { moment }) => promotionSheet(needs, query, moment),
@@ -392,6 +393,7 @@ export function planPages(needs: PlanNeeds): Page[] {
       path: '/plan',
       summary: 'What a deploy or an undo would do, and how to do it',
       query: planQuery,
+      command: { arguments: ['[ref]'] },
       filters: {
         ref: { label: 'Deploy', control: 'text', none: 'main, branch or #PR', words: null },
         environment: { none: 'prod' },
