@@ -96,7 +96,12 @@ export async function benchCommands(stage: Stage): Promise<Figure[]> {
   const proxies = await Promise.all(fleet.servers.map(startFaultProxy));
   stage.onClose(() => Promise.all(proxies.map((proxy) => proxy.close())));
   const watched = fleet.servers.map((server, n) => server.context('reader', proxies[n].url));
-  const alone = await runCli([...ONE_VERSION, ...sources, '--kubeconfig', writeKubeconfig(join(fleet.dir, 'watched'), watched)]);
+  const alone = await runCli([
+    ...ONE_VERSION,
+    ...sources,
+    '--kubeconfig',
+    writeKubeconfig(join(fleet.dir, 'watched'), watched),
+  ]);
   assert.match(alone.stdout, /last good version/);
   const contacted = proxies.filter(({ seen }) => seen.length).length;
   figures.push({

@@ -55,9 +55,17 @@ test.describe('against a server with a login', () => {
   }
 });
 
-test("wait shows its progress, outlasts the server's restart, and ends when the commit arrives", async ({ workspace }) => {
+test("wait shows its progress, outlasts the server's restart, and ends when the commit arrives", async ({
+  workspace,
+}) => {
   const deploy = (commit: string, at: string) =>
-    workspace.write('dumps/prod.json', dumpText('prod', ['base', 'keda'].map((module) => ({ module, commit, at }))));
+    workspace.write(
+      'dumps/prod.json',
+      dumpText(
+        'prod',
+        ['base', 'keda'].map((module) => ({ module, commit, at })),
+      ),
+    );
   deploy('aaaaaaa', '2026-08-21T10:00:00Z');
   const flags = ['--dumps', workspace.path('dumps')];
   let product = await startProduct(flags);

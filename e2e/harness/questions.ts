@@ -9,11 +9,17 @@ import { settingsFlag } from './settings-file';
 export const TOKEN = 't'.repeat(32);
 export const BUILT = [process.execPath, join(projectRoot, 'bin/deploy-audit.mjs')];
 
-export const LOGIN = { auth: { mode: 'proxy', proxy: { header: 'X-Forwarded-Email', trustedAddresses: ['127.0.0.1'] } } };
+export const LOGIN = {
+  auth: { mode: 'proxy', proxy: { header: 'X-Forwarded-Email', trustedAddresses: ['127.0.0.1'] } },
+};
 
 /** The frozen demo behind a login, and the variables with which a laptop asks it. */
 export async function hostedDemo(command = BUILT) {
-  const product = await startProduct([...FROZEN_DEMO, ...settingsFlag(LOGIN)], { DEPLOY_AUDIT_TOKENS: TOKEN }, { command });
+  const product = await startProduct(
+    [...FROZEN_DEMO, ...settingsFlag(LOGIN)],
+    { DEPLOY_AUDIT_TOKENS: TOKEN },
+    { command },
+  );
   const env = { DEPLOY_AUDIT_SERVER: product.url, DEPLOY_AUDIT_TOKEN: TOKEN };
   const { failures } = JSON.parse((await runCli(['status', '--json'], env, { command })).stdout);
   return { product, env, command, failure: failures.find(({ step }) => step === 'monitoring') };
@@ -30,7 +36,10 @@ export async function connectTools([command, ...first]: string[], flags: string[
 }
 
 /** Each question that operators ask, put to the tools, with the demo's answer. */
-export async function expectToolsToAnswer(client: Client, { cluster, runId, commit }: Hosted['failure']): Promise<void> {
+export async function expectToolsToAnswer(
+  client: Client,
+  { cluster, runId, commit }: Hosted['failure'],
+): Promise<void> {
   const { tools } = await client.listTools();
   expect(JSON.stringify(tools).length).toBeLessThan(12_000);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
@@ -62,7 +71,9 @@ export async function expectSkillToWork(root: string, { env, command, failure }:
   const lines = [...skill.matchAll(/`deploy-audit ([^`]+)`/g)].map(([, line]) => line);
   expect(lines.length).toBeGreaterThan(10);
   for (const line of lines) {
-    const args = line.match(/"[^"]*"|\S+/g).map((word) => ({ CLUSTER, MODULE, RUN, COMMIT })[word] ?? word.replaceAll('"', ''));
+    const args = line
+      .match(/"[^"]*"|\S+/g)
+      .map((word) => ({ CLUSTER, MODULE, RUN, COMMIT })[word] ?? word.replaceAll('"', ''));
     const { code, stdout, stderr } = await runCli(args, env, { command });
     // That commit's deploy failed on that cluster.
     expect(code, `${line}\n${stderr}`).toBe(/^wait|--check/.test(line) ? 1 : 0);

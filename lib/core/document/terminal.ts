@@ -221,7 +221,8 @@ function cut(blocks: Block[], most: number): Block[] {
       const detailed = Math.min(most, MOST_TITLES);
       // A problem loses its details long before it loses its place.
       const cards = block.cards.map((card, n) => (n < detailed ? card : { ...card, lines: [], todo: [] }));
-      const note = block.cards.length > detailed && paragraph(`Left out: details of all but the first ${detailed}. ${REST_HINT}`);
+      const note =
+        block.cards.length > detailed && paragraph(`Left out: details of all but the first ${detailed}. ${REST_HINT}`);
       return blocksOf(...shortened([{ ...block, cards }], () => MOST_TITLES), note);
     }
     if (block.kind !== 'table') return [block];

@@ -102,7 +102,10 @@ export function clusterPage({ repository, access, parts }: ClusterNeeds): Page {
     path: '/clusters/{id}',
     summary: "One cluster's problems, modules and recent runs, and how well we see it",
     query: z.object({ id: z.string(), at: atParam }),
-    command: { renamed: { id: 'cluster' }, needs: ({ id }, moment) => orAllForCards({ cluster: id }, moment, namedWithBaselines({ cluster: id }, moment)) },
+    command: {
+      renamed: { id: 'cluster' },
+      needs: ({ id }, moment) => orAllForCards({ cluster: id }, moment, namedWithBaselines({ cluster: id }, moment)),
+    },
     document(query, { moment }) {
       const known = requireCluster(moment, query.id);
       const state = moment.state(known.memory.spec.id) as ClusterState;

@@ -114,7 +114,10 @@ test('times are taken as people paste them, and a guess is said or refused', asy
     output: then,
     warnings: [expect.stringContaining('taken as 2026-08-21 21:00:00 UTC')],
   });
-  expect(await ask('status', { at: 'noonish' })).toMatchObject({ exitCode: 2, complaint: expect.stringContaining("is no time") });
+  expect(await ask('status', { at: 'noonish' })).toMatchObject({
+    exitCode: 2,
+    complaint: expect.stringContaining('is no time'),
+  });
   expect(await ask('history', { from: '2027-01-01' })).toMatchObject({ exitCode: 2 });
 });
 

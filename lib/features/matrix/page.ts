@@ -11,7 +11,7 @@ import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
 import { badRequest } from '@/lib/core/errors/errors';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { namedWithBaselines } from '@/lib/core/fleet/named-clusters';
+import { namedAlone, namedWithBaselines, orAllForCards } from '@/lib/core/fleet/named-clusters';
 import { MAIN } from '@/lib/core/git/git-ref';
 import { runPath } from '@/lib/core/pages/links';
 import { terminalText } from '@/lib/core/text/outside-text';
@@ -85,9 +85,12 @@ export function matrixPage(needs: MatrixNeeds): Page {
     command: {
       name: 'status',
       json: '/api/v1/fleet',
-      fixed: { removed: '1' },
+      fixed: { removed: '1', wall: '0' },
       flags: checkFlags,
-      needs: namedWithBaselines,
+      needs(query, moment) {
+        const ids = namedWithBaselines(query, moment);
+        return query.module && namedAlone(query, moment)?.length === 1 ? ids : orAllForCards(query, moment, ids);
+      },
       outcome(query, moment, flags) {
         const { check, strict } = readQuery(checkFlags, flags);
         if (strict && !check) throw badRequest('--strict widens --check. Give both.');
@@ -111,6 +114,9 @@ export function matrixPage(needs: MatrixNeeds): Page {
       );
       const [heading, first] = [attentionHeadline(moment, fleet), defaultBaselineOf(fleet)];
       const one = command ? cellHeadline(grid, query) : null;
+      const problems = problemsBlock(clusters, moment, repository);
+      // One cell's answer only names the problems around it.
+      const cards = one ? problems.cards.map((card) => ({ ...card, lines: [], todo: [] })) : problems.cards;
       const baselines = [
         ...(fleet.main && !moment.cluster(MAIN) ? [MAIN] : []),
         ...clusters.flatMap(({ id, observedAt }) => (observedAt === null || id === first ? [] : id)),
@@ -124,7 +130,7 @@ export function matrixPage(needs: MatrixNeeds): Page {
         aside: `${!command && (query.environment ?? query.cluster ?? query.module) ? 'Whole fleet: ' : ''}${freshnessSummary(fleet)}`,
         blocks: [
           ...underLead(parity?.remark),
-          { ...problemsBlock(clusters, moment, repository), most: MOST_CARDS, banner: true },
+          { ...problems, cards, most: MOST_CARDS, banner: true },
           matrixBlock(view, command && query.differences ? view.rows.length : undefined),
         ],
         notes: query.wall
