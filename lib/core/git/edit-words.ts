@@ -7,7 +7,7 @@ import type { ValueEdit } from './value-edits';
 const LONGEST_VALUE = 60;
 /** With more different edits of one key than this, they are told as one. */
 const MOST_VARIANTS = 2;
-const [MOST_CLAUSES, MOST_KEYS] = [3, 4];
+const [MOST_CLAUSES, MOST_KEYS, MOST_KEY_PARTS] = [3, 4, 3];
 
 /** One thing that was done, and the definition, file or cluster that it was done to. */
 interface Deed extends Partial<Pick<ValueEdit, 'from' | 'to'>> {
@@ -18,8 +18,11 @@ interface Deed extends Partial<Pick<ValueEdit, 'from' | 'to'>> {
 }
 
 /** What was done to a file as a whole; null where its values tell it all. */
-export function fileVerb({ before, after, formerPath, values }: FileEdit): string | null {
-  if (formerPath !== null) return `renamed from ${definitionIn(formerPath) ?? formerPath}`;
+export function fileVerb({ path, before, after, formerPath, values }: FileEdit): string | null {
+  if (formerPath !== null) {
+    const name = definitionIn(formerPath);
+    return `renamed from ${name === null || name === definitionIn(path) ? formerPath : name}`;
+  }
   if (before === null || after === null) return before === null ? 'added' : 'removed';
   return values === null ? 'edited' : values.length === 0 ? 'edited, with no value changed' : null;
 }
@@ -27,14 +30,24 @@ export function fileVerb({ before, after, formerPath, values }: FileEdit): strin
 /** A definition's keys all stand under one word, which says nothing. */
 export const shortKey = (path: string, key: string): string => (definitionIn(path) ? key.replace(/^\w+\./, '') : key);
 
+/** The end of a manifest's key says enough beside the name of its file. */
+function keyEnd(key: string): string {
+  const parts = key.match(/(?:\[[^\]]*]|[^.])+/g) ?? [];
+  return parts.length > MOST_KEY_PARTS ? `…${parts.slice(-MOST_KEY_PARTS).join('.')}` : key;
+}
+
+/** An item of a list goes by its name, so the name's own coming and going is no news. */
+const isOwnName = ({ key, from, to }: ValueEdit): boolean => key.replace(/\.\w+$/, '').endsWith(`[${from ?? to}]`);
+
 function deedsOf(edit: FileEdit, configFile: string): Deed[] {
   const { path, before, after, values } = edit;
   const definition = definitionIn(path);
   const where = { place: definition ?? path, noun: definition ? 'definition' : 'file' } as const;
   const verb = fileVerb(edit);
-  const keys = (before !== null && after !== null ? (values ?? []) : []).map(({ key, cluster, from, to }): Deed => {
+  const all = before !== null && after !== null ? (values ?? []) : [];
+  const keys = (all.every(isOwnName) ? all : all.filter((value) => !isOwnName(value))).map(({ key, cluster, from, to }): Deed => {
     const scope = path === configFile && ({ place: cluster ?? 'defaults', noun: 'cluster' } as const);
-    return { ...(scope || where), what: shortKey(path, key), from, to };
+    return { ...(scope || where), what: scope ? key : keyEnd(shortKey(path, key)), from, to };
   });
   return [...(verb ? [{ ...where, what: verb }] : []), ...keys];
 }
@@ -65,8 +78,8 @@ export function editClauses(edits: readonly FileEdit[], configFile: string): str
       const phrase = alike.every((deed) => deed.to === to) ? `${what} → ${brief(to)}` : `${what} changed`;
       return [{ deeds: alike, phrase }];
     })
-    // What says least comes last.
-    .sort((a, b) => Number(a.phrase.startsWith('edited')) - Number(b.phrase.startsWith('edited')));
+    // Definitions and the clusters file say most.
+    .sort((a, b) => Number(a.deeds[0]?.noun === 'file') - Number(b.deeds[0]?.noun === 'file'));
   const byPlaces = groupBy(told, (one) => [...new Set(one.deeds.map(({ place }) => place))].join());
   return [...byPlaces.values()].map((alike) => {
     const phrases = alike.map(({ phrase }) => phrase);

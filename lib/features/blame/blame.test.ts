@@ -301,6 +301,12 @@ it('tells what a shipped commit changed, and one edit to forty definitions once'
     ),
   ).toBe('40 definitions: spare → 0');
 
+  const manifest = (env) => ({ 'modules/arc-runners/a.yaml': `spec: { containers: [{ name: a, env: [${env}] }] }` });
+  git.commit('Run it', manifest('{ name: A, value: 1 }'));
+  expect(await words(git.commit('Tune it', manifest('{ name: B, value: 2 }, { name: A, value: 1 }')))).toBe(
+    'modules/arc-runners/a.yaml: …containers[a].env[B].value not set → 2',
+  );
+
   const logs = git.commit('Logs', { 'clusters.yaml': clustersYaml({ stagingLog: 'a', prodLog: 'b' }) });
   expect(await words(logs, { modules: ['arc'], clusters: ['prod-a'] })).toBe('prod-a: arc.log_level info → b');
 });

@@ -56,7 +56,7 @@ const EXAMPLES = {
   module: step,
   from: run.cluster,
   to: 'ci-staging-use1',
-  q: 'mon',
+  q: 'arc',
   command: 'status',
 };
 

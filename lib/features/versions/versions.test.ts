@@ -44,7 +44,17 @@ it("reads each version at its cell's commit, now and in the past, without waitin
   expect(await declared('prod-a', 'base')).toEqual({ eks: '1.29', 'base-ami': 'v1', harbor: '1.3.0' });
   expect(await declared('prod-b', 'base')).toEqual({ eks: '1.30', 'base-ami': 'v1', harbor: '1.2.3' });
   expect(await declared('prod-a', 'base', { at: isoTime(then) })).toMatchObject({ harbor: '1.2.3' });
-  expect(await declared('staging', 'arc')).toEqual({ arc: 'The cluster has never been read.' });
+  expect(await declared('staging', 'arc')).toEqual({
+    arc: 'The cluster has never been read.',
+    'runner-container-hooks': 'The cluster has never been read.',
+  });
+});
+
+it('reads the version of runner-container-hooks from the script that downloads them', async () => {
+  const script = '# See tag/v0.8.13\ncommand:\n  - |\n    # HOOKS_VERSION="0.1"\n    HOOKS_VERSION="0.8.18"\n';
+  const { first, fleet, declared } = await setUp({ 'modules/arc/kubernetes/hooks-warmer.yaml': script });
+  fleet.deployAll('prod-a', first);
+  expect(await declared('prod-a', 'arc')).toEqual({ arc: '0.14.0', 'runner-container-hooks': '0.8.18' });
 });
 
 it('shows that prod differs from staging at one and the same commit', async () => {
