@@ -45,10 +45,12 @@ function deedsOf(edit: FileEdit, configFile: string): Deed[] {
   const where = { place: definition ?? path, noun: definition ? 'definition' : 'file' } as const;
   const verb = fileVerb(edit);
   const all = before !== null && after !== null ? (values ?? []) : [];
-  const keys = (all.every(isOwnName) ? all : all.filter((value) => !isOwnName(value))).map(({ key, cluster, from, to }): Deed => {
-    const scope = path === configFile && ({ place: cluster ?? 'defaults', noun: 'cluster' } as const);
-    return { ...(scope || where), what: scope ? key : keyEnd(shortKey(path, key)), from, to };
-  });
+  const keys = (all.every(isOwnName) ? all : all.filter((value) => !isOwnName(value))).map(
+    ({ key, cluster, from, to }): Deed => {
+      const scope = path === configFile && ({ place: cluster ?? 'defaults', noun: 'cluster' } as const);
+      return { ...(scope || where), what: scope ? key : keyEnd(shortKey(path, key)), from, to };
+    },
+  );
   return [...(verb ? [{ ...where, what: verb }] : []), ...keys];
 }
 

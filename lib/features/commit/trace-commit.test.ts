@@ -151,7 +151,7 @@ test('from the records alone it says where the very commit runs, and since when'
   });
   await expect(fleet.commit('812')).rejects.toMatchObject({ status: 404, message: expect.stringContaining('--repo') });
   await expect(fleet.commit('ccccccc')).rejects.toMatchObject({ status: 404 });
-  await expect(fleet.commit('--all')).rejects.toThrow('neither');
+  await expect(fleet.commit('--all')).rejects.toThrow('names no commit');
 });
 
 const listing = (staging: string, prod: string) => ({
