@@ -206,10 +206,10 @@ test('the printed kubectl commands run as they stand, with no current context, a
 test('an unknown cluster or module is refused by name', async () => {
   expect(await runCli(['diagnose', 'prd', 'keda', ...stage.sources])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('are prod'),
+    stderr: expect.stringContaining('Did you mean prod?'),
   });
   expect(await runCli(['diagnose', 'prod', 'kda', ...stage.sources])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('It has keda'),
+    stderr: expect.stringContaining('Did you mean keda?'),
   });
 });

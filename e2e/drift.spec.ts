@@ -65,13 +65,13 @@ test('a fetch turns unknown into behind, and the cell leads to the commits and t
   await page.getByLabel('Is my fix everywhere?').fill('#812');
   await page.keyboard.press('Enter');
   await expect(heading(page)).toHaveText('#812 is on one of the three clusters that it concerns.');
-  await expect(page.getByRole('row', { name: /^staging/ })).toContainText('has itsince 08-20 10:01 UTC');
+  await expect(page.getByRole('row', { name: /^staging/ })).toContainText('has it since 08-20 10:01 UTC');
   await expect(page.getByRole('row', { name: /^prod-a/ })).toContainText('lacks it');
 
   const json = await runCli(['compare', 'prod-a', 'staging', '--json', ...args]);
   expect(JSON.parse(json.stdout)).toEqual(await getJson(product, 'compare?from=prod-a&to=staging'));
   const text = await runCli(['compare', 'prod-a', 'staging', ...args]);
-  expect(text.stdout).toMatch(/keda: 1 behind\n.*\n {2}Waiting to be promoted, for 20d:\n {4}\w{7} Fix <b>keda/);
+  expect(text.stdout).toMatch(/keda · 1 behind.*\nWaiting to be promoted, for 20d\w*\n {2}\w{7} Fix <b>keda/);
   expect(await runCli(['compare', 'prod-c', 'staging', ...args])).toMatchObject({
     code: 2,
     stdout: '',

@@ -87,3 +87,16 @@ test('on 200 clusters the problems come first, and every cluster can be reached'
     .click();
   await expect(rows(page, /^Clusters/)).toHaveCount(clusters.length);
 });
+
+test("the demo's promotion ends with steps, and a completed run has a way back", async ({ page }) => {
+  const product = await sharedProduct(DEMO);
+  await page.goto(`${product.url}/promotion`);
+  await expect(card(page, 'To do with this deploy')).toContainText('gh workflow run osdc-deploy-prod.yml --ref main');
+
+  const { runs } = await getJson(product, 'runs?cluster=ci-prod-use1&status=completed');
+  await page.goto(`${product.url}/runs/${runs.find(({ kind }) => kind === 'deploy').id}`);
+  await page.getByRole('heading', { name: 'Undo this run' }).click();
+  await expect(card(page, 'Undo this run')).toContainText(/Revert #\d+[^]*gh workflow run[^]*Or from a laptop/);
+  await page.getByRole('link', { name: 'The whole plan' }).click();
+  await expect(heading(page)).toContainText('Going back would undo');
+});

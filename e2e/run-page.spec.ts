@@ -55,7 +55,14 @@ for (const [screen, viewport] of Object.entries({
       await expect(page.getByRole('heading', { level: 1 })).toContainText('failed');
       for (const part of [card('Why it failed'), card('What runs there'), card('What next').locator('p').first()])
         await expect(part).toBeInViewport({ ratio: 1 });
-      await expect(card('What next').getByRole('button', { name: 'Copy the command' }).first()).toBeInViewport();
+      // Where another deploy is waiting on the cluster, the step is a link to that, and no command.
+      const wait = card('What next')
+        .locator('p', { hasText: /^Wait: / })
+        .getByRole('link');
+      await expect(
+        card('What next').getByRole('button', { name: 'Copy the command' }).or(wait).first(),
+      ).toBeInViewport();
+      await expect(page.getByRole('heading', { name: 'Undo this run' })).toBeVisible();
       expect((await page.locator('body').innerText()).match(/\S*\w\S*/g).length).toBeLessThan(350);
     }
   });

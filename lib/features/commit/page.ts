@@ -84,7 +84,7 @@ function reachSection({ modules, clusters }: Reach, moment: FleetMoment): Block 
       kind: 'table',
       label: 'Clusters and the modules that the commit changes',
       columns: ['Cluster', ...modules],
-      rows,
+      rows: rows.length > MOST_CLUSTERS ? rows.toSorted((a, b) => a.rank - b.rank) : rows,
       grid: true,
       most: MOST_CLUSTERS,
       legend: [...verdicts].map((verdict) => VERDICTS[verdict]),
