@@ -1,3 +1,4 @@
+import { isTrial } from './drift';
 import type { ClusterState } from './fleet';
 import type { FleetMoment } from './fleet-moment';
 
@@ -49,8 +50,8 @@ export function namedWithBaselines(
     const place = inOrder.findIndex(({ id }) => id === cell.baseline);
     const cellOn = (one?: ClusterState): ClusterState['cells'][number] | undefined =>
       one?.cells.find((other) => other.module === cell.module);
-    // A baseline that runs a side branch gives way to another cluster of its environment.
-    const yields = cellOn(inOrder[place])?.flags.includes('off-main');
+    // A cluster that is trying a branch gives way to another of its environment.
+    const yields = inOrder[place]?.cells.some((one) => isTrial(one) || one.flags.includes('off-main'));
     const rivals = inOrder.filter(
       (one, n) => n <= place || (yields && one.environment === inOrder[place]?.environment),
     );

@@ -39,7 +39,7 @@ function onPaper(
   most?: number,
 ): Block[] {
   const page = paging ? `: page ${paging.page} of ${paging.pages}` : '';
-  const signs = `A commit alone completed and matches the baseline${baseline ? `, ${baseline}` : ''}; its age follows it. ≈ is another commit with the same module, ≠ another commit, ? can't be read, and a blank is not part of that cluster.`;
+  const signs = `A commit alone matches the baseline${baseline ? `, ${baseline}` : ''}. Its age follows. ≈ another commit, same module; ≠ another commit; ? unknown; blank: not on that cluster.`;
   const marks = new Set(rows.flatMap(({ cells }) => cells.map((cell) => cell?.kind === 'cell' && cell.tone)));
   return blocksOf(
     {
