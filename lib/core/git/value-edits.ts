@@ -65,6 +65,9 @@ function shown(text: string | null, other: string | null, isSecret: boolean): st
     : `(${text.trimEnd().split('\n').length} lines)`;
 }
 
+/** Two values that read like this may still differ. */
+export const isWithheld = (text: string | null): boolean => text === HIDDEN || /^\(\d+ lines\)$/.test(text ?? '');
+
 const own = (children: Record<string, unknown>, name: string): unknown =>
   Object.hasOwn(children, name) ? children[name] : undefined;
 

@@ -29,7 +29,7 @@ const arrival = z.object({
 export const blameSchema = z.object({
   summary: z.string(),
   repository: repositorySchema,
-  copies: z.array(file).describe("Files of the same definition that no cluster's module reads. They are left out."),
+  copies: z.array(file).describe("Definitions that fit, and that no cluster's module reads. They are left out."),
   now: z
     .array(
       z.object({

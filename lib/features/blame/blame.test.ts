@@ -203,7 +203,10 @@ it('reads lists by their names, documents by their objects, anchors, and scripts
     'a0: &a0 [{ b: c }]',
     ...Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`),
   ];
-  const { git, blame } = await setUp({ [def('g5')]: pool('g5.8xl, weight: 1'), 'modules/arc/a.yaml': manifest('1.1') });
+  const { git, first, fleet, blame } = await setUp({
+    [def('g5')]: pool('g5.8xl, weight: 1'),
+    'modules/arc/a.yaml': manifest('1.1'),
+  });
   git.commit('Edit (#2)', {
     [def('g5')]: pool('g5.4xl', 'g5.8xl, weight: 2'),
     'modules/arc/a.yaml': manifest('1.10'),
@@ -215,6 +218,12 @@ it('reads lists by their names, documents by their objects, anchors, and scripts
     ['fleet.instances[g5.4xl].type', null, 'g5.4xl'],
     ['fleet.instances[g5.8xl].weight', '1', '2'],
   ]);
+  fleet.deployAll('staging', git.head());
+  fleet.deployAll('prod-a', first);
+  expect(values(await blame('a.yaml run'), 'arc')).toMatchObject({
+    staging: '(2 lines) as #2 left it',
+    'prod-a': '(2 lines) as #1 left it',
+  });
   expect(await last('y.size')).toEqual([['[A/a].y.size', '1.1', '1.10']]);
   expect(await last('HOOKS_VERSION')).toEqual([['[B/b].run', 'HOOKS_VERSION="1.1"', 'HOOKS_VERSION="1.10"']]);
   expect([await last('bomb.yaml'), await last('loop.yaml')]).toEqual([[[null, null, null]], [[null, null, null]]]);

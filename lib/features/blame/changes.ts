@@ -153,21 +153,23 @@ export function tracedChanges(
   today: unknown,
 ): Change[] {
   const tracers = new Map<Step, (edited: Edited) => Change>();
-  const later = new Map<FileHistory, Map<string, { step: Step; runId: string | null }>>();
+  const later = new Map<FileHistory, Map<string, { step: Step; modules: Arrival['modules'] }>>();
   return edits.map((edited) => {
     const { step, file, value } = edited;
     const change = remember(tracers, step, () => tracing(facts, moment, step, scenes.get(step) as Scene, today))(
       edited,
     );
     if (!value) return change;
-    const nextOf = remember(later, file, () => new Map<string, { step: Step; runId: string | null }>());
+    const nextOf = remember(later, file, () => new Map<string, { step: Step; modules: Arrival['modules'] }>());
     const clusters = change.clusters.map((arrival) => {
-      const { cluster, runId, orEarlier } = arrival;
+      const { cluster, since, orEarlier, modules } = arrival;
       const place = `${cluster} ${settingOf(value.key)}`;
       const next = nextOf.get(place);
-      if (next?.step !== step) nextOf.set(place, { step, runId });
-      const overtaken = runId !== null && !orEarlier && next?.runId === runId && next.step !== step;
-      return overtaken ? { ...arrival, overtaken } : arrival;
+      if (next?.step === step) return arrival;
+      nextOf.set(place, { step, modules });
+      const cameWithNext = (own: Arrival['modules'][number]): boolean =>
+        next?.modules.some((one) => one.module === own.module && one.since === own.since) ?? false;
+      return since !== null && !orEarlier && modules.every(cameWithNext) ? { ...arrival, overtaken: true } : arrival;
     });
     return { ...change, clusters };
   });

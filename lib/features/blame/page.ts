@@ -112,28 +112,31 @@ function nowSection({ now, subject }: Blame, most: number, past: boolean): Block
   );
 }
 
-function changeLine({ edit, value, fallback }: Change, name: string | null): RichText {
+/** One change, or the same override in several clusters' blocks. */
+type Alike = [Change, ...Change[]];
+
+function changeLine(alike: Alike, name: string | null): RichText {
+  const [{ edit, value, fallback }] = alike;
   const start = name === null ? [] : [`${name}: `];
   if (!value) return [...start, fileVerb(edit) ?? ''];
-  const { key, cluster, from, to } = value;
+  const { key, from, to } = value;
   const side = (text: string | null): RichText =>
     text === null && fallback !== null ? [{ muted: 'the default, ' }, { code: fallback }] : [valueSpan(text)];
   const move = from === to ? ['changed'] : [...side(from), ' → ', ...side(to)];
-  return [
-    ...start,
-    `${shortKey(edit.path, key)} `,
-    ...move,
-    ...(cluster === null ? [] : [{ muted: ` for ${cluster}` }]),
-  ];
+  const owners = listed(
+    alike.flatMap((one) => one.value?.cluster ?? []),
+    MOST_CLUSTERS,
+  );
+  return [...start, `${shortKey(edit.path, key)} `, ...move, ...(owners ? [{ muted: ` for ${owners}` }] : [])];
 }
 
-function changeField(changes: Change[], nameOf: (path: string) => string | null, configFile: string): Field {
-  const edits = [...groupBy(changes, ({ edit }) => edit)];
+function changeField(row: Alike[], nameOf: (path: string) => string | null, configFile: string): Field {
+  const edits = [...groupBy(row.flat(), ({ edit }) => edit)];
   const isBirthOrEnd = edits.some(
     ([{ before, after }, some]) => (before === null || after === null) && some.length > 2,
   );
-  if (edits.length <= 2 && changes.length <= MOST_LINES && !isBirthOrEnd) {
-    return { lines: changes.map((change) => changeLine(change, nameOf(change.edit.path))), even: true };
+  if (edits.length <= 2 && row.length <= MOST_LINES && !isBirthOrEnd) {
+    return { lines: row.map((alike) => changeLine(alike, nameOf(alike[0].edit.path))), even: true };
   }
   const told = edits.map(([edit, some]) => ({
     ...edit,
@@ -145,25 +148,27 @@ function changeField(changes: Change[], nameOf: (path: string) => string | null,
   return { lines, even: true };
 }
 
-function arrivalsField(arrivals: Arrival[], most: number): Field {
+/** `told` holds the first records that a newer row has named. All that is older than one of them takes one line. */
+function arrivalsField(arrivals: Arrival[], most: number, told: Set<string | null>): Field {
   const names = (some: Arrival[]): RichText =>
     spansListed(
       some.map(({ cluster }) => cluster),
       most,
     );
   const arrived = arrivals.filter(({ since }) => since !== null).sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
-  const [early, timed] = [arrived.filter(({ orEarlier }) => orEarlier), arrived.filter(({ orEarlier }) => !orEarlier)];
+  const early = arrived.filter(({ orEarlier, runId }) => orEarlier && told.has(runId));
+  const timed = arrived.filter((one) => !early.includes(one));
+  for (const { orEarlier, runId } of timed) if (orEarlier) told.add(runId);
   const when = ({ since, runId }: Arrival): Span => ({ time: since ?? 0, href: runPath(runId ?? '') });
   const later = timed.splice(most);
   const lines: RichText[] = [
     ...timed.map((one) => [
+      `${one.cluster} `,
       when(one),
-      ` ${one.cluster}`,
-      ...(one.overtaken ? [{ muted: ' · with a later change' }] : []),
+      ...(one.orEarlier || one.overtaken ? [{ muted: one.orEarlier ? ' or earlier' : ' with a later change' }] : []),
     ]),
     ...later.slice(-1).map((last) => [{ muted: `${later.length} more by ` }, when(last)]),
-    // Each of these has it from its first record on, so the latest of those times holds for all.
-    ...early.slice(-1).map((last) => [when(last), { muted: ' or earlier: ' }, ...names(early)]),
+    ...(early.length > 0 ? [[{ muted: 'by their time above, or earlier: ' }, ...names(early)]] : []),
     ...Object.entries(UNARRIVED).flatMap(([state, words]): RichText[] => {
       const some = arrivals.filter((one) => one.state === state);
       const label = state === 'not-yet' || state === 'partly' ? { chip: words } : { muted: `${words}:` };
@@ -177,21 +182,24 @@ function changesSection({ changes }: Blame, most: number, configFile: string): B
   const isOneFile = new Set(changes.map(({ file }) => file)).size === 1;
   const names = fileNames(changes.map(({ edit }) => edit.path));
   const nameOf = (path: string): string | null => (isOneFile ? null : names(path));
-  // The changes of one commit that went the same way share a row.
-  const alike = groupBy(
-    changes,
-    ({ commit, clusters }) =>
-      commit.sha +
-      JSON.stringify(clusters.map(({ cluster, state, since, overtaken }) => [cluster, state, since, overtaken])),
+  const deeds = groupBy(changes, ({ commit, edit, value, fallback, clusters }) =>
+    JSON.stringify([commit.sha, edit.path, value && { ...value, cluster: !value.cluster }, fallback, !clusters.length]),
   );
-  const rows = [...alike.values()].map((some): Row => {
-    const [{ commit: info, clusters }] = some;
+  const arrivalsOf = (alike: Alike): Arrival[] => alike.flatMap(({ clusters }) => clusters);
+  // The changes of one commit that went the same way share a row.
+  const ways = groupBy(deeds.values(), (alike) => {
+    const way = arrivalsOf(alike).map(({ cluster, state, since, overtaken }) => [cluster, state, since, overtaken]);
+    return alike[0].commit.sha + way.join();
+  });
+  const told = new Set<string | null>();
+  const rows = [...ways.values()].map((row): Row => {
+    const [[{ commit: info }]] = row;
     return {
       rank: 0,
       fields: [
         field([{ commit: info.sha, info }, ` ${info.subject}`], [`${info.author}, `, { time: info.committedAt }]),
-        changeField(some, nameOf, configFile),
-        arrivalsField(clusters, most),
+        changeField(row, nameOf, configFile),
+        arrivalsField(arrivalsOf(row[0]), most, told),
       ],
     };
   });
@@ -239,7 +247,7 @@ export function blamePage(repository: Repository): Page {
           nowSection(blame.value, most, moment.past),
           changesSection(blame.value, most, repository.facts?.reader.source.configFile ?? ''),
           paragraph(
-            copies.length > 0 && ["Also defined where no cluster's module reads it: ", ...spansListed(copies), '.'],
+            copies.length > 0 && ["Left out, since no cluster's module reads it: ", ...spansListed(copies, 3), '.'],
             'quiet',
           ),
         ),

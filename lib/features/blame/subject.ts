@@ -8,7 +8,7 @@ import type { FileHistories, FileHistory } from './file-histories';
 /** What a text asks about. */
 export interface Subject {
   kind: 'file' | 'key' | 'value';
-  /** The files of the same runner type or node pool that were left out, since no cluster's module reads them. */
+  /** The definitions that were left out, since no cluster's module reads them. */
   copies: string[];
   /** The files, each with the keys that are meant; null for all of it. */
   parts: Map<FileHistory, ReadonlySet<string> | null>;
@@ -45,45 +45,44 @@ function keyTests(typed: string): KeyTest[] {
   ];
 }
 
-function wholeFiles({ files, source }: FileHistories, typed: string): ['file' | 'definition', FileHistory[]][] {
+function wholeFiles({ files, source }: FileHistories, typed: string): FileHistory[] | undefined {
   const given = typed.replace(/^\.?\/|\/$/g, '');
   const path = given.startsWith(`${source.folder}/`) ? given.slice(source.folder.length + 1) : given;
   const having = (test: (path: string) => boolean): FileHistory[] => files.filter(({ paths }) => paths.some(test));
   const defining = (test: (name: string) => boolean): FileHistory[] =>
     files.filter(({ definitions }) => [...definitions].some(test));
   return [
-    ['file', having((one) => one === path || (typed.includes('/') && one.startsWith(`${path}/`)))],
-    ['definition', defining((name) => name === typed)],
-    ['file', having((one) => one.endsWith(`/${path}`) && /[./]/.test(path))],
+    having((one) => one === path || (typed.includes('/') && one.startsWith(`${path}/`))),
+    defining((name) => name === typed),
+    having((one) => one.endsWith(`/${path}`) && /[./]/.test(path)),
     // A workflow asks for a runner by its type, after the prefix of the cluster.
-    ['definition', defining((name) => name.includes('-') && typed.endsWith(`-${name}`) && !typed.includes('/'))],
-  ];
+    defining((name) => name.includes('-') && typed.endsWith(`-${name}`) && !typed.includes('/')),
+  ].find((found) => found.length > 0);
+}
+
+/** Where definitions that a module reads are among the files, those that none reads would only confuse. */
+function withoutCopies(kind: Subject['kind'], all: Subject['parts'], isRead: (path: string) => boolean): Subject {
+  const definitions = [...all.keys()].filter(({ definitions: names }) => names.size > 0);
+  const unread = definitions.filter(({ paths: [path = ''] }) => !isRead(path));
+  const copies = unread.length < definitions.length ? unread : [];
+  const parts = new Map([...all].filter(([file]) => !copies.includes(file)));
+  return { kind, parts, copies: copies.flatMap(({ paths }) => paths.slice(0, 1)) };
 }
 
 /** The first reading that names anything counts. A file or a definition may be followed by one of its keys. */
 export function subjectOf(histories: FileHistories, text: string, isRead: (path: string) => boolean): Subject | null {
   const [first = '', ...rest] = text.split(/\s+/);
-  const [by, named] = wholeFiles(histories, first).find(([, found]) => found.length > 0) ?? [];
-  const inUse = by === 'definition' ? (named ?? []).filter(({ paths: [path = ''] }) => isRead(path)) : [];
-  const files = inUse.length > 0 ? inUse : named;
-  const copies = (named ?? []).flatMap((file) => (files?.includes(file) ? [] : file.paths.slice(0, 1)));
-  if (files && rest.length === 0) return { kind: 'file', copies, parts: new Map(files.map((file) => [file, null])) };
-  const readings: [Subject['kind'], FileHistory[], KeyTest][] = [
-    ...keyTests(files ? rest.join(' ') : text).map((test): (typeof readings)[number] => [
-      'key',
-      files ?? histories.files,
-      test,
-    ]),
+  const files = wholeFiles(histories, first);
+  if (files && rest.length === 0) return withoutCopies('file', new Map(files.map((file) => [file, null])), isRead);
+  const holdsWord = (value: string): boolean => value !== HIDDEN && value.split(/[\s"'=:,[\]]/).includes(text);
+  const readings: (readonly [Subject['kind'], FileHistory[], KeyTest])[] = [
+    ...keyTests(files ? rest.join(' ') : text).map((test) => ['key', files ?? histories.files, test] as const),
     ['value', histories.files, (_, values) => text !== HIDDEN && values.has(text)],
-    [
-      'value',
-      histories.files,
-      (_, values) => [...values].some((value) => value.split(/[\s"'=:,[\]]/).includes(text) && value !== HIDDEN),
-    ],
+    ['value', histories.files, (_, values) => [...values].some(holdsWord)],
   ];
-  for (const [reading, among, test] of readings) {
+  for (const [kind, among, test] of readings) {
     const parts = withKeys(among, test);
-    if (parts.size > 0) return { kind: reading, copies, parts };
+    if (parts.size > 0) return withoutCopies(kind, parts, isRead);
   }
   return null;
 }
@@ -111,6 +110,9 @@ export function suggestions({ files, source }: FileHistories, fits: (term: strin
   });
   // A definition's name is shorter than its keys, and a key of the clusters file than those of a manifest.
   return [...groupBy(found, ({ name }) => name).values()]
-    .map(([one, ...others]) => ({ ...one, detail: one.detail + (others.length ? ` and ${others.length} more` : '') }))
+    .map(([one, ...others]) => ({
+      ...one,
+      detail: one.detail + (others.length > 0 && one.term === one.name ? ` and ${others.length} more` : ''),
+    }))
     .sort((a, b) => a.name.length - b.name.length);
 }

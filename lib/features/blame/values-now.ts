@@ -7,7 +7,7 @@ import { effectiveValue, listsCluster, settingOf } from '@/lib/core/git/config-k
 import { isYaml } from '@/lib/core/git/file-edits';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { FileVersion } from '@/lib/core/git/git-reader';
-import { type Documents, valueEdits, valueText } from '@/lib/core/git/value-edits';
+import { type Documents, isWithheld, valueEdits, valueText } from '@/lib/core/git/value-edits';
 import type { FileHistory } from './file-histories';
 import type { Subject } from './subject';
 
@@ -50,11 +50,20 @@ function fileValues(facts: GitFacts, file: FileHistory, commit: string): Answer<
   if (version.state !== 'known') return version;
   if (!version.value) return known(new Map());
   const { name, documents } = version.value;
-  if (documents) return known(valuesIn(documents));
+  const dated = (key: string | null): string => {
+    const upToIt = file.edits.slice(0, file.edits.findLastIndex(({ edit }) => edit.after === name) + 1);
+    const maker = upToIt.findLast(({ edit }) => key === null || edit.values?.some((one) => one.key === key));
+    return maker ? `as ${commitName(facts.info(maker.step.commit))} left it` : `as at ${shortCommit(commit)}`;
+  };
+  if (documents) {
+    const values: Values = new Map(valuesIn(documents));
+    for (const [key, one] of values) {
+      if (isWithheld(one.value)) values.set(key, { ...one, value: `${one.value} ${dated(key)}` });
+    }
+    return known(values);
+  }
   if (file.keys.size > 0 && isYaml(file.paths[0] ?? '')) return unknown(`It is no YAML at ${shortCommit(commit)}.`);
-  const maker = file.edits.findLast(({ edit }) => edit.after === name)?.step.commit;
-  const value = maker ? `as ${commitName(facts.info(maker))} left it` : `as at ${shortCommit(commit)}`;
-  return known(new Map([[null, { value, overrides: false }]]));
+  return known(new Map([[null, { value: dated(null), overrides: false }]]));
 }
 
 function configValues(facts: GitFacts, keys: string[], cluster: string, commit: string): Answer<Values> {

@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/core/collections/lists';
 import { commitName } from '@/lib/core/git/commit';
+import { isWithheld } from '@/lib/core/git/value-edits';
 import { capitalized, listed, numberWord, spelled } from '@/lib/core/text/words';
 import type { Blame } from './blame';
 import type { Change } from './changes';
@@ -18,6 +19,7 @@ function valueSentence(text: string, { now, subject }: Blame): string | null {
   const { size } = groupBy(read, ({ value }) => value);
   const { length } = clustersIn(read);
   const where = spelled(length, 'cluster') + (length < clustersIn(now).length ? ' that we can check' : '');
+  if (size === 1 && isWithheld(first.value)) return null;
   if (size > 1) return `${text} has ${numberWord(size)} values on the ${where}.`;
   return `${text} is ${first.value ?? 'not set'} on ${length > 2 ? 'all' : 'the'} ${where}.`;
 }
@@ -39,7 +41,7 @@ function lastChangeSentence(changes: Change[]): string {
 export function blameHeadline(text: string, blame: Blame): { headline: string; detail: string } {
   const { subject, changes } = blame;
   const commits = spelled(new Set(changes.map(({ step }) => step)).size, 'commit');
-  const what = subject.kind === 'value' ? `what has at some time been ${text}` : text;
+  const what = subject.kind === 'value' ? `the settings that have been ${text}` : text;
   const count = capitalized(`${commits} on main changed ${what}.`);
   const value = valueSentence(text, blame);
   return { headline: value ?? count, detail: [value && count, lastChangeSentence(changes)].filter(Boolean).join(' ') };
