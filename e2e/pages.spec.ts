@@ -88,6 +88,7 @@ test.describe('on the sample fleet', () => {
     await page.keyboard.press('Enter');
     await expect(page).toHaveURL(product.url + FAILED_RUN);
     await expect(page.getByRole('region', { name: 'What runs there' })).toContainText(/Never reached\s*logging/);
+    await page.getByText('The same commit elsewhere').click();
     await expect(page.getByRole('region', { name: 'The same commit elsewhere' })).toContainText(
       /core-prod-aws-ew1\s*on its way there now.*core-prod-aws-uw2\s*completed/,
     );

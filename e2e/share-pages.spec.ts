@@ -58,7 +58,7 @@ test('the other pages have the menu too, and all that it offers can be had', asy
     expect(String(await clipboard(page, 'text/plain')), path).toContain(`(${demo.url}${path}`);
     expect(sizeOf((await downloaded(page, 'Download PNG')).content).width).toBeGreaterThan(2000);
     await shareButton(page).click();
-    await expect(page.getByRole('menuitem', { name: /^Download/ })).toHaveCount(2);
+    await expect(page.getByRole('menuitem', { name: /^Download/ })).toHaveCount(3);
   }
 });
 
