@@ -83,7 +83,7 @@ test('statuses that come and go, and a viewer, cause no request @slow', async ({
   expect(requests()).toEqual([]);
 });
 
-test('a sign is shown, alerted and counted, and keeps its beginning and end across a restart @slow', async ({
+test('a finding is shown, alerted and counted, and keeps its beginning and end across a restart @slow', async ({
   page,
 }) => {
   const receiver = await startReceiver();

@@ -87,10 +87,10 @@ export function startOn(
     /** The kinds of the alerts since the last call. */
     alerts(id = 'staging') {
       const moment = store.moment();
-      const scene = { cluster: moment.state(id), history: moment.history(id), now: T0 + now };
+      const context = { cluster: moment.state(id), history: moment.history(id), now: T0 + now };
       const before = alertMemory.get(id) ?? newAlertMemory(T0);
       const webhooks = [{ name: 'ops', events: null, environments: null }];
-      const { deliveries, memory } = review(scene, before, { webhooks, unreadableAfter: 900, ready: true });
+      const { deliveries, memory } = review(context, before, { webhooks, unreadableAfter: 900, ready: true });
       alertMemory.set(id, memory);
       return deliveries.map(({ alert }) => alert.kind);
     },

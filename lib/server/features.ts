@@ -75,7 +75,7 @@ function versionsOf(sources: Sources): FleetVersions {
   return new FleetVersions({
     repository,
     components: () => sources.configuration.settings.versions,
-    running: ({ spec }, { asOf, past }) => journal.readingAt(spec, past ? asOf : null)?.versions ?? null,
+    running: ({ spec }, { asOf, past }) => journal.summaryAt(spec, past ? asOf : null)?.versions ?? null,
   });
 }
 

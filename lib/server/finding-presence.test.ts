@@ -240,7 +240,7 @@ it('a revoked role leaves the findings, dated, and is a warning until a new look
 it("ARC's charts still differ when their objects are deleted or hidden, and after a restart", () => {
   const components = () => settingsSchema.parse({}).versions;
   const rules = (journal) => {
-    const running = ({ spec }) => journal.readingAt(spec, null)?.versions ?? null;
+    const running = ({ spec }) => journal.summaryAt(spec, null)?.versions ?? null;
     return [versionSkewRule(new FleetVersions({ repository: { facts: null }, components, running }))];
   };
   const server = watched({ rules });

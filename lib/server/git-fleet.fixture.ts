@@ -7,7 +7,7 @@ import type { CiJob } from '@/lib/core/audit-log/deploy-job';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { CI_OFF } from '@/lib/core/ci/job-source';
 import { presenceOf } from '@/lib/core/fleet/finding-rule';
-import type { RunningVersion } from '@/lib/core/live-state/reading';
+import type { RunningVersion } from '@/lib/core/live-state/summary';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { commitAnswer, commitSchema } from '@/lib/features/commit/api';

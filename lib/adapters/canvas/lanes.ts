@@ -1,4 +1,4 @@
-import type { Lane, Panel } from './picture';
+import type { DrawnLane, Panel } from './picture';
 import { type Box, type Context, drawGlyph, fill, framed, GLYPH_SIZE, hatch, type Rectangle } from './shapes';
 import { paragraph, widthOf } from './text';
 
@@ -21,7 +21,7 @@ function drawPoint(context: Context, x: number, middle: number): void {
   context.fill();
 }
 
-function drawLane(context: Context, { bars, gaps }: Lane, [x, y, width, height]: Rectangle): void {
+function drawLane(context: Context, { bars, gaps }: DrawnLane, [x, y, width, height]: Rectangle): void {
   const middle = y + height / 2;
   fill(context, [x, middle, width, 1], 'line');
   for (const { from, to } of gaps) hatch(context, [x + from * width, y + 4, (to - from) * width, height - 8]);

@@ -62,7 +62,7 @@ export interface TableColumn {
 export type TableRow = { cells: (TableCell | null)[] } | { band: TextPiece[]; hatched?: boolean };
 
 /** Places run from 0 at the chart's left to 1 at its right. */
-export interface Lane {
+export interface DrawnLane {
   label: string;
   /** Later ones are drawn on top. One that `runsOn` goes off the right edge. */
   bars: (Bar & { glyph: Glyph | null; runsOn?: boolean })[];
@@ -70,7 +70,7 @@ export interface Lane {
 }
 
 export type Panel =
-  | { kind: 'lanes'; lanes: Lane[]; ticks: { at: number; label: string }[] }
+  | { kind: 'lanes'; lanes: DrawnLane[]; ticks: { at: number; label: string }[] }
   | { kind: 'cards'; cards: AttentionCard[] }
   | { kind: 'table'; columns: TableColumn[]; rows: TableRow[] }
   | { kind: 'text'; title: string; paragraphs: TextPiece[][] };

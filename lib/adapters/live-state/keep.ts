@@ -1,7 +1,7 @@
 import { READERS } from '@/lib/adapters/workloads/readers';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
 import { remember } from '@/lib/core/collections/remember';
-import { isArcController } from '@/lib/core/live-state/arc-signs';
+import { isArcController } from '@/lib/core/live-state/arc-findings';
 import { foreignWritesTo, isDeployTool, overridesMaxRunners } from '@/lib/core/live-state/hand-edits';
 import type { KeptObject, KeptRunnerSet, ListenerPod } from '@/lib/core/live-state/objects';
 import { counted } from '@/lib/core/text/words';

@@ -4,9 +4,9 @@ import { type DeployEvent, eventKey, eventTime } from './event';
 import type { EventSet } from './event-set';
 import type { Reading } from './reading';
 import { reachOf, START_TOLERANCE } from './tries';
-import { INSTANT, inWrittenOrder, isFromFuture, isInOrder, type Look, placedAfter, writtenAt } from './write-order';
+import { INSTANT, inWrittenOrder, isFromFuture, isInOrder, type Arrival, placedAfter, writtenAt } from './write-order';
 
-export interface SourceLook extends Look {
+export interface SourceArrival extends Arrival {
   /** A cluster shows its present, where a dump may be older than what we hold. */
   source: 'cluster' | 'file' | 'paste';
 }
@@ -18,10 +18,10 @@ const subjectOf = ({ scope, name }: DeployEvent): string => `${scope} ${name}`;
 const isStart = ({ status }: DeployEvent): boolean => status === 'started';
 
 /** The events in what was read, each with `writtenAt` where the order of writing contradicts its time. */
-export function checkClocks(readings: readonly Reading[], held: EventSet, look: SourceLook): DeployEvent[] {
+export function checkClocks(readings: readonly Reading[], held: EventSet, arrival: SourceArrival): DeployEvent[] {
   const records = readings.flatMap(({ kind, events }) => (kind === 'latest' ? events : []));
   const histories = readings.flatMap(({ kind, events }) =>
-    kind === 'history' ? [checkHistory(events, held, look)] : [],
+    kind === 'history' ? [checkHistory(events, held, arrival)] : [],
   );
   const lines = histories.flat();
   const linesOf = groupBy(lines, subjectOf);
@@ -31,18 +31,20 @@ export function checkClocks(readings: readonly Reading[], held: EventSet, look: 
     const own = linesOf.get(subject) ?? [];
     // The history decides for a record that it holds too.
     if (own.some((line) => line.at === record.at && eventKey(line) === eventKey(record))) return [];
-    return checkLatest(record, own, recordsOf.get(subject)?.find(isStart), held, look);
+    return checkLatest(record, own, recordsOf.get(subject)?.find(isStart), held, arrival);
   });
   return lines.concat(checked);
 }
 
-function checkHistory(read: DeployEvent[], held: EventSet, look: SourceLook): DeployEvent[] {
+function checkHistory(read: DeployEvent[], held: EventSet, arrival: SourceArrival): DeployEvent[] {
   const lines = held.misdated.length ? read.map((line) => held.find(line) ?? line) : read;
-  if (isInOrder(lines, look.readAt)) return lines;
+  if (isInOrder(lines, arrival.readAt)) return lines;
   const once = [...new Map(lines.map((line) => [eventKey(line), line])).values()];
-  const older = once.splice(0, Math.max(0, once.length - MOST_LINES)).map((line) => placedAfter(line, undefined, look));
+  const older = once
+    .splice(0, Math.max(0, once.length - MOST_LINES))
+    .map((line) => placedAfter(line, undefined, arrival));
   const sequence = once.map((event) => ({ event, known: held.find(event) !== undefined }));
-  return [...older, ...inWrittenOrder(sequence, look)];
+  return [...older, ...inWrittenOrder(sequence, arrival)];
 }
 
 /** A start or finish ConfigMap holds the newest of its kind. */
@@ -51,18 +53,18 @@ function checkLatest(
   lines: DeployEvent[],
   newestStart: DeployEvent | undefined,
   held: EventSet,
-  look: SourceLook,
+  arrival: SourceArrival,
 ): DeployEvent {
   const known = held.find(record);
   const line = lines.findLast((other) => isStart(other) === isStart(record));
-  if (!known) return placedAfter(record, latestOf([line, ...heldBefore(record, held, look)]), look);
+  if (!known) return placedAfter(record, latestOf([line, ...heldBefore(record, held, arrival)]), arrival);
   // The newest start has ended in the history, so it is this record whose next write was lost.
   const wasLeftBehind = line && newestStart && Math.abs(reachOf(line) - newestStart.at) <= START_TOLERANCE;
-  return placedAfter(known, wasLeftBehind ? undefined : line, { ...look, watching: false });
+  return placedAfter(known, wasLeftBehind ? undefined : line, { ...arrival, watching: false });
 }
 
 /** What we read earlier, and is dated after a record that is new to us. */
-function heldBefore(record: DeployEvent, held: EventSet, { source }: SourceLook): DeployEvent[] {
+function heldBefore(record: DeployEvent, held: EventSet, { source }: SourceArrival): DeployEvent[] {
   if (source === 'paste') return [];
   const later = source === 'cluster' ? [...held.since(record.at), ...held.misdated] : held.misdated;
   // A start that is seen late, after its finish, is no contradiction.

@@ -19,7 +19,7 @@ export class EventSet {
     return fresh;
   }
 
-  /** Those that it doesn't hold, sorted, each once: of two sightings, the first. */
+  /** Those that it doesn't hold, sorted, each once: of two copies, the first. */
   missing(arrivals: readonly DeployEvent[]): DeployEvent[] {
     const unseen = this.events.length ? arrivals.filter((event) => !this.find(event)) : [...arrivals];
     const follows = (event: DeployEvent, n: number): boolean =>
@@ -27,7 +27,7 @@ export class EventSet {
     return unseen.every(follows) ? unseen : unseen.sort(compareEvents).filter(follows);
   }
 
-  /** Its own sighting of that event. */
+  /** Its own copy of that event. */
   find(event: DeployEvent): DeployEvent | undefined {
     const held = this.events[this.placeOf(event)];
     return held && compareEvents(held, event) === 0 ? held : undefined;

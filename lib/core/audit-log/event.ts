@@ -29,7 +29,7 @@ export function wasWrittenBy(event: DeployEvent, time: Seconds): boolean {
   return Math.floor(eventTime(event)) <= time;
 }
 
-/** The same for two sightings of one event. */
+/** The same for two copies of one event. */
 export function eventKey({ scope, name, at, status, commit, branch, user, cluster, duration }: DeployEvent): string {
   return JSON.stringify([scope, name, at, status, commit, branch, user, cluster, duration]);
 }
@@ -66,7 +66,7 @@ export function isUsableName(name: string): boolean {
   return name.length <= 253 && !/[\p{Surrogate}\p{Control}\uFFFD]/u.test(name);
 }
 
-/** A total order, so that the order of arrival never matters. Zero for two sightings of one event. */
+/** A total order, so that the order of arrival never matters. Zero for two copies of one event. */
 export function compareEvents(a: DeployEvent, b: DeployEvent): number {
   return (
     a.at - b.at ||

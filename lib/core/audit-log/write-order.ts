@@ -14,7 +14,7 @@ export interface Written {
   known: boolean;
 }
 
-export interface Look {
+export interface Arrival {
   readAt: Seconds;
   /** A watch has just told of it, so what is new was written now. */
   watching: boolean;
@@ -68,7 +68,7 @@ function believable(sequence: readonly Written[], readAt: Seconds): Set<number> 
 /** The same events, each of those whose time can't be right with an estimate of when it was written. */
 export function inWrittenOrder(
   sequence: readonly Written[],
-  { readAt, watching, since = -Infinity }: Look,
+  { readAt, watching, since = -Infinity }: Arrival,
 ): DeployEvent[] {
   const believed = believable(sequence, readAt);
   let ceiling = Infinity;
@@ -90,10 +90,12 @@ export function inWrittenOrder(
 }
 
 /** For an event that is known to have been written after `before`. */
-export function placedAfter(event: DeployEvent, before: DeployEvent | undefined, look: Look): DeployEvent {
-  const capped = isFromFuture(event, look.readAt) ? writtenAt(event, look.readAt) : event;
+export function placedAfter(event: DeployEvent, before: DeployEvent | undefined, arrival: Arrival): DeployEvent {
+  const capped = isFromFuture(event, arrival.readAt) ? writtenAt(event, arrival.readAt) : event;
   if (!before || follows(capped, before)) return capped;
-  return look.watching && look.readAt > eventTime(before) ? writtenAt(event, look.readAt) : justAfter(event, before);
+  return arrival.watching && arrival.readAt > eventTime(before)
+    ? writtenAt(event, arrival.readAt)
+    : justAfter(event, before);
 }
 
 function justAfter(event: DeployEvent, before: DeployEvent): DeployEvent {

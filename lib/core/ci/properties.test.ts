@@ -47,11 +47,11 @@ const withArrivals = stories.chain((story) => {
 
 /** Every moment on the way, as a page might have shown it. */
 function* momentsOf(arrivals) {
-  const [log, sightings] = [emptyLog(), new Map()];
+  const [log, candidates] = [emptyLog(), new Map()];
   for (const { deed, event } of arrivals) {
     if (event) log.add(event.cluster, [{ ...event }]);
-    else sightings.set(deed.job, (sightings.get(deed.job) ?? 0) + 1);
-    const jobs = [...sightings].map(([job, n]) => (n === 3 ? job : jobAt(job, job.startedAt + (n - 1) * 122)));
+    else candidates.set(deed.job, (candidates.get(deed.job) ?? 0) + 1);
+    const jobs = [...candidates].map(([job, n]) => (n === 3 ? job : jobAt(job, job.startedAt + (n - 1) * 122)));
     yield momentOfLog(log, { now: NOW, ci: ciOf(jobs, NOW) });
   }
 }

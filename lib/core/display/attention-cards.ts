@@ -30,7 +30,7 @@ import { acknowledgeUrl } from './acknowledged-notes';
 import { lastSeenOf } from './freshness';
 import { warningsAhead } from './warnings-ahead';
 
-interface Scene {
+interface CardContext {
   cluster: ClusterState;
   history: DeployHistory;
   moment: FleetMoment;
@@ -40,29 +40,29 @@ interface Scene {
 const openRun = ({ id }: Pick<Run, 'id'>): AttentionCard['link'] => ({ href: runPath(id), label: 'Open run' });
 const openCluster = (id: string): AttentionCard['link'] => ({ href: clusterPath(id), label: 'Open cluster' });
 
-function progressOf(run: Run, { moment }: Scene): AttentionCard['steps'] {
+function progressOf(run: Run, { moment }: CardContext): AttentionCard['steps'] {
   const modules = moment.modules(run.cluster);
   return run.kind === 'deploy' ? stepsOf(run, modules).map(({ module, status }) => ({ module, status })) : [];
 }
 
 /** What we say of a cluster that we no longer see may have been overtaken. */
-function lastSeenLine(problem: Problem, { cluster, moment }: Scene): AttentionCard['lines'] {
+function lastSeenLine(problem: Problem, { cluster, moment }: CardContext): AttentionCard['lines'] {
   // A finding that can't be checked gives its own date.
   const at = 'lastSeenAt' in problem && problem.lastSeenAt ? null : lastSeenOf(problem, cluster, moment);
   return at === null ? [] : [{ text: [`As last seen, at ${formatShortUtc(at, moment.asOf)}.`] }];
 }
 
 /** The finding tells what the failure left behind: its module is broken by it, or it retried a full deploy's step. */
-function followsFrom({ kind, modules, at, runId }: Finding, { run, step }: Failure, { history }: Scene): boolean {
+function followsFrom({ kind, modules, at, runId }: Finding, { run, step }: Failure, { history }: CardContext): boolean {
   if (kind === 'unhealthy') return String(modules) === step && at !== null && at >= run.startedAt;
   const stopped = kind === 'not-reached' && runId !== null && history.run(runId);
   return !!stopped && stepOf(stopped) === step;
 }
 
-function failureCard(failure: Failure, effects: Finding[], scene: Scene): AttentionCard {
+function failureCard(failure: Failure, effects: Finding[], context: CardContext): AttentionCard {
   const { run, step, commit, at, notReached } = failure;
-  const retry = retryOf(failure, scene.cluster);
-  const { history, moment } = scene;
+  const retry = retryOf(failure, context.cluster);
+  const { history, moment } = context;
   const attempt = attemptInQuestion(run);
   const [took, usual] = [lengthOf(attempt ?? run, history), attempt && usualDuration(history, attempt)];
   const after = took === null ? '' : `, after ${formatDuration(took)}`;
@@ -83,10 +83,10 @@ function failureCard(failure: Failure, effects: Finding[], scene: Scene): Attent
       { text: attempt ? [...lastGood, `.${rest}`] : [`${whyNoStep(run)}${rest}`] },
       ...effects.map((effect) => ({ text: [effect.message], href: findingCard(effect).link.href })),
       ...(retry ? [{ text: [`${deployerOf(retry)} is retrying it.`], href: runPath(retry.id) }] : []),
-      ...lastSeenLine(failure, scene),
+      ...lastSeenLine(failure, context),
     ],
     link: openRun(run),
-    steps: progressOf(run, scene),
+    steps: progressOf(run, context),
   };
 }
 
@@ -95,10 +95,10 @@ function beforeSteps({ extent, ci }: Run): string {
   return extent === 'unknown' ? "Its steps can't be seen until it ends" : ci ? 'No step on record yet' : 'No step yet';
 }
 
-function runningCard(flight: InFlight, scene: Scene): AttentionCard {
+function runningCard(flight: InFlight, context: CardContext): AttentionCard {
   const { run } = flight;
-  const { history, moment, repo } = scene;
-  const steps = progressOf(run, scene);
+  const { history, moment, repo } = context;
+  const steps = progressOf(run, context);
   const attempt = attemptInQuestion(run);
   const current = attempt ?? run.attempts.at(-1);
   const number = steps.findIndex(({ module }) => module === current?.module) + 1;
@@ -118,15 +118,15 @@ function runningCard(flight: InFlight, scene: Scene): AttentionCard {
       { text: [{ commit: run.commit }, ` ${about}`] },
       { text: [`${attempt ? `${place}${attempt.module}: ${timing}` : between}.`] },
       ...(outlook ? [{ text: [outlook] }] : []),
-      ...warningsAhead(flight, scene.cluster, moment, repo),
-      ...lastSeenLine(flight, scene),
+      ...warningsAhead(flight, context.cluster, moment, repo),
+      ...lastSeenLine(flight, context),
     ],
     link: openRun(run),
     steps,
   };
 }
 
-function waitingCard(job: WaitingJob, { cluster, moment, repo }: Scene): AttentionCard {
+function waitingCard(job: WaitingJob, { cluster, moment, repo }: CardContext): AttentionCard {
   const { check, commit, actor, reviewers, reason, since, url } = job;
   const what = check ? `${check} on ${cluster.id} are` : `A deploy to ${cluster.id} is`;
   const waited = `It has waited ${formatDuration(Math.max(0, (moment.ci.readAt ?? moment.asOf) - since))}`;
@@ -146,8 +146,8 @@ function waitingCard(job: WaitingJob, { cluster, moment, repo }: Scene): Attenti
 
 const MOST_STALE_LINES = 3;
 
-function staleCard(scene: Scene): AttentionCard[] {
-  const { cluster, moment } = scene;
+function staleCard(context: CardContext): AttentionCard[] {
+  const { cluster, moment } = context;
   const stale = cluster.inFlight.filter(({ state }) => state === 'stale');
   const [first, second] = stale;
   if (!first) return [];
@@ -167,9 +167,9 @@ function staleCard(scene: Scene): AttentionCard[] {
       key: `stale ${cluster.id}`,
       kind: 'stale',
       title: `${second ? capitalized(spelled(stale.length, 'stale deploy')) : 'A stale deploy'} on ${cluster.id}`,
-      lines: [...lines, ...(lostEnd ? [{ text: [lostEnd] }] : []), { text: [clears] }, ...lastSeenLine(first, scene)],
+      lines: [...lines, ...(lostEnd ? [{ text: [lostEnd] }] : []), { text: [clears] }, ...lastSeenLine(first, context)],
       link: second ? openCluster(cluster.id) : openRun(first.run),
-      steps: second ? [] : progressOf(first.run, scene),
+      steps: second ? [] : progressOf(first.run, context),
     },
   ];
 }
@@ -221,7 +221,7 @@ export function attentionCards(clusters: ClusterState[], moment: FleetMoment, re
   for (const cluster of clusters.map(withoutAcknowledged)) {
     const history = moment.history(cluster.id);
     if (!history) continue;
-    const [scene, inProd] = [{ cluster, history, moment, repo }, isProd(cluster)];
+    const [context, inProd] = [{ cluster, history, moment, repo }, isProd(cluster)];
     const inState = (wanted: InFlight['state']): InFlight[] => cluster.inFlight.filter(({ state }) => state === wanted);
     const about = (card: AttentionCard, ...problems: Problem[]): AttentionCard => ({
       ...card,
@@ -229,18 +229,18 @@ export function attentionCards(clusters: ClusterState[], moment: FleetMoment, re
     });
     const findings = new Set(cluster.findings.filter(({ urgent }) => urgent));
     for (const failure of cluster.failures) {
-      const effects = [...findings].filter((finding) => followsFrom(finding, failure, scene));
+      const effects = [...findings].filter((finding) => followsFrom(finding, failure, context));
       for (const effect of effects) findings.delete(effect);
-      add(about(failureCard(failure, effects, scene), failure, ...effects), inProd, failure.at);
+      add(about(failureCard(failure, effects, context), failure, ...effects), inProd, failure.at);
     }
     for (const finding of findings) {
       const card = findingCard(finding);
-      add(about({ ...card, lines: [...card.lines, ...lastSeenLine(finding, scene)] }, finding), inProd, finding.at);
+      add(about({ ...card, lines: [...card.lines, ...lastSeenLine(finding, context)] }, finding), inProd, finding.at);
     }
-    for (const card of staleCard(scene))
+    for (const card of staleCard(context))
       add(about(card, ...inState('stale')), inProd, Math.max(...inState('stale').map(({ run }) => run.lastActivityAt)));
-    for (const job of cluster.waiting) add(waitingCard(job, scene), inProd, job.since);
-    for (const flight of inState('running')) add(runningCard(flight, scene), inProd, flight.run.startedAt);
+    for (const job of cluster.waiting) add(waitingCard(job, context), inProd, job.since);
+    for (const flight of inState('running')) add(runningCard(flight, context), inProd, flight.run.startedAt);
   }
   for (const group of lostByCause(clusters)) add(lostCard(group), group.some(isProd), null);
   return ranked

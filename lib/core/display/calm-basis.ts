@@ -11,6 +11,6 @@ export function calmBasis(clusters: readonly ClusterState[], moment: FleetMoment
     return IN_PART;
   const heardCi = ciNote(moment, 'fleet') === null;
   if (liveNote(clusters, moment) === null) return heardCi ? '' : ', by the audit log and the workloads';
-  if (clusters.some(({ id }) => moment.reading(id)?.health.length)) return IN_PART;
+  if (clusters.some(({ id }) => moment.liveSummary(id)?.health.length)) return IN_PART;
   return heardCi ? ', by the audit log and CI' : ', by the audit log alone';
 }

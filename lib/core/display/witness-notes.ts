@@ -27,8 +27,10 @@ export function ciNote({ ci, asOf }: FleetMoment, page: keyof typeof GAINS, time
 export function liveNote(clusters: readonly ClusterState[], moment: FleetMoment): string | null {
   const shown = clusters.filter((cluster) => isSeen(cluster, moment));
   const unread = shown.flatMap(({ id }) => {
-    const reading = moment.reading(id);
-    return reading?.notChecked === null ? [] : [{ id, why: reading?.notChecked, partly: !!reading?.health.length }];
+    const liveSummary = moment.liveSummary(id);
+    return liveSummary?.notChecked === null
+      ? []
+      : [{ id, why: liveSummary?.notChecked, partly: !!liveSummary?.health.length }];
   });
   if (unread.length === 0) return null;
   const where =

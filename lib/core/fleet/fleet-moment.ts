@@ -14,8 +14,8 @@ import { remember } from '@/lib/core/collections/remember';
 import { type Evidence, holdingAt } from '@/lib/core/evidence/evidence';
 import { MAIN } from '@/lib/core/git/git-ref';
 import type { CommitInfo, RepoFacts } from '@/lib/core/git/repo-facts';
-import type { Reading } from '@/lib/core/live-state/reading';
-import type { Sign } from '@/lib/core/live-state/sign';
+import type { LiveFinding } from '@/lib/core/live-state/live-finding';
+import type { LiveSummary } from '@/lib/core/live-state/summary';
 import type { Seconds } from '@/lib/core/time/time';
 import { type AcknowledgementsOf, type KeptAcknowledgement, withAcknowledged } from './acknowledged';
 import { inFlightOf, openFailuresOf } from './attention';
@@ -101,16 +101,18 @@ export class FleetMoment {
   }
 
   /** What its workloads came to; null where they weren't being read. */
-  reading(name: string): Reading | null {
+  liveSummary(name: string): LiveSummary | null {
     const spec = this.spec(name);
-    return (spec && this.input.journal?.readingAt(spec, this.past ? this.asOf : null)) ?? null;
+    return (spec && this.input.journal?.summaryAt(spec, this.past ? this.asOf : null)) ?? null;
   }
 
   /** What no deploy recorded there, and stood at any time since `from`. One that ended after this moment has no end. */
-  signs(name: string, from: Seconds): Evidence<Sign>[] {
+  liveFindings(name: string, from: Seconds): Evidence<LiveFinding>[] {
     const spec = this.spec(name);
-    const signs = (spec && this.input.journal?.signsWithin(spec, from, this.asOf)) ?? [];
-    return signs.map((sign) => (sign.to !== null && sign.to > this.asOf ? { ...sign, to: null } : sign));
+    const findings = (spec && this.input.journal?.findingsWithin(spec, from, this.asOf)) ?? [];
+    return findings.map((finding) =>
+      finding.to !== null && finding.to > this.asOf ? { ...finding, to: null } : finding,
+    );
   }
 
   /** Those in force at this moment, whether or not their problem still stands. */
@@ -227,7 +229,7 @@ export class FleetMoment {
   private stateOf(known: KnownCluster): ClusterState {
     const { spec, problems } = known.memory;
     const facts = this.factsOf(known);
-    const [cells, healths] = [cellsOf(facts, this.input.repo), new Map(this.reading(spec.id)?.health)];
+    const [cells, healths] = [cellsOf(facts, this.input.repo), new Map(this.liveSummary(spec.id)?.health)];
     const [failures, inFlight] = [openFailuresOf(facts), inFlightOf(facts)];
     return {
       id: spec.id,

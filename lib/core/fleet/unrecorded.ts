@@ -1,7 +1,7 @@
 import type { TimeRange } from '@/lib/core/audit-log/cluster-memory';
 import { type Drain, drainsOf, drainWords, endsDrain } from '@/lib/core/ci/drains';
-import type { SignKind } from '@/lib/core/live-state/sign';
-import { signWords } from '@/lib/core/live-state/sign-words';
+import { findingWords } from '@/lib/core/live-state/finding-words';
+import type { LiveFindingKind } from '@/lib/core/live-state/live-finding';
 import { listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
 import type { FleetMoment } from './fleet-moment';
@@ -9,7 +9,7 @@ import type { FleetMoment } from './fleet-moment';
 /** What stood in a cluster, or a workflow did to it, and is in no deploy's record. */
 export interface Unrecorded {
   cluster: string;
-  kind: SignKind | Exclude<Drain['action'], 'drain'>;
+  kind: LiveFindingKind | Exclude<Drain['action'], 'drain'>;
   module: string | null;
   message: string;
   byHand: boolean;
@@ -23,12 +23,12 @@ export interface Unrecorded {
   jobUrl?: string;
 }
 
-function signsOn(cluster: string, moment: FleetMoment, since: Seconds): Unrecorded[] {
-  return moment.signs(cluster, since).map(({ from, to, fact }) => ({
+function findingsOn(cluster: string, moment: FleetMoment, since: Seconds): Unrecorded[] {
+  return moment.liveFindings(cluster, since).map(({ from, to, fact }) => ({
     ...{ cluster, from, to },
     kind: fact.kind,
     module: fact.module,
-    message: `${signWords(fact)}.`,
+    message: `${findingWords(fact)}.`,
     byHand: fact.kind === 'changed-by-hand' || fact.kind === 'drained',
     firstSeen: fact.since === null,
     unchecked: fact.unchecked,
@@ -58,7 +58,7 @@ function drainsOn(cluster: string, moment: FleetMoment): Unrecorded[] {
 /** All that reached into the span, oldest first. */
 export function unrecordedIn(moment: FleetMoment, clusters: readonly string[], span: TimeRange): Unrecorded[] {
   return clusters
-    .flatMap((id) => [...signsOn(id, moment, span.from), ...drainsOn(id, moment)])
+    .flatMap((id) => [...findingsOn(id, moment, span.from), ...drainsOn(id, moment)])
     .filter(({ from, to }) => from <= span.to && (to ?? Infinity) >= span.from)
     .sort((a, b) => a.from - b.from);
 }

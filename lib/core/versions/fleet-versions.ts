@@ -4,7 +4,7 @@ import type { FleetFacts } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { PENDING, unknown } from '@/lib/core/git/answer';
 import type { Repository } from '@/lib/core/git/repository';
-import type { RunningVersion } from '@/lib/core/live-state/reading';
+import type { RunningVersion } from '@/lib/core/live-state/summary';
 import type { Seconds } from '@/lib/core/time/time';
 import { declaredVersion } from './declared';
 import type { VersionRow } from './version-row';

@@ -1,10 +1,10 @@
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { paragraph, section, type Section } from '@/lib/core/document/document';
 import { acknowledgementOf, type KeptAcknowledgement, problemOfRun } from '@/lib/core/fleet/acknowledged';
 import { acknowledgedBy } from '@/lib/core/fleet/acknowledgement';
 
 /** It stays on the run's page once the problem has ended. */
-export function acknowledgedSection({ run, history, moment }: RunScene): Section | null {
+export function acknowledgedSection({ run, history, moment }: RunContext): Section | null {
   const spec = moment.spec(run.cluster);
   const isOfRun = ({ fact: { problem } }: KeptAcknowledgement): boolean =>
     problem.kind !== 'finding' && history.runByAnyId(problem.runId)?.id === run.id;

@@ -63,14 +63,14 @@ export async function blameOf(repository: Repository, moment: FleetMoment, text:
   if (!subject) return unknown('No key, runner type, node pool, file or value on main has gone by that name.');
   const edits = editsOf(subject, tip.generation);
   const newest = histories.lastConfigStep(tip);
-  const scenes = await histories.scenesOf([
+  const stepChanges = await histories.stepChangesOf([
     ...new Set([...edits.map(({ step }) => step), ...(newest ? [newest] : [])]),
   ]);
   return known({
     subject,
     main: facts.info(tip),
     now: valuesNow(facts, cells, subject),
-    changes: tracedChanges(facts, moment, edits, scenes, newest && scenes.get(newest)?.config),
+    changes: tracedChanges(facts, moment, edits, stepChanges, newest && stepChanges.get(newest)?.config),
   });
 }
 

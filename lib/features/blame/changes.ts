@@ -12,7 +12,7 @@ import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { type ValueEdit, valueText } from '@/lib/core/git/value-edits';
 import type { Seconds } from '@/lib/core/time/time';
-import type { FileHistory, Scene, Step } from './file-histories';
+import type { FileHistory, StepChange, Step } from './file-histories';
 import type { Subject } from './subject';
 
 export const ARRIVAL_STATES = ['arrived', 'partly', 'not-yet', 'not-needed', 'unknown'] as const;
@@ -93,11 +93,11 @@ function tracing(
   facts: GitFacts,
   moment: FleetMoment,
   step: Step,
-  scene: Scene,
+  stepChange: StepChange,
   today: unknown,
 ): (edited: Edited) => Change {
   const { inputs, reader } = facts;
-  const { change, config } = scene;
+  const { change, config } = stepChange;
   const tracer = new FixTracer(facts, step.commit, change);
   const { clusters } = audienceOf(moment, tracer, config);
   const arrivals = new Map<string, Arrival>();
@@ -149,16 +149,16 @@ export function tracedChanges(
   facts: GitFacts,
   moment: FleetMoment,
   edits: readonly Edited[],
-  scenes: ReadonlyMap<Step, Scene>,
+  stepChanges: ReadonlyMap<Step, StepChange>,
   today: unknown,
 ): Change[] {
   const tracers = new Map<Step, (edited: Edited) => Change>();
   const later = new Map<FileHistory, Map<string, { step: Step; modules: Arrival['modules'] }>>();
   return edits.map((edited) => {
     const { step, file, value } = edited;
-    const change = remember(tracers, step, () => tracing(facts, moment, step, scenes.get(step) as Scene, today))(
-      edited,
-    );
+    const change = remember(tracers, step, () =>
+      tracing(facts, moment, step, stepChanges.get(step) as StepChange, today),
+    )(edited);
     if (!value) return change;
     const nextOf = remember(later, file, () => new Map<string, { step: Step; modules: Arrival['modules'] }>());
     const clusters = change.clusters.map((arrival) => {

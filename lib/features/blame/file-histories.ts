@@ -33,7 +33,7 @@ export interface FileHistory {
 }
 
 /** What a step changed, and the clusters file after it, for the rules that trace a commit. */
-export interface Scene {
+export interface StepChange {
   change: Difference;
   config: unknown;
 }
@@ -47,7 +47,7 @@ export class FileHistories {
   private config: string | null = null;
   private readonly byPath = new Map<string, FileHistory>();
   private readonly lastRead = new Map<string, Documents>();
-  private scenes = new Map<Step, Scene>();
+  private stepChanges = new Map<Step, StepChange>();
   private reading: Promise<unknown> = Promise.resolve();
 
   constructor(readonly source: GitSource) {}
@@ -68,10 +68,11 @@ export class FileHistories {
     return edits?.findLast(({ step }) => step.commit.generation <= generation)?.step;
   }
 
-  async scenesOf(steps: readonly Step[]): Promise<ReadonlyMap<Step, Scene>> {
-    if (this.scenes.size > MOST_SCENES && steps.some((step) => !this.scenes.has(step))) this.scenes = new Map();
-    const { scenes } = this;
-    const unread = steps.filter((step) => !scenes.has(step));
+  async stepChangesOf(steps: readonly Step[]): Promise<ReadonlyMap<Step, StepChange>> {
+    if (this.stepChanges.size > MOST_SCENES && steps.some((step) => !this.stepChanges.has(step)))
+      this.stepChanges = new Map();
+    const { stepChanges } = this;
+    const unread = steps.filter((step) => !stepChanges.has(step));
     const names = [...new Set(unread.flatMap(({ config }) => config).filter((name) => name !== null))];
     const read = new Map<string | null, unknown>(
       (await this.source.yaml(names)).map((one, n) => [names[n] ?? '', one?.[0]]),
@@ -79,9 +80,9 @@ export class FileHistories {
     for (const step of unread) {
       const [before, after] = step.config.map((name) => read.get(name) ?? null);
       const config = before === after ? null : { before, after };
-      scenes.set(step, { change: { files: step.files, config }, config: after });
+      stepChanges.set(step, { change: { files: step.files, config }, config: after });
     }
-    return scenes;
+    return stepChanges;
   }
 
   private async read(tip: CommitNode): Promise<void> {

@@ -2,7 +2,7 @@ import type { DeployJob, LogMissing } from '@/lib/core/audit-log/deploy-job';
 import { causeOf, errorLineOf } from '@/lib/core/ci/cause';
 import { LOG_LIMIT_MIB } from '@/lib/core/ci/job-source';
 import { hasEnded, outcomeOf } from '@/lib/core/ci/outcomes';
-import type { Reason, RunScene } from '@/lib/core/display/run-scene';
+import type { Reason, RunContext } from '@/lib/core/display/run-context';
 
 const LONGEST_LINE = 160;
 
@@ -24,7 +24,7 @@ function whyNoLines(job: DeployJob): string | null {
 }
 
 /** Why a run failed, as its CI job tells it. */
-export function jobReason({ run }: RunScene): Reason | null {
+export function jobReason({ run }: RunContext): Reason | null {
   const { ci } = run;
   if (!ci || run.status !== 'failed' || outcomeOf(ci).status === 'completed') return null;
   const { error, failedStep, url } = ci;

@@ -1,7 +1,7 @@
 import type { CiCheck, DeployJob } from '@/lib/core/audit-log/deploy-job';
 import { hasEnded, hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { checkWord, heldBackSentence } from '@/lib/core/ci/run-words';
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { type Item, list, section, type Section } from '@/lib/core/document/document';
 import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
@@ -19,7 +19,7 @@ function checkEntry(check: CiCheck, { checks }: DeployJob): Item {
 }
 
 /** Who began and approved a run's job, and how its checks went. */
-export function jobSection({ run: { ci, status } }: RunScene): Section | null {
+export function jobSection({ run: { ci, status } }: RunContext): Section | null {
   if (!ci) return null;
   const { actor, attempt, approvedBy, rejectedBy, preflightSkipped, workflow, url } = ci;
   const checks = latestChecks(ci);

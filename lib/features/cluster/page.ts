@@ -41,7 +41,7 @@ function accessSection(state: ClusterState, moment: FleetMoment, access: Cluster
   const checks = moment.past ? [] : access.lastChecks(id);
   // What comes after the step with the fix was never tried.
   const tried = checks.slice(0, checks.findIndex(({ fix }) => fix !== null) + 1 || undefined);
-  const reading = moment.reading(id);
+  const liveSummary = moment.liveSummary(id);
   return section(
     { title: 'Access', width: 'half' },
     facts({
@@ -49,7 +49,7 @@ function accessSection(state: ClusterState, moment: FleetMoment, access: Cluster
       Why: reason && !checks.length && (isLost(state.access) || !moment.past) && withCommands(reason),
       [fromCi === 'all' ? 'CI last read' : 'Last read']:
         observedAt === null ? 'Never' : [{ time: observedAt, age: true }],
-      Workloads: reading ? (reading.notChecked ?? WATCHED) : 'Not read',
+      Workloads: liveSummary ? (liveSummary.notChecked ?? WATCHED) : 'Not read',
       Imported: importedAt !== null && [{ time: importedAt, whole: true }],
       Context: [{ code: access.contextOf(spec) }],
       Environment: [spec.environment, spec.region].filter(Boolean).join(', in '),

@@ -1,7 +1,7 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
 import { jsonRoute } from '@/lib/core/api/route';
 import type { Run } from '@/lib/core/audit-log/run';
-import type { RunDiagnosis, RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext, RunDiagnosis } from '@/lib/core/display/run-context';
 import type { Page, PageContext } from '@/lib/core/document/page';
 import type { Feature } from '@/lib/core/feature/feature';
 import type { Diagnosis } from '@/lib/core/workloads/diagnosis';
@@ -11,11 +11,11 @@ import { Diagnoser } from './diagnoser';
 import { KeptDiagnoses } from './kept';
 import { diagnosisOfRun } from './of-run';
 import { healthPage } from './page';
-import { type DiagnosisNeeds } from './targets';
+import type { DiagnosisNeeds } from './targets';
 
 interface DiagnosisFeature extends Feature {
   page: Page;
-  ofRun: (scene: RunScene, context: PageContext) => Promise<RunDiagnosis>;
+  ofRun: (runContext: RunContext, context: PageContext) => Promise<RunDiagnosis>;
   /** What was seen soon after a run failed. It asks no cluster. */
   keptFor: (run: Run) => Diagnosis | null;
 }
@@ -41,7 +41,7 @@ export function diagnosisFeature({
         },
       }),
     ],
-    ofRun: (scene, context) => diagnosisOfRun(needs, diagnoser, scene, context),
+    ofRun: (runContext, context) => diagnosisOfRun(needs, diagnoser, runContext, context),
     keptFor: (run) => diagnoser.keptFor(run),
     close: () => diagnoser.close(),
   };

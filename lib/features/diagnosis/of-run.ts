@@ -1,6 +1,6 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { type Attempt, deployerOf, isInFlight, stepOf, timeOf } from '@/lib/core/audit-log/run';
-import type { Reason, RunDiagnosis, RunScene } from '@/lib/core/display/run-scene';
+import type { Reason, RunContext, RunDiagnosis } from '@/lib/core/display/run-context';
 import { blocksOf, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { PageContext } from '@/lib/core/document/page';
 import { followUpOf } from '@/lib/core/fleet/follow-up';
@@ -42,7 +42,7 @@ function nowSection(fresh: Diagnosis | null, failedAt: Seconds | null, isAlone: 
 export async function diagnosisOfRun(
   needs: DiagnosisNeeds,
   diagnoser: Diagnoser,
-  { run, attempt, moment }: RunScene,
+  { run, attempt, moment }: RunContext,
   context: PageContext,
 ): Promise<RunDiagnosis> {
   const step = stepOf(run);

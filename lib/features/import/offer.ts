@@ -1,5 +1,5 @@
 import type { Corrections } from '@/lib/adapters/archive/corrections';
-import type { SourceLook } from '@/lib/core/audit-log/clock-check';
+import type { SourceArrival } from '@/lib/core/audit-log/clock-check';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import type { Reading } from '@/lib/core/audit-log/reading';
 import { DUMP_COMMAND } from '@/lib/core/audit-log/source';
@@ -18,7 +18,7 @@ export interface ImportNeeds {
   corrections: Corrections | null;
   collector: {
     recordsOf(clusterId: string): {
-      check(readings: readonly Reading[], look: SourceLook): DeployEvent[];
+      check(readings: readonly Reading[], arrival: SourceArrival): DeployEvent[];
       unseen(events: readonly DeployEvent[]): DeployEvent[];
     } | null;
     revisions: { catchUp(): void };

@@ -9,7 +9,7 @@ import { RequestError } from '@/lib/core/errors/errors';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc, type Seconds } from '@/lib/core/time/time';
 
-export interface PasteScene {
+export interface PasteTarget {
   spec: ClusterSpec;
   isConfigured: (name: string) => boolean;
   now: Seconds;
@@ -26,7 +26,7 @@ export interface SortedPaste {
 const eventsIn = (readings: readonly Reading[]): DeployEvent[] => readings.flatMap(({ events }) => events);
 
 /** A paste speaks for its own cluster alone, and for no time that hasn't come. Throws if none of it is that cluster's. */
-export function sortPaste(dumps: Reading[][], { spec, isConfigured, now }: PasteScene): SortedPaste {
+export function sortPaste(dumps: Reading[][], { spec, isConfigured, now }: PasteTarget): SortedPaste {
   const owners = dumps.map((dump) => foreignOwner(eventsIn(dump), spec, isConfigured));
   const own = dumps.filter((_, place) => owners[place] === null).flat();
   const stranger = owners.find((owner) => owner !== null);

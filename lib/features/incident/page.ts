@@ -59,7 +59,9 @@ function rangeOf(query: IncidentQuery, { asOf }: FleetMoment): TimeRange {
 }
 
 function notWatchedNote(clusters: string[], ends: FleetMoment[]): string | false {
-  const unwatched = clusters.filter((id) => ends.some((end) => !end.reading(id)?.checked.includes('changed-by-hand')));
+  const unwatched = clusters.filter((id) =>
+    ends.some((end) => !end.liveSummary(id)?.checked.includes('changed-by-hand')),
+  );
   const where = unwatched.length === clusters.length ? '' : ` on ${listed(unwatched, 6)}`;
   return (
     unwatched.length > 0 && `Changes by hand may be missing${where}: the workloads weren't being watched throughout.`

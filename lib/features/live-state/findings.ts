@@ -3,9 +3,9 @@ import type { Evidence } from '@/lib/core/evidence/evidence';
 import type { FindingRule } from '@/lib/core/fleet/finding-rule';
 import type { ClusterState, Finding, FindingPart, NotSeen } from '@/lib/core/fleet/fleet';
 import type { LiveJournal } from '@/lib/core/fleet/live-journal';
-import type { Reading } from '@/lib/core/live-state/reading';
-import type { Sign, SignKind } from '@/lib/core/live-state/sign';
-import { signWords } from '@/lib/core/live-state/sign-words';
+import { findingWords } from '@/lib/core/live-state/finding-words';
+import type { LiveFinding, LiveFindingKind } from '@/lib/core/live-state/live-finding';
+import type { LiveSummary } from '@/lib/core/live-state/summary';
 import { counted } from '@/lib/core/text/words';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
 import { adviceOn } from './remedies';
@@ -13,20 +13,25 @@ import { adviceOn } from './remedies';
 /** The versions' rule finds `version-skew`. */
 const KINDS = ['drained', 'unhealthy', 'changed-by-hand', 'stale-listeners', 'left-behind'] as const;
 /** The other kinds have one cause for the whole cluster, of which CI may tell too. */
-const PER_MODULE: readonly SignKind[] = ['unhealthy', 'changed-by-hand', 'left-behind'];
+const PER_MODULE: readonly LiveFindingKind[] = ['unhealthy', 'changed-by-hand', 'left-behind'];
 const MOST_TOLD = 3;
 
-function sentenceOf({ fact, from }: Evidence<Sign>, asOf: Seconds): string {
+function sentenceOf({ fact, from }: Evidence<LiveFinding>, asOf: Seconds): string {
   const when = fact.since === null ? ', first seen at' : fact.kind === 'changed-by-hand' ? ' at' : ', since';
-  return `${signWords(fact)}${when} ${formatShortUtc(from, asOf)}.`;
+  return `${findingWords(fact)}${when} ${formatShortUtc(from, asOf)}.`;
 }
 
-function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: ClusterState, asOf: Seconds): Finding {
-  const told = signs.toSorted((a, b) => b.from - a.from).slice(0, MOST_TOLD);
+function findingOf(
+  kind: Finding['kind'],
+  findings: Evidence<LiveFinding>[],
+  cluster: ClusterState,
+  asOf: Seconds,
+): Finding {
+  const told = findings.toSorted((a, b) => b.from - a.from).slice(0, MOST_TOLD);
   const advised = told.map(({ fact }) => adviceOn(fact, cluster));
-  const more = signs.length - told.length;
+  const more = findings.length - told.length;
   const sentences = [
-    ...told.map((sign) => sentenceOf(sign, asOf)),
+    ...told.map((finding) => sentenceOf(finding, asOf)),
     ...(more > 0 ? [`And ${counted(more, 'earlier one')}.`] : []),
     ...new Set(advised.map(({ advice }) => advice)),
   ];
@@ -35,20 +40,20 @@ function findingOf(kind: Finding['kind'], signs: Evidence<Sign>[], cluster: Clus
     cluster: cluster.id,
     message: sentences.join(' '),
     urgent: true,
-    modules: [...new Set(signs.flatMap(({ fact }) => fact.module ?? []))],
+    modules: [...new Set(findings.flatMap(({ fact }) => fact.module ?? []))],
     // The newest, so that acknowledging one doesn't cover the next.
-    at: Math.max(...signs.map(({ from }) => from)),
+    at: Math.max(...findings.map(({ from }) => from)),
     runId: null,
     // Removals have an order, so none may be left out.
-    remedies: (kind === 'left-behind' ? signs : told).flatMap(({ fact }) => adviceOn(fact, cluster).remedy ?? []),
+    remedies: (kind === 'left-behind' ? findings : told).flatMap(({ fact }) => adviceOn(fact, cluster).remedy ?? []),
   };
 }
 
 /** A module's health is judged by its own kinds of object, so it may be seen while another's is not. */
-function notSeenIn(reading: Reading | null, kind: SignKind, { cells }: ClusterState): NotSeen {
-  if (reading?.checked.includes(kind)) return [];
-  if (kind !== 'unhealthy' || !reading?.health.length) return 'all';
-  const judged = new Map(reading.health);
+function notSeenIn(summary: LiveSummary | null, kind: LiveFindingKind, { cells }: ClusterState): NotSeen {
+  if (summary?.checked.includes(kind)) return [];
+  if (kind !== 'unhealthy' || !summary?.health.length) return 'all';
+  const judged = new Map(summary.health);
   return cells.flatMap(({ module }) => (judged.has(module) ? [] : module));
 }
 
@@ -59,17 +64,17 @@ export function liveStateRules(journal: LiveJournal): FindingRule[] {
     witness: 'live-state',
     check(cluster, { asOf, past }) {
       const { spec } = cluster;
-      const reading = journal.readingAt(spec, past ? asOf : null);
-      const open = journal.signsAt(spec, past ? asOf : null).filter(({ fact }) => fact.kind === kind);
-      const notSeen = notSeenIn(reading, kind, cluster);
+      const summary = journal.summaryAt(spec, past ? asOf : null);
+      const open = journal.findingsAt(spec, past ? asOf : null).filter(({ fact }) => fact.kind === kind);
+      const notSeen = notSeenIn(summary, kind, cluster);
       if (open.length === 0) {
         if (notSeen !== 'all') return { finding: null, notSeen };
         // What we saw before we lost sight still outweighs what CI told of an earlier time.
         const lastChecked = journal.lastTime(spec, asOf, ({ checked }) => checked.includes(kind));
         return lastChecked === null ? null : { finding: null, notSeen, asOf: lastChecked };
       }
-      const lastSeenOf = (some: Evidence<Sign>[]): Seconds | undefined =>
-        reading && some.some(({ subject }) => !reading.notSeen?.includes(subject))
+      const lastSeenOf = (some: Evidence<LiveFinding>[]): Seconds | undefined =>
+        summary && some.some(({ subject }) => !summary.notSeen?.includes(subject))
           ? undefined
           : Math.max(...some.map((each) => journal.lastSeen(spec, each, asOf)));
       const parts = [...groupBy(open, ({ fact }) => fact.module)].map(([module, own]): FindingPart => {

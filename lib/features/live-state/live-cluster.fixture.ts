@@ -129,7 +129,7 @@ export function liveCluster(
     spans: () =>
       store
         .moment()
-        .signs('prod', 0)
+        .liveFindings('prod', 0)
         .map(({ from, to }) => [from - T0, to && to - T0]),
   };
 }

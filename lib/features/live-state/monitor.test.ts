@@ -117,26 +117,26 @@ describe('a write by helm', () => {
   it.each([
     ['inside a deploy', T0 - 9 * HOUR + 30],
     ['before the first record', T0 - 20 * HOUR],
-  ])('is no sign %s', (_, at) => {
+  ])('is no finding %s', (_, at) => {
     const prod = deployedLongAgo(['keda']);
     prod.holds(upgradedAt(at));
     expect(prod.kinds()).toEqual([]);
   });
 
-  it("is a sign inside another module's deploy", () => {
+  it("is a finding inside another module's deploy", () => {
     const prod = deployedLongAgo(['keda', 'arc']);
     prod.holds(upgradedAt(T0 - 9 * HOUR + 630));
     expect(prod.finding('changed-by-hand').recipes).toEqual(['git checkout abc1234 && just deploy-module prod keda']);
   });
 
-  it('is no sign where a wrong clock has dated a deploy', () => {
+  it('is no finding where a wrong clock has dated a deploy', () => {
     const prod = deployedLongAgo(['keda']);
     prod.record('keda', 'failed', T0 + 8 * HOUR, 60);
     prod.holds(upgradedAt(T0 - 30));
     expect(prod.kinds()).toEqual(['clock-skew']);
   });
 
-  it('is no sign where the history has dropped lines that we never read', () => {
+  it('is no finding where the history has dropped lines that we never read', () => {
     const prod = deployedLongAgo(['keda']);
     prod.lose();
     prod.wait(HOUR);
@@ -147,7 +147,7 @@ describe('a write by helm', () => {
     expect(prod.kinds()).toEqual(['changed-by-hand']);
   });
 
-  it('never was a sign once a late record explains it', () => {
+  it('never was a finding once a late record explains it', () => {
     const prod = deployedLongAgo(['keda']);
     prod.holds(upgradedAt(T0 - 1000));
     expect(prod.kinds()).toEqual(['changed-by-hand']);
@@ -170,7 +170,7 @@ describe('a write by helm', () => {
   });
 });
 
-describe('a sign', () => {
+describe('a finding', () => {
   it('begins anew with each edit', () => {
     const prod = deployedLongAgo(['keda']);
     prod.holds([edited(T0 - 500)]);
@@ -191,7 +191,7 @@ describe('a sign', () => {
     prod.wait(60);
     expect([prod.kinds(), prod.health('keda')]).toEqual([['changed-by-hand'], 'unknown']);
     prod.turnOff();
-    expect(prod.store.moment().signs('prod', 0)).toMatchObject([{ to: T0 + 60, fact: { unchecked: true } }]);
+    expect(prod.store.moment().findings('prod', 0)).toMatchObject([{ to: T0 + 60, fact: { unchecked: true } }]);
   });
 
   it('keeps its beginning across a crash, after which the time unseen is unknown', () => {

@@ -17,7 +17,7 @@ import { listsFor } from './rules/lists';
 import { type LostSight, lostSight, lostSightWarning, waitBeforeAsking } from './rules/lost-sight';
 import { reconcile } from './rules/reconcile';
 import { review } from './rules/review';
-import { sceneOf } from './rules/scene';
+import { watchedClusterOf } from './rules/watched-cluster';
 
 export interface MonitorNeeds {
   store: FleetStore;
@@ -193,7 +193,7 @@ export class Monitor {
     if (settings().liveState) return false;
     // A skew with no run behind it was found in what runs.
     if (journal.standing.of(spec, 'version-skew')?.runId === null) journal.standing.forget(spec, 'version-skew');
-    return reconcile(journal, { cluster: spec, now: store.now(), sightings: [], fateOf: () => 'unchecked' }).changed;
+    return reconcile(journal, { cluster: spec, now: store.now(), candidates: [], fateOf: () => 'unchecked' }).changed;
   }
 
   private review(watch: Watch, cluster: ClusterState, moment: FleetMoment): boolean {
@@ -207,14 +207,14 @@ export class Monitor {
     this.lastRound.reviews++;
     this.noticeDeploys(watch, cluster);
     let gaps: ReturnType<FleetMoment['gaps']> | undefined;
-    const scene = sceneOf({
+    const watched = watchedClusterOf({
       ...{ now, cluster, history, objects: held.objects, listings: held.listings, tenants: this.tenantsOf(spec) },
       finishTimes: moment.cluster(id)?.memory.finishTimes ?? [],
       jobs: moment.jobs(id) ?? [],
       gaps: () => (gaps ??= moment.gaps({ cluster: id })),
     });
-    const { changed, waiting } = review(this.needs.journal, scene, outages, held.serverVersion ?? null);
-    watch.lost = lostSight(this.needs.journal, scene);
+    const { changed, waiting } = review(this.needs.journal, watched, outages, held.serverVersion ?? null);
+    watch.lost = lostSight(this.needs.journal, watched);
     watch.inputs = inputs;
     watch.reviewAgainAt = waiting ? now + WHILE_WAITING : Infinity;
     if (watch.live) this.sayOnce(spec);
@@ -228,7 +228,7 @@ export class Monitor {
   }
 
   private sayOnce(spec: ClusterSpec): void {
-    const notChecked = this.needs.journal.readingAt(spec, null)?.notChecked;
+    const notChecked = this.needs.journal.summaryAt(spec, null)?.notChecked;
     if (!notChecked || notChecked === this.said.get(spec.id)) return;
     this.said.set(spec.id, notChecked);
     log.info(`Not all that runs on ${spec.id} is checked. ${notChecked} See docs/live-state.md.`);

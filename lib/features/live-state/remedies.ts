@@ -1,5 +1,5 @@
 import type { ClusterState } from '@/lib/core/fleet/fleet';
-import type { Sign, SignOf } from '@/lib/core/live-state/sign';
+import type { LiveFinding, LiveFindingOf } from '@/lib/core/live-state/live-finding';
 import { justCommand } from '@/lib/core/text/shell';
 import type { Remedy } from '@/lib/core/workloads/remedy';
 
@@ -9,7 +9,7 @@ export interface Advice {
   remedy?: Remedy;
 }
 
-function undoing({ module, undo, fields }: SignOf<'changed-by-hand'>, cluster: ClusterState): Advice {
+function undoing({ module, undo, fields }: LiveFindingOf<'changed-by-hand'>, cluster: ClusterState): Advice {
   const isDeployed = cluster.cells.some((cell) => cell.module === module && cell.state !== 'removed');
   if (!module || !undo || !isDeployed) return { advice: 'No deploy puts that back.' };
   if (undo === 'reinstall') {
@@ -24,37 +24,37 @@ function undoing({ module, undo, fields }: SignOf<'changed-by-hand'>, cluster: C
   return { advice: how + added, remedy: { kind: 'redeploy', module, force: undo === 'forced-deploy' } };
 }
 
-export function adviceOn(sign: Sign, cluster: ClusterState): Advice {
-  switch (sign.kind) {
+export function adviceOn(finding: LiveFinding, cluster: ClusterState): Advice {
+  switch (finding.kind) {
     case 'drained':
-      return sign.by === 'patch'
+      return finding.by === 'patch'
         ? {
             advice:
-              (sign.leftByTest ? "The compactor's test does that, and hasn't put it back. " : '') +
-              `${sign.only ? 'Jobs for those runners wait' : 'It takes no jobs'}, and a deploy doesn't undo a drain.`,
+              (finding.leftByTest ? "The compactor's test does that, and hasn't put it back. " : '') +
+              `${finding.only ? 'Jobs for those runners wait' : 'It takes no jobs'}, and a deploy doesn't undo a drain.`,
             remedy: { kind: 'resume' },
           }
         : {
             advice: 'It takes no jobs. A deploy set that: take `pause_runners` out of clusters.yaml, and deploy again.',
           };
     case 'changed-by-hand':
-      return undoing(sign, cluster);
+      return undoing(finding, cluster);
     case 'left-behind':
       return {
         advice: 'Remove what is left, unless it is the clusters file that is out of date.',
-        remedy: sign.module ? { kind: 'remove', module: sign.module } : undefined,
+        remedy: finding.module ? { kind: 'remove', module: finding.module } : undefined,
       };
     case 'stale-listeners':
       return {
-        advice: sign.controllerEdited
+        advice: finding.controllerEdited
           ? "The controller's image was changed by hand."
           : "A deploy doesn't restart listeners unless asked.",
-        remedy: { kind: 'restart-listeners', force: sign.controllerEdited },
+        remedy: { kind: 'restart-listeners', force: finding.controllerEdited },
       };
     case 'unhealthy': {
       const check = justCommand('heal-arc-check', cluster.id);
       // Whether to go back or to deploy again depends on the cause, which only a diagnosis sees.
-      return sign.runners === 'no-listener' && check
+      return finding.runners === 'no-listener' && check
         ? { advice: `\`${check}\` checks the listeners, and changes nothing.`, remedy: { kind: 'heal-listeners' } }
         : { advice: 'Its diagnosis says what to do.' };
     }

@@ -24,7 +24,7 @@ function unacknowledged(cluster: ClusterState): ClusterState {
 function unreadSources(clusters: ClusterState[], moment: FleetMoment, { repository, warnings }: CheckNeeds): string[] {
   const { status } = moment.ci;
   const liveState = clusters.flatMap(({ id }) => {
-    const why = moment.reading(id)?.notChecked;
+    const why = moment.liveSummary(id)?.notChecked;
     return why
       ? `The live state of ${id} can't be read. ${why} To do without it, set dashboard.liveState to false.`
       : [];

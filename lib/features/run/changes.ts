@@ -1,4 +1,4 @@
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { list, paragraph, section, type Section } from '@/lib/core/document/document';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import { isSameCommit, shortCommit } from '@/lib/core/git/commit';
@@ -9,7 +9,7 @@ import { shippedItems, shippedSentence } from '@/lib/core/shipped/summary';
 const MOST_OPEN = 3;
 
 /** What the step that failed would have brought to its module. */
-export function suspectsSection({ run, attempt, moment, repository }: RunScene): Section | null {
+export function suspectsSection({ run, attempt, moment, repository }: RunContext): Section | null {
   if (attempt?.status !== 'failed') return null;
   const step = shippedStep(run.cluster, attempt, moment, repository);
   const { module, from, to, change, why } = step;
@@ -30,7 +30,7 @@ export function suspectsSection({ run, attempt, moment, repository }: RunScene):
 }
 
 /** What the steps that didn't fail changed. */
-export function shippedSection({ run, moment, repository }: RunScene): Section | null {
+export function shippedSection({ run, moment, repository }: RunContext): Section | null {
   const steps = shippedBy(run, moment, repository).filter(({ status }) => status !== 'failed');
   if (!steps.length) return null;
   const subject =

@@ -2,7 +2,7 @@ import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { type Attempt, type Run, type RunStatus, timeOf } from '@/lib/core/audit-log/run';
 import { isSeen } from '@/lib/core/catalogue/cluster';
 import { firstWhere, groupBy } from '@/lib/core/collections/lists';
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { type Item, list, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
@@ -52,7 +52,7 @@ function twinOf(attempt: Attempt, cluster: string, history: DeployHistory, repo:
   );
 }
 
-function resultOn(state: ClusterState, { run, attempt, moment, repository }: RunScene): Result | null {
+function resultOn(state: ClusterState, { run, attempt, moment, repository }: RunContext): Result | null {
   const history = moment.history(state.id);
   if (state.id === run.cluster || !history) return null;
   const atCommit = (other: Attempt | Run): boolean => isSameCommit(other.commit, (attempt ?? run).commit);
@@ -83,14 +83,14 @@ function resultOn(state: ClusterState, { run, attempt, moment, repository }: Run
 }
 
 /** If the same commit went well everywhere else, the cause is more likely in this cluster. */
-export function elsewhereSection(scene: RunScene): Section | null {
-  const { run, attempt, moment } = scene;
+export function elsewhereSection(context: RunContext): Section | null {
+  const { run, attempt, moment } = context;
   const { commit } = attempt ?? run;
   if (!isKnownCommit(commit)) return null;
   const results = moment
     .fleet()
     .clusters.flatMap((state) => {
-      const result = resultOn(state, scene);
+      const result = resultOn(state, context);
       return result ? { ...result, name: { href: clusterPath(state.id), label: state.id } } : [];
     })
     .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));

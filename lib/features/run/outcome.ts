@@ -1,6 +1,6 @@
 import { goodBefore, type Step, stepsOf } from '@/lib/core/audit-log/progress';
 import { type Attempt, attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { type Item, list, paragraph, section, type Section } from '@/lib/core/document/document';
 import type { RichText } from '@/lib/core/document/rich-text';
 import { type FollowUp, followUpOf, followUpWords } from '@/lib/core/fleet/follow-up';
@@ -33,7 +33,7 @@ function aftermathOf(run: Run, followUp: FollowUp | null): RichText {
 }
 
 /** What the run left behind. */
-export function outcomeSection({ run, attempt, history, moment, repository }: RunScene): Section {
+export function outcomeSection({ run, attempt, history, moment, repository }: RunContext): Section {
   const followUp = followUpOf(run, moment);
   const [before, now] = attempt ? [goodBefore(history, attempt), history.good(attempt.module)] : [null, null];
   const superseded = now !== null && now.runId !== before?.runId;

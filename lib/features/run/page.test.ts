@@ -30,7 +30,8 @@ function fleet(events, setting = {}, repo = {}) {
     workloads: { reaches: () => true },
   };
   const needs = { store, repository, ...cluster };
-  const diagnosis = (scene, context) => diagnosisOfRun(needs, { keptFor: nothing, forPage: nothing }, scene, context);
+  const diagnosis = (runContext, context) =>
+    diagnosisOfRun(needs, { keptFor: nothing, forPage: nothing }, runContext, context);
   const page = runPage({ repository, tools, notice: nothing, jobReason: nothing, diagnosis, details: [] });
   const idOf = (filter) => moment.runs({ limit: 1, ...filter }).runs[0].id;
   const story = (filter) => page.document({ id: idOf(filter) }, { moment });

@@ -5,7 +5,7 @@ import { attemptInQuestion, deployerOf, type Run, stepOf, subjectOf } from '@/li
 import { isDated } from '@/lib/core/catalogue/cluster';
 import { acknowledgeUrl } from '@/lib/core/display/acknowledged-notes';
 import { problemsBlock } from '@/lib/core/display/problems-block';
-import type { Reason, RunDiagnosis, RunScene, SectionWriter } from '@/lib/core/display/run-scene';
+import type { Reason, RunContext, RunDiagnosis, SectionWriter } from '@/lib/core/display/run-context';
 import { clusterLink, moduleLink } from '@/lib/core/display/run-table';
 import { ciNote } from '@/lib/core/display/witness-notes';
 import type { Cards } from '@/lib/core/document/cards';
@@ -44,8 +44,8 @@ export interface RunNeeds {
   tools: () => Tool[];
   /** What other features tell of a run: above all else, why it failed, and among its details. */
   notice: SectionWriter;
-  jobReason: (scene: RunScene) => Reason | null;
-  diagnosis: (scene: RunScene, context: PageContext) => Promise<RunDiagnosis>;
+  jobReason: (runContext: RunContext) => Reason | null;
+  diagnosis: (runContext: RunContext, context: PageContext) => Promise<RunDiagnosis>;
   details: SectionWriter[];
 }
 
@@ -62,7 +62,7 @@ function whySection(reasons: Reason[]): Section | null {
 }
 
 /** What was run, by whom, and when. */
-function factsSection({ run, attempt, moment, repository }: RunScene): Section {
+function factsSection({ run, attempt, moment, repository }: RunContext): Section {
   const { cluster, startedAt, finishedAt } = run;
   const user = deployerOf(run);
   const { commit, branch } = attempt ?? run;
@@ -109,7 +109,7 @@ function caveatsOf(run: Run, moment: FleetMoment): string[] {
 }
 
 /** The cards of the findings that lead to this run. An open failure already says what it never reached. */
-function findingsOf({ run, moment, repository }: RunScene, isOpen: boolean): Cards {
+function findingsOf({ run, moment, repository }: RunContext, isOpen: boolean): Cards {
   const state = moment.state(run.cluster);
   const findings = state?.findings.filter(({ kind, runId }) => runId === run.id && !(isOpen && kind === 'not-reached'));
   const own = state && findings ? [{ ...state, findings, failures: [], inFlight: [], waiting: [] }] : [];
@@ -117,7 +117,7 @@ function findingsOf({ run, moment, repository }: RunScene, isOpen: boolean): Car
   return { ...problems, cards: problems.cards.filter(({ kind }) => kind !== 'lost') };
 }
 
-function linksOf({ run, attempt }: RunScene, { paper }: PageContext): LinkSpan[] {
+function linksOf({ run, attempt }: RunContext, { paper }: PageContext): LinkSpan[] {
   const { cluster, status } = run;
   const at = isoTime(run.lastActivityAt);
   return [
@@ -129,7 +129,7 @@ function linksOf({ run, attempt }: RunScene, { paper }: PageContext): LinkSpan[]
   ];
 }
 
-function toolLinks(tools: Tool[], { run, moment: { asOf } }: RunScene): LinkSpan[] {
+function toolLinks(tools: Tool[], { run, moment: { asOf } }: RunContext): LinkSpan[] {
   const end = run.status === 'running' ? asOf - (asOf % MINUTE) : run.lastActivityAt;
   const window = { from: run.startedAt - MARGIN, to: end + MARGIN };
   return tools.map((tool) => ({ label: tool.name, href: toolAddress(tool, run.cluster, window) }));
@@ -140,40 +140,44 @@ function receded(one: Section | null): Section | null {
   return !one || one.alarming ? one : { ...one, folded: true, width: undefined };
 }
 
-async function runDocument(needs: RunNeeds, scene: RunScene, context: PageContext): Promise<Document> {
-  const { run, attempt, history, moment } = scene;
+async function runDocument(needs: RunNeeds, runContext: RunContext, context: PageContext): Promise<Document> {
+  const { run, attempt, history, moment } = runContext;
   const { cluster, status } = run;
   const overdue = isOverdue(attempt, history);
   const isCalm = status === 'completed' || (status === 'running' && !overdue);
   const problem = problemOfRun(run, moment.state(cluster));
   const url = problem && acknowledgeUrl(cluster, problem, moment);
-  const { reason, now, next, commands, obstacle, healthLink } = await needs.diagnosis(scene, context);
-  const why = whySection([reason, needs.jobReason(scene)].flatMap((one) => one ?? []));
+  const { reason, now, next, commands, obstacle, healthLink } = await needs.diagnosis(runContext, context);
+  const why = whySection([reason, needs.jobReason(runContext)].flatMap((one) => one ?? []));
 
-  const findings = findingsOf(scene, problem !== null);
+  const findings = findingsOf(runContext, problem !== null);
   const [leading] = problem ? [] : findings.cards;
   const [heading, summary] = [runHeading(run, overdue), runSummary(run, history, moment)];
   const noWhy = status === 'failed' && !why && !now ? [" We can't see why."] : [];
-  const outcome = outcomeSection(scene);
-  const others = needs.details.map((write) => write(scene));
-  const details = [factsSection(scene), elsewhereSection(scene), ...others, shippedSection(scene)];
+  const outcome = outcomeSection(runContext);
+  const others = needs.details.map((write) => write(runContext));
+  const details = [factsSection(runContext), elsewhereSection(runContext), ...others, shippedSection(runContext)];
   const told = isCalm
-    ? [outcome, ...details, stepsSection(scene), now, next]
-    : [why ?? now, outcome, next, why && now, problem && findings, suspectsSection(scene)];
+    ? [outcome, ...details, stepsSection(runContext), now, next]
+    : [why ?? now, outcome, next, why && now, problem && findings, suspectsSection(runContext)];
   return {
     title: `${status === 'failed' ? stepOf(run) : subjectOf(run)} ${status} on ${cluster}, ${formatUtc(run.startedAt)}`,
     heading: leading ? `${leading.title}.` : heading,
     mark: leading ? CARD_MARKS[leading.kind] : glyphOf(overdue ? 'overdue' : status),
     lead: [...(leading ? [`${heading} `] : []), ...summary, ...noWhy],
-    links: [...linksOf(scene, context), ...(healthLink ? [healthLink] : []), ...toolLinks(needs.tools(), scene)],
+    links: [
+      ...linksOf(runContext, context),
+      ...(healthLink ? [healthLink] : []),
+      ...toolLinks(needs.tools(), runContext),
+    ],
     acknowledge: url ? { url, done: Boolean(problem.acknowledged) } : undefined,
     blocks: blocksOf(
       (isCalm || !problem) && findings,
-      needs.notice(scene),
+      needs.notice(runContext),
       ...caveatsOf(run, moment).map((text) => paragraph(text, 'caveat')),
       ...told,
       commands,
-      ...(isCalm ? [] : [stepsSection(scene), ...details].map(receded)),
+      ...(isCalm ? [] : [stepsSection(runContext), ...details].map(receded)),
     ),
     notes: [obstacle],
   };
@@ -189,8 +193,8 @@ export function runPage(needs: RunNeeds): Page {
       const { moment } = context;
       const run = requireRun(moment, id);
       const history = moment.history(run.cluster) as DeployHistory;
-      const scene = { run, attempt: attemptInQuestion(run), history, moment, repository: needs.repository };
-      return runDocument(needs, scene, context);
+      const runContext = { run, attempt: attemptInQuestion(run), history, moment, repository: needs.repository };
+      return runDocument(needs, runContext, context);
     },
   });
 }

@@ -24,8 +24,11 @@ async function setUp({ tracked = true } = {}) {
     const [run] = moment.runs({ limit: 1 }).runs;
     const params = new URLSearchParams({ id: run.id });
     const body = await runAnswer(dashboard, params);
-    const scene = { run, attempt: attemptInQuestion(run), moment, repository: dashboard.repository };
-    const sections = await whenAnswered(dashboard.repository, () => [shippedSection(scene), suspectsSection(scene)]);
+    const context = { run, attempt: attemptInQuestion(run), moment, repository: dashboard.repository };
+    const sections = await whenAnswered(dashboard.repository, () => [
+      shippedSection(context),
+      suspectsSection(context),
+    ]);
     const text = (title) => markdownOf(blocksOutline(sections.filter((one) => one?.title === title)));
     return { body, text, row: plainText(aboutRun(runRow(run, moment, dashboard.repository))) };
   }

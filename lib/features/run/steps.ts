@@ -1,7 +1,7 @@
 import { goodBefore, lengthOf, stepsOf, usualDuration } from '@/lib/core/audit-log/progress';
 import type { Attempt } from '@/lib/core/audit-log/run';
 import { groupBy } from '@/lib/core/collections/lists';
-import type { RunScene } from '@/lib/core/display/run-scene';
+import type { RunContext } from '@/lib/core/display/run-context';
 import { moduleLink } from '@/lib/core/display/run-table';
 import { field, type Row, section, type Section } from '@/lib/core/document/document';
 import { glyphOf, statusWord } from '@/lib/core/document/status-words';
@@ -11,7 +11,7 @@ import { formatDuration, isoTime, type Seconds } from '@/lib/core/time/time';
 const duration = (seconds: number | null): string | null => (seconds === null ? null : formatDuration(seconds));
 
 /** Each step in order, with a bar for when it ran. */
-export function stepsSection({ run, history, moment }: RunScene): Section {
+export function stepsSection({ run, history, moment }: RunContext): Section {
   const endOf = (attempt: Attempt): Seconds => attempt.startedAt + (lengthOf(attempt, history) ?? 0);
   const length = Math.max(1, Math.max(run.lastActivityAt, ...run.attempts.map(endOf)) - run.startedAt);
   const place = (time: Seconds): number => Math.max(0, time - run.startedAt) / length;

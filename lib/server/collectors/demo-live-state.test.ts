@@ -12,8 +12,8 @@ it("raises nothing in a day of the demo's ordinary deploys", async () => {
   onTestFinished(async () => (await dashboard.close(), void vi.useRealTimers()));
   const { store } = dashboard;
   const began = store.now();
-  const signs = () => store.moment().known.flatMap(({ memory }) => store.moment().signs(memory.spec.id, 0));
-  const told = () => signs().map(({ cluster, fact }) => `${cluster} ${fact.kind}`);
+  const findings = () => store.moment().known.flatMap(({ memory }) => store.moment().findings(memory.spec.id, 0));
+  const told = () => findings().map(({ cluster, fact }) => `${cluster} ${fact.kind}`);
   await vi.advanceTimersByTimeAsync(5000);
   const story = [`${CAST.failed} changed-by-hand`, `${CAST.rolledBack} unhealthy`, `${CAST.rolledBack} version-skew`];
   expect(told().sort()).toEqual(story);

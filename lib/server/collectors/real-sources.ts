@@ -67,7 +67,7 @@ export class RealSources implements Sources {
         this.collector.sinkFor(id, 'live', undefined, (spec) => `context:${this.access.contextOf(spec)}`),
       onWarnings: (problems) => warnings.set('kubeconfig', problems.join(' ') || null),
     });
-    // One look can't tell when a sign ended, so it stays out of the archive.
+    // One look can't tell when a finding ended, so it stays out of the archive.
     this.journal = new LiveJournal(needs.serving ? archive : null);
     this.workloads = {
       reaches: (id) => this.access.client(id) !== null,

@@ -1,5 +1,5 @@
 import type { Archive } from '@/lib/adapters/archive/archive';
-import { checkClocks, type SourceLook } from '@/lib/core/audit-log/clock-check';
+import { checkClocks, type SourceArrival } from '@/lib/core/audit-log/clock-check';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { type EventSet, eventSetOf } from '@/lib/core/audit-log/event-set';
 import type { FleetLog } from '@/lib/core/audit-log/fleet-log';
@@ -51,8 +51,8 @@ export class RecordKeeper {
   }
 
   /** The events in what was read, with their order of writing. It changes nothing. */
-  check(readings: readonly Reading[], look: SourceLook): DeployEvent[] {
-    return this.counting(checkClocks(readings, this.held, look));
+  check(readings: readonly Reading[], arrival: SourceArrival): DeployEvent[] {
+    return this.counting(checkClocks(readings, this.held, arrival));
   }
 
   unseen(events: readonly DeployEvent[]): DeployEvent[] {
@@ -60,16 +60,16 @@ export class RecordKeeper {
   }
 
   /** Archives what is new in a read of the cluster's own source, and only then lets it be seen. */
-  takeIn(readings: readonly Reading[], look: SourceLook, source: string): void {
+  takeIn(readings: readonly Reading[], arrival: SourceArrival, source: string): void {
     const { held } = this;
-    const events = this.check(readings, look);
+    const events = this.check(readings, arrival);
     const fresh = held.missing(events);
     const moved = events.filter((event) => event.writtenAt !== undefined && isMoved(event, held.find(event)));
     // What only an import has brought so far must outlast its undoing.
     const toStore = this.imports.length ? events : [...fresh, ...moved];
     const readAt = this.wallClock();
-    const isReplay = readAt > look.readAt + CLOCK_TOLERANCE;
-    const lasting = isReplay ? toStore.map((event) => withoutReplay(event, readings, look, readAt)) : toStore;
+    const isReplay = readAt > arrival.readAt + CLOCK_TOLERANCE;
+    const lasting = isReplay ? toStore.map((event) => withoutReplay(event, readings, arrival, readAt)) : toStore;
     this.archive?.addEvents(this.id, lasting, { source, readAt });
     if (moved.length) this.log.replace(this.id, [...moved, ...held.events, ...fresh]);
     else if (fresh.length) this.log.add(this.id, fresh);
@@ -109,7 +109,7 @@ export class RecordKeeper {
   }
 }
 
-/** Of two sightings of one event, the first counts. */
+/** Of two copies of one event, the first counts. */
 function misdatedFirst(events: DeployEvent[]): DeployEvent[] {
   return [...events.filter(({ writtenAt }) => writtenAt !== undefined), ...events];
 }
@@ -119,10 +119,15 @@ function isMoved(event: DeployEvent, held: DeployEvent | undefined): boolean {
 }
 
 /** Under a `--now` in the past, a record can be later than the clock with nothing wrong. That must not be stored. */
-function withoutReplay(event: DeployEvent, readings: readonly Reading[], look: SourceLook, now: Seconds): DeployEvent {
-  if (event.writtenAt === undefined || event.at <= look.readAt + CLOCK_TOLERANCE || event.at > now) return event;
+function withoutReplay(
+  event: DeployEvent,
+  readings: readonly Reading[],
+  arrival: SourceArrival,
+  now: Seconds,
+): DeployEvent {
+  if (event.writtenAt === undefined || event.at <= arrival.readAt + CLOCK_TOLERANCE || event.at > now) return event;
   const isAlike = ({ scope, name }: DeployEvent): boolean => scope === event.scope && name === event.name;
   const alike = readings.filter(({ events }) => events.some(isAlike));
-  const isSound = checkClocks(alike, eventSetOf([]), { ...look, readAt: now }).every((one) => !one.writtenAt);
+  const isSound = checkClocks(alike, eventSetOf([]), { ...arrival, readAt: now }).every((one) => !one.writtenAt);
   return isSound ? { ...event, writtenAt: undefined } : event;
 }

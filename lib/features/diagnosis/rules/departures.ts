@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/core/fleet/fleet';
-import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-signs';
+import { drainOf, staleListenersOf } from '@/lib/core/live-state/arc-findings';
 import { handEditsOf, toolOf } from '@/lib/core/live-state/hand-edits';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';

@@ -1,5 +1,5 @@
 import { groupBy } from '@/lib/core/collections/lists';
-import { isArcController } from '@/lib/core/live-state/arc-signs';
+import { isArcController } from '@/lib/core/live-state/arc-findings';
 import { counted, listed } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
 import { CONTROLLER_NAMESPACE, RUNNERS_NAMESPACE } from '@/lib/core/workloads/arc';

@@ -40,7 +40,7 @@ function sayPatience(patience: Patience | null): string {
   return patience ? `, and ${patience.who} waits ${roughly(patience.seconds)}` : '';
 }
 
-export interface Scene {
+export interface RolloutContext {
   target: Target;
   now: Seconds;
   /** The workload's own, and null when they couldn't be read. */
@@ -54,7 +54,7 @@ export interface Scene {
 function rollingState(
   workload: Workload,
   { outage }: Part,
-  { target, now, pods, nodes, changedAt }: Scene,
+  { target, now, pods, nodes, changedAt }: RolloutContext,
 ): Cause | string {
   const { kind, name, namespace, desired, updated, batch } = workload;
   const subject = { object: `${kind}/${name}`, namespace };
@@ -101,10 +101,10 @@ function rollingState(
 }
 
 /** What is wrong with a workload whose pods show nothing; as text, what it is doing within its time. */
-export function workloadState(workload: Workload, part: Part, scene: Scene): Cause | string | null {
+export function workloadState(workload: Workload, part: Part, context: RolloutContext): Cause | string | null {
   const { kind, name, namespace, desired, available, total } = workload;
   const subject = { object: `${kind}/${name}`, namespace };
-  const refusal = workload.refusal ?? scene.warnings.find(({ reason }) => reason === 'FailedCreate')?.message;
+  const refusal = workload.refusal ?? context.warnings.find(({ reason }) => reason === 'FailedCreate')?.message;
   if (refusal && (total < desired || part.state === 'rolling')) {
     const summary = `${name} can't create its pods.`;
     return cause({
@@ -115,7 +115,7 @@ export function workloadState(workload: Workload, part: Part, scene: Scene): Cau
       message: refusal,
     });
   }
-  if (part.state === 'rolling') return rollingState(workload, part, scene);
+  if (part.state === 'rolling') return rollingState(workload, part, context);
   if (part.state === 'paused')
     return cause({
       kind: 'paused',
@@ -126,7 +126,7 @@ export function workloadState(workload: Workload, part: Part, scene: Scene): Cau
   if (part.state !== 'down' && part.state !== 'short')
     return workload.observed ? null : `${name} has a change that its controller hasn't taken up yet.`;
   const summary = `${name} has ${available} of ${desired} pods available.`;
-  const starting = scene.pods?.some((pod) => !pod.ready && !pod.deleting && pod.phase !== 'Failed');
+  const starting = context.pods?.some((pod) => !pod.ready && !pod.deleting && pod.phase !== 'Failed');
   return starting && !part.outage?.overdue
     ? `${summary} The others are starting.`
     : cause({ kind: 'unavailable', ...subject, summary, count: desired - available });

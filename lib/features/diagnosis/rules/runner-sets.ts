@@ -1,4 +1,4 @@
-import { isArcController } from '@/lib/core/live-state/arc-signs';
+import { isArcController } from '@/lib/core/live-state/arc-findings';
 import { justCommand } from '@/lib/core/text/shell';
 import { CONTROLLER_NAMESPACE } from '@/lib/core/workloads/arc';
 import { type Cause, cause } from '@/lib/core/workloads/diagnosis';

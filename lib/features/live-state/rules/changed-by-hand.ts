@@ -7,13 +7,20 @@ import { SHARED_NAMESPACES } from '@/lib/core/catalogue/catalogue';
 import { LONGEST_JOB } from '@/lib/core/ci/time-limits';
 import { groupBy } from '@/lib/core/collections/lists';
 import { handEditsOf, HELM, isDeployTool, toolOf } from '@/lib/core/live-state/hand-edits';
+import type { Undo } from '@/lib/core/live-state/live-finding';
 import { nameOf } from '@/lib/core/live-state/objects';
-import type { Undo } from '@/lib/core/live-state/sign';
 import { HOUR, MINUTE, type Seconds } from '@/lib/core/time/time';
 import { moduleOfRelease } from '@/lib/core/workloads/ownership';
 import type { Resource } from '@/lib/core/workloads/resource';
 import { resourceOf } from './lists';
-import { isAwaited, isRunnerModule, type Placed, type Scene, type Sighting, unknownRunnerModules } from './scene';
+import {
+  type Candidate,
+  isAwaited,
+  isRunnerModule,
+  type Placed,
+  unknownRunnerModules,
+  type WatchedCluster,
+} from './watched-cluster';
 
 /** AWS refuses a machine whose clock is further off, so a record that seems to be was copied or restored. */
 const LARGEST_CLOCK_LAG = 15 * MINUTE;
@@ -35,14 +42,14 @@ function undoOf(placed: Placed): Undo {
 }
 
 /** The fields that someone has edited, with any tool that no deploy uses on that object. */
-function edits({ placed, cluster }: Scene): Sighting[] {
+function edits({ placed, cluster }: WatchedCluster): Candidate[] {
   return placed.flatMap((each) => {
     const { object, module } = each;
-    return handEditsOf(object, cluster).map((edit): Sighting => {
+    return handEditsOf(object, cluster).map((edit): Candidate => {
       const change = { object: nameOf(object), release: object.release, tool: toolOf(edit), fields: edit.specFields };
       return {
         subject: `${object.namespace}/${nameOf(object)} ${edit.manager}`,
-        sign: {
+        finding: {
           kind: 'changed-by-hand',
           module,
           ...change,
@@ -66,7 +73,7 @@ interface Write {
   restsOn: Resource[];
 }
 
-function writesOf({ placed, objects, tenants, cluster }: Scene): Write[] {
+function writesOf({ placed, objects, tenants, cluster }: WatchedCluster): Write[] {
   const entries = placed.filter(isInstalledByDeploys).flatMap(({ object, module }) => {
     const edited = handEditsOf(object, cluster);
     return object.managers.flatMap((entry): Write[] => {
@@ -86,7 +93,7 @@ function writesOf({ placed, objects, tenants, cluster }: Scene): Write[] {
 }
 
 /** How far the clock that dated an attempt was behind the cluster's. Only a module's newest finish tells. */
-function clockLagOf({ finishTimes }: Scene, { module, finishedAt }: Attempt): number | null {
+function clockLagOf({ finishTimes }: WatchedCluster, { module, finishedAt }: Attempt): number | null {
   const finish = finishTimes.find(({ step }) => step === module);
   if (!finish || finishedAt === null || Math.abs(finish.at - finishedAt) > SCOPE_TOLERANCE) return null;
   const lag = finish.storedAt - finishedAt;
@@ -94,17 +101,17 @@ function clockLagOf({ finishTimes }: Scene, { module, finishedAt }: Attempt): nu
 }
 
 /** Whether the attempt was under way at `at`, a time by the cluster's clock. */
-function wasUnderWay(scene: Scene, attempt: Attempt, at: Seconds, next: Attempt | undefined): boolean {
+function wasUnderWay(watched: WatchedCluster, attempt: Attempt, at: Seconds, next: Attempt | undefined): boolean {
   const { startedAt, finishedAt } = attempt;
   const end = finishedAt ?? Math.min(startedAt + LONGEST_JOB, next?.startedAt ?? Infinity);
-  const lag = clockLagOf(scene, attempt);
+  const lag = clockLagOf(watched, attempt);
   if (lag === null) return startedAt - CLOCK_TOLERANCE <= at && at <= end + CLOCK_TOLERANCE;
   // The lag includes the seconds that storing the finish took, so the start may have been that much earlier.
   return startedAt + lag - SCOPE_TOLERANCE <= at && at <= end + lag;
 }
 
 /** A full deploy that was under way at `at` went past the module, and none of the module's own records tells of it. */
-function lostRecordsOf(module: string, run: Run, at: Seconds, { cluster }: Scene): boolean {
+function lostRecordsOf(module: string, run: Run, at: Seconds, { cluster }: WatchedCluster): boolean {
   return (
     run.extent !== 'nothing' &&
     run.startedAt <= at &&
@@ -115,55 +122,55 @@ function lostRecordsOf(module: string, run: Run, at: Seconds, { cluster }: Scene
 }
 
 /** The module's last deploy before then may be one that a wrong clock has dated. */
-function mayBeMisdated({ cluster, history }: Scene, module: string, at: Seconds): boolean {
+function mayBeMisdated({ cluster, history }: WatchedCluster, module: string, at: Seconds): boolean {
   const skew = cluster.findings.find(({ kind, modules }) => kind === 'clock-skew' && modules.includes(module));
   return !!skew && !history.recorded(module).some(({ startedAt }) => (skew.at ?? 0) < startedAt && startedAt <= at);
 }
 
 /** A deploy was at the module then, or our history can't rule one out. */
-export function mayBeDeploy(scene: Scene, module: string, at: Seconds): boolean {
-  const { history, cluster } = scene;
-  const modules = [module, ...(isRunnerModule(module) ? unknownRunnerModules(scene) : [])];
+export function mayBeDeploy(watched: WatchedCluster, module: string, at: Seconds): boolean {
+  const { history, cluster } = watched;
+  const modules = [module, ...(isRunnerModule(module) ? unknownRunnerModules(watched) : [])];
   const during = (name: string): boolean =>
-    history.recorded(name).some((attempt, index, all) => wasUnderWay(scene, attempt, at, all[index + 1]));
+    history.recorded(name).some((attempt, index, all) => wasUnderWay(watched, attempt, at, all[index + 1]));
   return (
     modules.some(during) ||
-    history.fullDeploys.some((run) => lostRecordsOf(module, run, at, scene)) ||
+    history.fullDeploys.some((run) => lostRecordsOf(module, run, at, watched)) ||
     at < (history.recorded(module)[0]?.startedAt ?? Infinity) ||
     cluster.cells.some((cell) => cell.module === module && cell.state === 'unknown') ||
-    mayBeMisdated(scene, module, at) ||
-    gapsWithin(scene.gaps(), { module, from: at, to: at }).length > 0
+    mayBeMisdated(watched, module, at) ||
+    gapsWithin(watched.gaps(), { module, from: at, to: at }).length > 0
   );
 }
 
 /** A deploy whose start record was lost shows only once it finishes, so its writes get that long. */
-function mayYetBeRecorded(scene: Scene, module: string, at: Seconds): boolean {
+function mayYetBeRecorded(watched: WatchedCluster, module: string, at: Seconds): boolean {
   const wait = module === BASE ? UNSEEN_BASE : LONGEST_ROLLOUT + MINUTE;
-  return scene.now - at < wait || isAwaited(scene, (each) => each === module);
+  return watched.now - at < wait || isAwaited(watched, (each) => each === module);
 }
 
 /** The deploys' own tools, used when no deploy was. */
-function unrecordedWrites(scene: Scene): Sighting[] {
-  const { history } = scene;
-  return [...groupBy(writesOf(scene), ({ namespace, object }) => `${namespace}/${object}`)].flatMap(
+function unrecordedWrites(watched: WatchedCluster): Candidate[] {
+  const { history } = watched;
+  return [...groupBy(writesOf(watched), ({ namespace, object }) => `${namespace}/${object}`)].flatMap(
     ([subject, all]) => {
       const { module, object, release, at, restsOn } = all.reduce((a, b) => (b.at > a.at ? b : a));
       // A later deploy makes it as declared, or finds it so. Harbor's looks at its own inputs alone, unless forced.
       const needsForce = module === BASE && release !== null;
       const good = history.good(module);
-      const deployedSince = !!good && good.startedAt + (clockLagOf(scene, good) ?? 0) > at;
-      if ((deployedSince && !needsForce) || mayBeDeploy(scene, module, at)) return [];
+      const deployedSince = !!good && good.startedAt + (clockLagOf(watched, good) ?? 0) > at;
+      if ((deployedSince && !needsForce) || mayBeDeploy(watched, module, at)) return [];
       const change = { object, release, tool: release ? HELM : 'kubectl apply', fields: [] };
       const undo = needsForce ? 'forced-deploy' : 'deploy';
       return {
         subject,
-        sign: { kind: 'changed-by-hand', module, ...change, undo, since: at, restsOn },
-        tentative: !deployedSince && mayYetBeRecorded(scene, module, at),
+        finding: { kind: 'changed-by-hand', module, ...change, undo, since: at, restsOn },
+        tentative: !deployedSince && mayYetBeRecorded(watched, module, at),
       };
     },
   );
 }
 
-export function changedByHand(scene: Scene): Sighting[] {
-  return [...edits(scene), ...unrecordedWrites(scene)];
+export function changedByHand(watched: WatchedCluster): Candidate[] {
+  return [...edits(watched), ...unrecordedWrites(watched)];
 }

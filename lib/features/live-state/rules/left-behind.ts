@@ -6,13 +6,19 @@ import { groupBy } from '@/lib/core/collections/lists';
 import { isMergeQueue, isSideBranch } from '@/lib/core/git/side-branch';
 import { nameOf } from '@/lib/core/live-state/objects';
 import { resourceOf } from './lists';
-import { isBeingDeployed, type Placed, type Scene, type Sighting, unknownRunnerModules } from './scene';
+import {
+  type Candidate,
+  isBeingDeployed,
+  type Placed,
+  unknownRunnerModules,
+  type WatchedCluster,
+} from './watched-cluster';
 
 /**
  * The commit that adds a module is deployed before it reaches our clusters file. A full deploy runs exactly what its
  * commit lists, so the module belongs until a later one completes without it.
  */
-function isListedAheadOfMain({ cluster, history }: Scene, module: string): boolean {
+function isListedAheadOfMain({ cluster, history }: WatchedCluster, module: string): boolean {
   const ranIt = ({ attempts }: Run): boolean => attempts.some((attempt) => attempt.module === module);
   const deploy = history.fullDeploys.findLast((run) => ranIt(run) || run.status === 'completed');
   const attempt = history.latest(module);
@@ -26,20 +32,20 @@ function isListedAheadOfMain({ cluster, history }: Scene, module: string): boole
   );
 }
 
-export function leftBehind(scene: Scene): Sighting[] {
-  const { modules } = scene.cluster.spec;
+export function leftBehind(watched: WatchedCluster): Candidate[] {
+  const { modules } = watched.cluster.spec;
   if (!modules) return [];
-  const releasesTell = unknownRunnerModules(scene).length === 0;
+  const releasesTell = unknownRunnerModules(watched).length === 0;
   const isLeft = ({ object, module, claimed }: Placed): boolean =>
     module !== BASE &&
     !modules.includes(module) &&
     (object.labels.has(MODULE_LABEL) || (object.kind === 'AutoscalingRunnerSet' && claimed && releasesTell));
-  const byModule = [...groupBy(scene.placed.filter(isLeft), ({ module }) => module)];
+  const byModule = [...groupBy(watched.placed.filter(isLeft), ({ module }) => module)];
   return byModule
-    .filter(([module]) => !isListedAheadOfMain(scene, module))
+    .filter(([module]) => !isListedAheadOfMain(watched, module))
     .map(([module, left]) => ({
       subject: module,
-      sign: {
+      finding: {
         kind: 'left-behind',
         module,
         objects: left.map(({ object }) => nameOf(object)),
@@ -47,6 +53,6 @@ export function leftBehind(scene: Scene): Sighting[] {
         restsOn: [...new Set(left.flatMap(({ object }) => resourceOf(object)))],
       },
       // A deploy that is under way may list it.
-      tentative: isBeingDeployed(scene, module) || scene.cluster.inFlight.some(({ state }) => state === 'running'),
+      tentative: isBeingDeployed(watched, module) || watched.cluster.inFlight.some(({ state }) => state === 'running'),
     }));
 }

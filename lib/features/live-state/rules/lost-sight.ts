@@ -3,7 +3,7 @@ import { listed } from '@/lib/core/text/words';
 import { DAY, formatShortUtc, MINUTE, type Seconds } from '@/lib/core/time/time';
 import type { Listing } from '@/lib/core/workloads/snapshot';
 import { gapSentences } from './lists';
-import type { Scene } from './scene';
+import type { WatchedCluster } from './watched-cluster';
 
 /** A list that has been refused for this long is taken to be meant so. The note under the matrix still names it. */
 const WARN_FOR = 7 * DAY;
@@ -20,7 +20,7 @@ export interface LostSight {
   since: Seconds;
 }
 
-export function lostSight(journal: LiveJournal, { cluster, listings, now }: Scene): LostSight | null {
+export function lostSight(journal: LiveJournal, { cluster, listings, now }: WatchedCluster): LostSight | null {
   const lost = listings.flatMap((listing) => {
     const since = listing.gap && journal.lastTime(cluster.spec, now, ({ read }) => !!read?.includes(listing.resource));
     return since && now - since < WARN_FOR ? { listing, since } : [];

@@ -1,6 +1,6 @@
 import type { LiveJournal } from '@/lib/core/fleet/live-journal';
-import type { Reading } from '@/lib/core/live-state/reading';
-import type { SignKind } from '@/lib/core/live-state/sign';
+import type { LiveFindingKind } from '@/lib/core/live-state/live-finding';
+import type { LiveSummary } from '@/lib/core/live-state/summary';
 import type { Outages } from '@/lib/core/workloads/outages';
 import type { Resource } from '@/lib/core/workloads/resource';
 import { changedByHand } from './changed-by-hand';
@@ -12,9 +12,9 @@ import { missingWorkloads, withMissing } from './missing';
 import { reconcile } from './reconcile';
 import { drained, staleListeners } from './runners';
 import { runningVersions } from './running-versions';
-import { sawAllOf, type Scene, type Sighting } from './scene';
+import { type Candidate, sawAllOf, type WatchedCluster } from './watched-cluster';
 
-const NEEDS: [SignKind, Resource[]][] = [
+const NEEDS: [LiveFindingKind, Resource[]][] = [
   ['drained', [RUNNER_SETS]],
   ['unhealthy', [...WORKLOADS, ...POOLS, ...RUNNERS]],
   ['changed-by-hand', DEPLOYED],
@@ -23,18 +23,18 @@ const NEEDS: [SignKind, Resource[]][] = [
 ];
 
 /** The versions' own rule finds it, at any moment. Here it only gets its beginning and its end. */
-function versionSkew({ cluster }: Scene): Sighting[] {
+function versionSkew({ cluster }: WatchedCluster): Candidate[] {
   return cluster.findings
     .filter(({ kind }) => kind === 'version-skew')
     .map(({ message, modules, at }) => ({
       subject: '',
-      sign: { kind: 'version-skew', module: modules[0] ?? null, message, since: at, restsOn: [RUNNER_SETS] },
+      finding: { kind: 'version-skew', module: modules[0] ?? null, message, since: at, restsOn: [RUNNER_SETS] },
       tentative: false,
     }));
 }
 
-function brokenModules(journal: LiveJournal, { cluster }: Scene): (string | null)[] {
-  return journal.signsAt(cluster.spec, null).flatMap(({ fact }) => (fact.kind === 'unhealthy' ? fact.module : []));
+function brokenModules(journal: LiveJournal, { cluster }: WatchedCluster): (string | null)[] {
+  return journal.findingsAt(cluster.spec, null).flatMap(({ fact }) => (fact.kind === 'unhealthy' ? fact.module : []));
 }
 
 export interface Review {
@@ -45,34 +45,39 @@ export interface Review {
 }
 
 /** Holds one cluster's objects against its log, and writes what comes of it into the journal. */
-export function review(journal: LiveJournal, scene: Scene, outages: Outages, serverVersion: string | null): Review {
-  const { now, cluster } = scene;
-  const missing = missingWorkloads(journal, scene);
-  const wasBroken = brokenModules(journal, scene);
-  const healths = healthOf(scene, outages).map((each) => withMissing(each, missing, wasBroken, scene));
-  const sightings = [
-    ...[drained, changedByHand, leftBehind, staleListeners, versionSkew].flatMap((rule) => rule(scene)),
-    ...healths.flatMap(({ sighting }) => sighting ?? []),
+export function review(
+  journal: LiveJournal,
+  watched: WatchedCluster,
+  outages: Outages,
+  serverVersion: string | null,
+): Review {
+  const { now, cluster } = watched;
+  const missing = missingWorkloads(journal, watched);
+  const wasBroken = brokenModules(journal, watched);
+  const healths = healthOf(watched, outages).map((each) => withMissing(each, missing, wasBroken, watched));
+  const candidates = [
+    ...[drained, changedByHand, leftBehind, staleListeners, versionSkew].flatMap((rule) => rule(watched)),
+    ...healths.flatMap(({ candidate }) => candidate ?? []),
   ];
   const { changed, notSeen } = reconcile(journal, {
-    ...{ cluster: cluster.spec, now, sightings },
-    fateOf: (open) => fateOf(open.fact, journal.lastSeen(cluster.spec, open, now), scene, healths),
+    ...{ cluster: cluster.spec, now, candidates },
+    fateOf: (open) => fateOf(open.fact, journal.lastSeen(cluster.spec, open, now), watched, healths),
   });
-  const broken = brokenModules(journal, scene);
-  const reading: Reading = {
-    health: healths.flatMap(({ module, health, sighting, isDown }): Reading['health'] => {
+  const broken = brokenModules(journal, watched);
+  const summary: LiveSummary = {
+    health: healths.flatMap(({ module, health, candidate, isDown }): LiveSummary['health'] => {
       // A module is never healthy while its finding stands.
-      if (broken.includes(module)) return sighting ? [[module, isDown ? 'broken' : 'degraded']] : [];
+      if (broken.includes(module)) return candidate ? [[module, isDown ? 'broken' : 'degraded']] : [];
       return health === 'unknown' ? [] : [[module, health]];
     }),
-    read: [...new Set(scene.listings.map(({ resource }) => resource))].filter((each) => wasRead(scene, each)),
+    read: [...new Set(watched.listings.map(({ resource }) => resource))].filter((each) => wasRead(watched, each)),
     notSeen,
-    versions: runningVersions(scene, serverVersion),
-    checked: NEEDS.flatMap(([kind, resources]) => (sawAllOf(scene, resources) ? [kind] : [])),
-    notChecked: gapsInWords(scene.listings),
+    versions: runningVersions(watched, serverVersion),
+    checked: NEEDS.flatMap(([kind, resources]) => (sawAllOf(watched, resources) ? [kind] : [])),
+    notChecked: gapsInWords(watched.listings),
   };
   return {
-    changed: journal.note(cluster.id, reading, now) || changed,
-    waiting: !outages.isEmpty || sightings.some(({ tentative }) => tentative),
+    changed: journal.note(cluster.id, summary, now) || changed,
+    waiting: !outages.isEmpty || candidates.some(({ tentative }) => tentative),
   };
 }

@@ -1,9 +1,9 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { BuiltInComponent } from '@/lib/core/catalogue/components';
-import { CONTROLLER_CHART } from '@/lib/core/live-state/arc-signs';
+import { CONTROLLER_CHART } from '@/lib/core/live-state/arc-findings';
 import type { Deployed } from '@/lib/core/live-state/objects';
-import type { RunningVersion } from '@/lib/core/live-state/reading';
-import type { Scene } from './scene';
+import type { RunningVersion } from '@/lib/core/live-state/summary';
+import type { WatchedCluster } from './watched-cluster';
 
 /** By the name in a chart's label. Harbor's label holds no version, and a subchart's is its own. */
 const COMPONENTS = new Map<string, BuiltInComponent>([
@@ -30,7 +30,7 @@ function runnerImage(object: Deployed): Omit<RunningVersion, 'module'>[] {
   return version ? [{ component: 'runner-image', version }] : [];
 }
 
-export function runningVersions({ placed }: Scene, serverVersion: string | null): RunningVersion[] {
+export function runningVersions({ placed }: WatchedCluster, serverVersion: string | null): RunningVersion[] {
   const all = [
     ...(serverVersion ? [{ module: BASE, component: 'eks', version: serverVersion }] : []),
     ...placed.flatMap(({ object, module }) =>

@@ -5,8 +5,8 @@ import type { FinishTime } from '@/lib/core/audit-log/reading';
 import { MODULE_LABEL } from '@/lib/core/catalogue/catalogue';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { stepsAhead } from '@/lib/core/fleet/on-its-way';
+import type { LiveFinding } from '@/lib/core/live-state/live-finding';
 import type { Deployed, LiveObjects } from '@/lib/core/live-state/objects';
-import type { Sign } from '@/lib/core/live-state/sign';
 import type { Seconds } from '@/lib/core/time/time';
 import { moduleOfRelease, Ownership, type Tenants } from '@/lib/core/workloads/ownership';
 import type { Resource } from '@/lib/core/workloads/resource';
@@ -16,16 +16,16 @@ const RUNNER_MODULE = 'arc-runners';
 /** What a deploy did last may reach us after its finish does. */
 const AFTER_A_DEPLOY = 30;
 
-/** A sign as a rule sees it now. */
-export interface Sighting {
+/** A finding as a rule sees it now. */
+export interface Candidate {
   /** Tells it from others of its kind on the cluster. */
   subject: string;
-  sign: Sign;
+  finding: LiveFinding;
   /** A deploy or a little time may still explain it. That raises nothing, and ends nothing that was raised. */
   tentative: boolean;
 }
 
-export interface SceneParts {
+export interface WatchedParts {
   now: Seconds;
   cluster: ClusterState;
   history: DeployHistory;
@@ -46,14 +46,14 @@ export interface Placed<Object extends Deployed = Deployed> {
 }
 
 /** One cluster's objects beside its log: all that the rules go by. */
-export interface Scene extends SceneParts {
+export interface WatchedCluster extends WatchedParts {
   /** The objects that are some module's. */
   placed: Placed[];
 }
 
 export const isRunnerModule = (module: string): boolean => module.startsWith(RUNNER_MODULE);
 
-export function sceneOf(parts: SceneParts): Scene {
+export function watchedClusterOf(parts: WatchedParts): WatchedCluster {
   const { tenants, objects } = parts;
   const ownership = new Ownership(tenants, { workloads: [], runnerSets: [] });
   const place = (object: Deployed): Placed[] => {
@@ -69,27 +69,27 @@ export function sceneOf(parts: SceneParts): Scene {
 }
 
 /** A runner module that the catalogue doesn't know may own any runner set. */
-export function unknownRunnerModules({ tenants }: Scene): string[] {
+export function unknownRunnerModules({ tenants }: WatchedCluster): string[] {
   return [...tenants].flatMap(([module, { helm }]) => (isRunnerModule(module) && helm.length === 0 ? [module] : []));
 }
 
 /** Nothing of these kinds is hidden from us. A cluster that lacks a kind has no such object. */
-export function sawAllOf({ listings }: Pick<Scene, 'listings'>, resources: readonly Resource[]): boolean {
+export function sawAllOf({ listings }: Pick<WatchedCluster, 'listings'>, resources: readonly Resource[]): boolean {
   return listings.every(
     ({ resource, gap }) => !gap || gap.why === 'not-served' || !resources.some((each) => each === resource),
   );
 }
 
-export function isBeingDeployed({ history, now }: Scene, module: string): boolean {
+export function isBeingDeployed({ history, now }: WatchedCluster, module: string): boolean {
   const latest = history.latest(module);
   return latest?.status === 'running' || Math.abs(now - (latest?.finishedAt ?? -Infinity)) < AFTER_A_DEPLOY;
 }
 
 /** A deploy is at one of these modules, or on its way to one. */
-export function isAwaited(scene: Scene, fits: (module: string) => boolean): boolean {
-  const { cluster, history } = scene;
+export function isAwaited(watched: WatchedCluster, fits: (module: string) => boolean): boolean {
+  const { cluster, history } = watched;
   return (
     cluster.inFlight.some((flight) => stepsAhead(flight, cluster.spec.modules).some(fits)) ||
-    history.modules.some((module) => fits(module) && isBeingDeployed(scene, module))
+    history.modules.some((module) => fits(module) && isBeingDeployed(watched, module))
   );
 }

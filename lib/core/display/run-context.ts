@@ -7,7 +7,7 @@ import type { Repository } from '@/lib/core/git/repository';
 
 // A run's page gathers what several features know of the run. These are the shapes in which they tell it.
 
-export interface RunScene {
+export interface RunContext {
   run: Run;
   /** The attempt that failed or is under way; a lone run's only one. */
   attempt: Attempt | null;
@@ -17,7 +17,7 @@ export interface RunScene {
 }
 
 /** A writer gives null where it has nothing to tell of this run. */
-export type SectionWriter = (scene: RunScene) => Section | null;
+export type SectionWriter = (context: RunContext) => Section | null;
 
 /** Why a run failed, as its job's log or its cluster tells it. */
 export interface Reason {

@@ -16,7 +16,7 @@ export interface HandChange {
   undo: Undo;
 }
 
-export type SignDetail =
+export type LiveFindingDetail =
   | HandChange
   | {
       kind: 'drained';
@@ -46,7 +46,7 @@ export type SignDetail =
   | { kind: 'version-skew'; message: string };
 
 /** Something in a cluster that no deploy recorded. It is archived as JSON, so fields are only ever added. */
-export type Sign = SignDetail & {
+export type LiveFinding = LiveFindingDetail & {
   module: string | null;
   /** When it began, if the cluster tells. */
   since: Seconds | null;
@@ -56,5 +56,5 @@ export type Sign = SignDetail & {
   unchecked?: true;
 };
 
-export type SignKind = Sign['kind'];
-export type SignOf<Kind extends SignKind> = Extract<Sign, { kind: Kind }>;
+export type LiveFindingKind = LiveFinding['kind'];
+export type LiveFindingOf<Kind extends LiveFindingKind> = Extract<LiveFinding, { kind: Kind }>;

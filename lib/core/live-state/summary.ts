@@ -1,13 +1,13 @@
 import type { Health } from '@/lib/core/workloads/module-health';
-import type { SignKind } from './sign';
+import type { LiveFindingKind } from './live-finding';
 
 /** What a cluster's workloads came to, for as long as none of it changed. It is archived as JSON. */
-export interface Reading {
+export interface LiveSummary {
   /** A module that isn't here is unknown. */
   health: [module: string, health: Health][];
   versions: RunningVersion[];
-  /** The kinds of sign that could be looked for. */
-  checked: SignKind[];
+  /** The kinds of finding that could be looked for. */
+  checked: LiveFindingKind[];
   /** The lists that were read whole. Release 0.2.0 didn't keep them. */
   read?: string[];
   /** The subjects of the open findings that were neither seen again nor seen to have ended. */
