@@ -11,7 +11,7 @@ import { useUrlState } from '@/lib/client/use-url-state';
 import { type Attempt, deployerOf, timeOf } from '@/lib/core/audit-log/run';
 import { forgeLinks } from '@/lib/core/document/commit-item';
 import { healthPath, runPath, withQuery } from '@/lib/core/pages/links';
-import type { CellDetailsView } from '@/lib/features/matrix/cell-details-view';
+import type { CellDetailsView } from '@/lib/features/matrix/feature';
 
 const MARGIN = 8;
 

@@ -185,7 +185,7 @@ export function createProgram(pages: CommandDescription[], done: (exitCode: numb
     .command('backup')
     .description('write a consistent copy of the archive, also while serving')
     .argument('<file>')
-    .action(async (file: string, flags: SourceFlags) => done((await import('./backup')).backup(file, flags)));
+    .action(async (file: string, flags: SourceFlags) => done((await import('./archive-commands')).backup(file, flags)));
 
   program.commands.forEach(addSourceFlags);
 
@@ -209,7 +209,7 @@ export function createProgram(pages: CommandDescription[], done: (exitCode: numb
     .option('--apply', 'retract them; without it, only show what would change')
     .option(...data)
     .action(async (cluster: string, flags: SourceFlags & RetractFlags) =>
-      done((await import('./retract')).retract(cluster, flags)),
+      done((await import('./archive-commands')).retract(cluster, flags)),
     );
 
   program
@@ -219,7 +219,7 @@ export function createProgram(pages: CommandDescription[], done: (exitCode: numb
     .argument('<retraction>', 'its number, as retract lists it', wholeNumber(1, 1_000_000))
     .option(...data)
     .action(async (cluster: string, retraction: number, flags: SourceFlags) =>
-      done((await import('./retract')).restore(cluster, retraction, flags)),
+      done((await import('./archive-commands')).restore(cluster, retraction, flags)),
     );
 
   return program;

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { NO_REF, readRef } from '@/lib/core/api/pasted-ref';
 import { atParam, readQuery } from '@/lib/core/api/query';
+import { jsonRoute, viewRoute } from '@/lib/core/api/route';
 import { commitInfoSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
 import { badRequest, notFound } from '@/lib/core/errors/errors';
-import type { FleetNeeds } from '@/lib/core/feature/feature';
+import type { Feature, FleetNeeds } from '@/lib/core/feature/feature';
 import { refName } from '@/lib/core/git/git-ref';
 import { progressOf } from '@/lib/core/git/repository';
 import { traceHeadline } from './commit-trace';
@@ -81,4 +82,20 @@ export function commitAnswer({ store, repository }: FleetNeeds, params: URLSearc
     };
   };
   return whenAnswered(repository, ask, SCRIPT_PATIENCE_MS);
+}
+
+export function commitFeature(needs: FleetNeeds): Feature {
+  return {
+    routes: [
+      viewRoute('commit-name', (params) => ({ name: commitName(needs, params) })),
+      jsonRoute({
+        id: 'getCommit',
+        path: '/api/v1/commits/{commit}',
+        summary: 'Where a commit or pull request has got to',
+        parameters: commitQuery,
+        body: { name: 'CommitReach', schema: commitSchema },
+        answer: (params) => commitAnswer(needs, params),
+      }),
+    ],
+  };
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
 import { atParam } from '@/lib/core/api/query';
+import { jsonRoute } from '@/lib/core/api/route';
 import { commitInfoSchema, driftSchema, repositorySchema, timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
 import { notFound } from '@/lib/core/errors/errors';
+import type { Feature } from '@/lib/core/feature/feature';
 import { progressOf, type Repository } from '@/lib/core/git/repository';
 import { compareClusters, type CompareNeeds, type Comparison } from './compare-clusters';
 import { requireFound } from './party';
@@ -70,4 +72,19 @@ export async function compareAnswer(
   const modules = body.modules.filter((one) => one.module === module);
   if (modules.length === 0) throw notFound(`Neither ${body.from} nor ${body.to} has a module named ${module}.`);
   return { ...body, modules };
+}
+
+export function compareFeature(needs: CompareNeeds): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'compare',
+        path: '/api/v1/compare',
+        summary: 'What one cluster or commit has that another lacks',
+        parameters: compareQuery,
+        body: { name: 'Comparison', schema: compareSchema },
+        answer: (params) => compareAnswer(needs, params),
+      }),
+    ],
+  };
 }

@@ -1,8 +1,8 @@
-import { foreignOwner } from '@/lib/core/audit-log/dump-owner';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { eventSetOf } from '@/lib/core/audit-log/event-set';
 import { coverageLeft } from '@/lib/core/audit-log/gaps';
 import type { Reading } from '@/lib/core/audit-log/reading';
+import { foreignOwner } from '@/lib/core/audit-log/replaced-records';
 import { isFromFuture } from '@/lib/core/audit-log/write-order';
 import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import { RequestError } from '@/lib/core/errors/errors';

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answered';
+import { jsonRoute } from '@/lib/core/api/route';
 import { commitInfoSchema, repositorySchema, stepSchema, timeSchema } from '@/lib/core/api/schemas';
 import { readFilters } from '@/lib/core/display/known-names';
 import { notFound } from '@/lib/core/errors/errors';
+import type { Feature } from '@/lib/core/feature/feature';
 import { progressOf } from '@/lib/core/git/repository';
 import { MODULE_CHANGES } from '@/lib/core/plan/changes';
 import { OBSTACLE_KINDS } from '@/lib/core/plan/obstacles';
@@ -144,4 +146,27 @@ export async function promotionAnswer(
     modules: main && modules.map((one) => ({ ...one, commits: one.ships.map(({ sha }) => sha) })),
   }));
   return { ...body, main, clusters: withHashes };
+}
+
+export function planFeature(needs: PlanNeeds): Feature {
+  return {
+    routes: [
+      jsonRoute({
+        id: 'getPromotion',
+        path: '/api/v1/promotion',
+        summary: 'What a deploy of main to prod would ship, what stands in its way, and its steps',
+        parameters: promotionQuery,
+        body: { name: 'Promotion', schema: promotionSchema },
+        answer: (params) => promotionAnswer(needs, params),
+      }),
+      jsonRoute({
+        id: 'getPlan',
+        path: '/api/v1/plan',
+        summary: 'What a deploy of any commit, or the undoing of a run, would do, and its steps',
+        parameters: planQuery,
+        body: { name: 'Plan', schema: planSchema },
+        answer: (params) => planAnswer(needs, params),
+      }),
+    ],
+  };
 }

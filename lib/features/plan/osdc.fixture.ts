@@ -7,6 +7,7 @@ import { whenAnswered } from '@/lib/adapters/git/when-answered';
 import { T0 } from '@/lib/core/audit-log/story.fixture';
 import { deployJob } from '@/lib/core/ci/job.fixture';
 import { attentionCards } from '@/lib/core/display/attention-cards';
+import { terminalOf } from '@/lib/core/document/terminal';
 import { HOUR } from '@/lib/core/time/time';
 import { CI_RULES } from '@/lib/features/ci/findings';
 import { nextFor } from '@/lib/features/diagnosis/advised';
@@ -71,8 +72,8 @@ export async function osdcFleet(git: TestRepository, deployed: string, { loose =
     ...fleet,
     answered,
     plan: async (query = {}) => z.encode(planSchema, await planAnswer(dashboard, new URLSearchParams(query), Infinity)),
-    text: (name: string, query = {}) =>
-      pagesFeature(dashboard, planPages(dashboard)).text(name, new URLSearchParams(query)),
+    text: async (name: string, query = {}) =>
+      terminalOf(await pagesFeature(dashboard, planPages(dashboard)).onPaper(name, new URLSearchParams(query))),
     lastRun: (cluster: string) => store.moment().history(cluster).index.runs.at(-1).id,
     cards: (id: string) => answered(() => attentionCards([store.moment().state(id)], store.moment(), repository)),
     /** A finding, as a look at the cluster's objects would make it. With no modules, it is seen to have ended. */

@@ -178,7 +178,7 @@ export function rolloutPage(repository: Repository, settings: () => Pick<RepoSet
           {
             kind: 'table',
             label: 'Commits by cluster',
-            grid: true,
+            grid: !isFolded,
             columns: [
               'Commit and first deploy',
               ...columns.map(([first, ...rest]) =>

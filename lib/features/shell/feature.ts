@@ -6,8 +6,7 @@ import type { Feature } from '@/lib/core/feature/feature';
 import type { ShellStatus } from '@/lib/core/pages/live';
 import type { Seconds } from '@/lib/core/time/time';
 import { missingView } from './missing-view';
-import { type ShellNeeds, shellStatus } from './shell-status';
-import { changeStream } from './stream';
+import { changeStream, type ShellNeeds, shellStatus } from './stream';
 import { stepsAround } from './time-steps';
 import { timeView } from './time-view';
 

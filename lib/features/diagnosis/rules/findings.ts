@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/core/collections/lists';
-import type { Seconds } from '@/lib/core/time/time';
-import type { Cause, Tally } from '@/lib/core/workloads/diagnosis';
+import { formatUtc, type Seconds } from '@/lib/core/time/time';
+import { type Cause, cause, type Tally } from '@/lib/core/workloads/diagnosis';
 import type { ModuleVerdict } from '@/lib/core/workloads/module-health';
 import {
   controllerOf,
@@ -16,13 +16,33 @@ import {
 import { sawAll, type WorkloadSnapshot } from '@/lib/core/workloads/snapshot';
 import type { Target } from '@/lib/core/workloads/target';
 import type { Belongs } from './belongs';
-import { tallied } from './groups';
-import { jobCause, supersededJobs } from './jobs';
+import { greatest, tallied } from './groups';
 import { judgeLook } from './judge-look';
 import { podFindings } from './pod-causes';
 import { newestStartOf, progressOf, workloadState } from './rollouts';
 import type { Surroundings } from './symptoms';
 import { isNoise, summariseWarnings } from './warnings';
+
+/** Failed tries say nothing once their Job has completed, nor a CronJob's old Jobs once a later one has finished. */
+export function supersededJobs(jobs: readonly Job[]): Set<string> {
+  const series = groupBy(jobs, (job) => keyOf(job.namespace, job.owner ?? { kind: 'Job', name: job.name }));
+  const superseded = [...series.values()].flatMap((group) => {
+    const last = greatest(group, ({ outcome, createdAt }) => (outcome === 'active' ? 0 : createdAt));
+    return group.filter((job) => job.outcome === 'complete' || (job !== last && job.outcome === 'failed'));
+  });
+  return new Set(superseded.map(({ namespace, name }) => keyOf(namespace, { kind: 'Job', name })));
+}
+
+export function jobCause({ name, namespace, owner, createdAt, message }: Job): Cause {
+  return cause({
+    kind: 'job-failed',
+    object: `Job/${name}`,
+    namespace,
+    summary: owner?.kind === 'CronJob' ? `The last run of ${owner.name} failed.` : `The Job ${name} failed.`,
+    evidence: [`It began at ${formatUtc(createdAt)}.`],
+    message: message || null,
+  });
+}
 
 export interface Findings {
   pods: Pod[];

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
-import { foreignOwner } from './dump-owner';
+import { foreignOwner } from './replaced-records';
 
 const spec = { ...clusterNamed('ours'), aliases: ['alias'] };
 // Oldest first; `cmd:` marks a full deploy's record.
