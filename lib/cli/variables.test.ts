@@ -4,7 +4,7 @@ import { createProgram } from './program';
 import { applyVariables } from './variables';
 
 function flagsOf(args: string[], env: Record<string, string>) {
-  const serve = createProgram(() => {}).commands.find((command) => command.name() === 'serve')!;
+  const serve = createProgram([], () => {}).commands.find((command) => command.name() === 'serve')!;
   serve.parseOptions(args);
   applyVariables(serve, env);
   return serve.opts();

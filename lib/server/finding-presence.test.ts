@@ -241,7 +241,11 @@ it("ARC's charts still differ when their objects are deleted or hidden, and afte
   const components = () => settingsSchema.parse({}).versions;
   const rules = (journal) => {
     const running = ({ spec }) => journal.summaryAt(spec, null)?.versions ?? null;
-    return [versionSkewRule(new FleetVersions({ repository: { facts: null }, components, running }))];
+    return [
+      versionSkewRule(
+        new FleetVersions({ repository: { facts: null, status: { state: 'none' } }, components, running }),
+      ),
+    ];
   };
   const server = watched({ rules });
   const labels = { 'helm.sh/chart': 'gha-rs-controller-0.15.0' };

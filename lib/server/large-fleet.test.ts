@@ -10,7 +10,10 @@ afterAll(() => dashboard.close());
 
 const { features, store } = dashboard;
 // The demo's workloads are read a moment after its start.
-beforeAll(() => vi.waitFor(() => expect(store.moment().findings('ci-prod-usw2', 0)).toHaveLength(2), 30_000), 40_000);
+beforeAll(
+  () => vi.waitFor(() => expect(store.moment().liveFindings('ci-prod-usw2', 0)).toHaveLength(2), 30_000),
+  40_000,
+);
 
 const paper = (name: string, query = '') => features.pages.onPaper(name, new URLSearchParams(query));
 const markdown = async (name: string) => markdownOf(outlineOf(await paper(name)));

@@ -1,25 +1,20 @@
 import { build } from 'esbuild';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { dumpText } from '@/e2e/harness/dump-text';
 import { toData } from '@/lib/adapters/yaml/tree';
 import { Parser } from './parser';
 
-let dir: string;
 let script: URL;
 
 beforeAll(async () => {
-  // Inside the project, where the worker finds its packages.
-  mkdirSync('node_modules/.cache', { recursive: true });
-  dir = mkdtempSync(join('node_modules/.cache', 'parser-'));
-  const outfile = join(dir, 'worker.mjs');
+  // The worker finds its packages only inside the project. The file stays, as a thread may start after its test ends.
+  const outfile = 'node_modules/.cache/parser-test/worker.mjs';
   const entryPoints = [join(import.meta.dirname, 'parser.worker.ts')];
   await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
   script = pathToFileURL(outfile);
 });
-afterAll(() => rmSync(dir, { recursive: true }));
 
 const list = (length: number) => Buffer.from(`a:\n${'- x\n'.repeat(length)}`);
 const deploys = Array.from({ length: 200 }, (_, n) => ({

@@ -16,6 +16,6 @@ test.each([
     ci: withCi ? ciOf([]) : undefined,
   });
   const { clusters } = moment.fleet();
-  moment.reading = (id) => (watched.includes(id) ? WATCHED : null);
+  moment.liveSummary = (id) => (watched.includes(id) ? WATCHED : null);
   expect(calmBasis(clusters, moment)).toBe(words);
 });

@@ -9,7 +9,7 @@ import { definePage, type Page } from '@/lib/core/document/page';
 import type { RichText } from '@/lib/core/document/rich-text';
 import type { FleetNeeds } from '@/lib/core/feature/feature';
 import type { Cell } from '@/lib/core/fleet/fleet';
-import { namedAlone } from '@/lib/core/fleet/named-clusters';
+import { namedWithBaselines } from '@/lib/core/fleet/named-clusters';
 import { byHandSentence } from '@/lib/core/fleet/unrecorded';
 import { runPath, withQuery } from '@/lib/core/pages/links';
 import { shippedBy } from '@/lib/core/shipped/shipment';
@@ -140,7 +140,13 @@ export function changesPage(needs: FleetNeeds): Page {
     path: '/changes',
     summary: 'What changed before a moment, or between two',
     query: changesQuery,
-    command: { needs: namedAlone },
+    command: {
+      // A changed cell tells its drift at both ends of the period.
+      needs(query, moment) {
+        const ends = [needs.store.moment(periodOf(query, moment).from), moment];
+        return query.cluster ? ends.flatMap((end) => namedWithBaselines(query, end) ?? []) : null;
+      },
+    },
     filters: {
       hours: { label: 'Look back', control: 'select', options: LOOK_BACK, none: '6 hours', words: null },
       from: { none: '', words: null },

@@ -54,7 +54,9 @@ test.each(demo.features.commands.describe().filter(({ name }) => name !== 'wait'
     const body = await json(name, given);
     if (route) {
       const path = route.replace(/\{(\w+)\}/, (_, part) => given[part]);
-      expect(body).toEqual(await (await api(`${path}?${query}`)).json());
+      // The route calls the text of `blame` q.
+      const asked = name === 'blame' ? `q=${given.text}` : query;
+      expect(body).toEqual(await (await api(`${path}?${asked}`)).json());
     } else expect((await text(name, given)).split('\n')[0]).toBe(body.summary);
   },
 );
@@ -170,7 +172,7 @@ describe('with no server', () => {
     ['history', { cluster: STAGING }, [STAGING]],
     ['history', { cluster: PROD, exception: 'any' }, [PROD, BASELINE, 'core-staging-aws-ew1', STAGING]],
     ['failures', { cluster: PROD }, [PROD]],
-    ['changes', { cluster: PROD }, [PROD]],
+    ['changes', { cluster: PROD }, [PROD, BASELINE]],
     ['compare', { from: PROD, to: STAGING }, [PROD, STAGING]],
     ['diagnose', { cluster: PROD, module: 'monitoring' }, [PROD]],
   ])('%s %j reads only what it needs, and answers as if it had read all', async (command, given, needed) => {

@@ -191,7 +191,7 @@ describe('a finding', () => {
     prod.wait(60);
     expect([prod.kinds(), prod.health('keda')]).toEqual([['changed-by-hand'], 'unknown']);
     prod.turnOff();
-    expect(prod.store.moment().findings('prod', 0)).toMatchObject([{ to: T0 + 60, fact: { unchecked: true } }]);
+    expect(prod.store.moment().liveFindings('prod', 0)).toMatchObject([{ to: T0 + 60, fact: { unchecked: true } }]);
   });
 
   it('keeps its beginning across a crash, after which the time unseen is unknown', () => {

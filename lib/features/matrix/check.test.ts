@@ -10,7 +10,7 @@ const inProd = { cluster: 'prod' };
 
 function causes(events, { setting = {}, reading = null, status = { state: 'none' }, strict = false } = {}) {
   const moment = momentOf(events, setting);
-  moment.reading = (id) => (id === 'prod' && reading ? { health: [], notChecked: null, ...reading } : null);
+  moment.liveSummary = (id) => (id === 'prod' && reading ? { health: [], notChecked: null, ...reading } : null);
   const repository = { status, drift: () => null, describe: () => null };
   return checkFailures(moment, { repository, warnings: new Warnings(() => {}) }, strict);
 }

@@ -12,7 +12,7 @@ it("raises nothing in a day of the demo's ordinary deploys", async () => {
   onTestFinished(async () => (await dashboard.close(), void vi.useRealTimers()));
   const { store } = dashboard;
   const began = store.now();
-  const findings = () => store.moment().known.flatMap(({ memory }) => store.moment().findings(memory.spec.id, 0));
+  const findings = () => store.moment().known.flatMap(({ memory }) => store.moment().liveFindings(memory.spec.id, 0));
   const told = () => findings().map(({ cluster, fact }) => `${cluster} ${fact.kind}`);
   await vi.advanceTimersByTimeAsync(5000);
   const story = [`${CAST.failed} changed-by-hand`, `${CAST.rolledBack} unhealthy`, `${CAST.rolledBack} version-skew`];

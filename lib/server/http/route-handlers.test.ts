@@ -48,7 +48,12 @@ test("a handler passes on its path's parameters", async () => {
 // A body is checked against its schema as it is written, so a field that doesn't fit is an error.
 test('every JSON route answers for the demo', async () => {
   const [{ runId, commit }] = (await (await call('/api/v1/fleet', '/api/v1/fleet')).json()).failures;
-  const queries = { compare: 'from=ci-prod-use1&to=ci-prod-use2', search: 'q=prod', changes: 'hours=168' };
+  const queries = {
+    compare: 'from=ci-prod-use1&to=ci-prod-use2',
+    search: 'q=prod',
+    changes: 'hours=168',
+    blame: 'q=arc',
+  };
   const routes = api.routes.filter(({ method, operation }) => !method && typeof operation?.body === 'object');
   for (const { path } of routes.filter(({ path }) => !path.endsWith('diagnosis'))) {
     const url = `${path}?${queries[path.split('/').at(-1)] ?? ''}`;

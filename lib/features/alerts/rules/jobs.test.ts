@@ -41,7 +41,10 @@ it('a failure that CI told of first is not announced again when its records come
   const look = watching(0);
   expect(look(1170, [], [failed])).toHaveLength(1);
   expect(look(1200, events, [failed])).toEqual([]);
-  expect(look(6000, events, [failed, deployJob(5000)])).toMatchObject([{ kind: 'recovered' }]);
+  const jobs = [failed, deployJob(5000)];
+  // A successful job ends nothing until its cluster has its records.
+  expect(look(6000, events, jobs)).toEqual([]);
+  expect(look(6010, [...events, ...fullDeploy(5000, { ci: true })], jobs)).toMatchObject([{ kind: 'recovered' }]);
 });
 
 it('jobs from before GitHub was turned on are history, and one that touched nothing is no failure', () => {
