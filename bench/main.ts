@@ -45,7 +45,7 @@ const ON_REQUEST: Parts = {
 const PARTS = { ...USUAL, ...ON_REQUEST };
 const program = new Command('npm run bench --')
   .description('Measures the built product. A Markdown table goes to stdout, and details to stderr.')
-  .addArgument(new Argument('[parts...]').choices(Object.keys(PARTS)).default(Object.keys(USUAL)))
+  .addArgument(new Argument('[parts...]', 'what to measure').choices(Object.keys(PARTS)).default(Object.keys(USUAL)))
   .option('--profile <dir>', 'leave a CPU profile of each server there; it slows them')
   .parse();
 const { profile } = program.opts();

@@ -60,14 +60,14 @@ test("wait shows its progress, outlasts the server's restart, and ends when the 
 }) => {
   const deploy = (commit: string, at: string) =>
     workspace.write(
-      'dumps/prod.json',
+      'prod.json',
       dumpText(
         'prod',
         ['base', 'keda'].map((module) => ({ module, commit, at })),
       ),
     );
   deploy('aaaaaaa', '2026-08-21T10:00:00Z');
-  const flags = ['--dumps', workspace.path('dumps')];
+  const flags = ['--dumps', workspace.path()];
   let product = await startProduct(flags);
   const server = ['--server', product.url];
   const waiting = spawn(BUILT[0], [BUILT[1], 'wait', 'bbbbbbb', '--cluster', 'prod', ...server]);

@@ -177,6 +177,7 @@ function startNginx(port: number, upstream: string) {
 
 test('behind nginx with TLS, one signs in at the public URL and the page updates live @slow', async ({ browser }) => {
   test.skip(!findTool('nginx'), 'needs nginx');
+  apply('deploy/roles/reader');
   const port = await freePort();
   const publicUrl = `https://127.0.0.1:${port}`;
   const provider = await startIdentityProvider();

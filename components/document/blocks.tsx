@@ -102,6 +102,13 @@ function SectionView({ section, context }: { section: Section; context: BlockCon
   const { title, aside, blocks, alarming, folded, width } = section;
   const keys = keysOf(blocks);
   const Head = folded ? 'summary' : 'div';
+  const remark = aside && (
+    <div className="min-w-0 text-muted">
+      <RichTextView text={aside} now={context.now} linkClass="link" />
+    </div>
+  );
+  // A fold's heading is a button, which may hold no link.
+  const isRemarkInside = folded && aside?.some((span) => typeof span === 'object' && 'href' in span);
   const content = (
     <>
       <Head
@@ -116,12 +123,9 @@ function SectionView({ section, context }: { section: Section; context: BlockCon
           )}
           {title}
         </h2>
-        {aside && (
-          <div className="min-w-0 text-muted">
-            <RichTextView text={aside} now={context.now} linkClass="link" />
-          </div>
-        )}
+        {!isRemarkInside && remark}
       </Head>
+      {isRemarkInside && <div className="px-4 pb-2">{remark}</div>}
       {blocks.map((block, n) => (
         <div
           key={keys[n]}

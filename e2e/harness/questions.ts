@@ -21,8 +21,10 @@ export async function hostedDemo(command = BUILT) {
     { command },
   );
   const env = { DEPLOY_AUDIT_SERVER: product.url, DEPLOY_AUDIT_TOKEN: TOKEN };
-  const { failures } = JSON.parse((await runCli(['status', '--json'], env, { command })).stdout);
-  return { product, env, command, failure: failures.find(({ step }) => step === 'monitoring') };
+  const { failures, cells } = JSON.parse((await runCli(['status', '--json'], env, { command })).stdout);
+  const failure = failures.find(({ step }) => step === 'monitoring');
+  const { good } = cells.find(({ cluster, module }) => cluster === failure.cluster && module === failure.step);
+  return { product, env, command, failure: { ...failure, lastGood: good.commit } };
 }
 
 export type Hosted = Awaited<ReturnType<typeof hostedDemo>>;
@@ -38,13 +40,13 @@ export async function connectTools([command, ...first]: string[], flags: string[
 /** Each question that operators ask, put to the tools, with the demo's answer. */
 export async function expectToolsToAnswer(
   client: Client,
-  { cluster, runId, commit }: Hosted['failure'],
+  { cluster, runId, commit, lastGood }: Hosted['failure'],
 ): Promise<void> {
   const { tools } = await client.listTools();
   expect(JSON.stringify(tools).length).toBeLessThan(12_000);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
   const questions: [string, object, RegExp][] = [
-    ['status', { cluster, module: 'monitoring' }, /^> monitoring on ci-prod-use2: last good version cb783df/m],
+    ['status', { cluster, module: 'monitoring' }, new RegExp(`^> monitoring on ${cluster}: last good version ${lastGood}`)],
     ['status', { differences: true }, /Prod.* differs from staging/],
     ['history', { cluster, limit: 1 }, /ci-prod-use2_deploy_20260821T214000Z.*demo-releaser/],
     ['run', { id: runId }, /Helm timed out[^]*Changes the cluster, so it is for a person to run/],
@@ -67,7 +69,7 @@ export async function expectToolsToAnswer(
 export async function expectSkillToWork(root: string, { env, command, failure }: Hosted): Promise<void> {
   const skill = readFileSync(join(root, 'skills/deploy-audit/SKILL.md'), 'utf8');
   expect(skill).toMatch(/^---\nname: deploy-audit\ndescription: .{50,1024}\n---\n/);
-  const { cluster: CLUSTER, step: MODULE, runId: RUN, commit: COMMIT } = failure;
+  const { cluster: CLUSTER, step: MODULE, runId: RUN, lastGood: COMMIT } = failure;
   const lines = [...skill.matchAll(/`deploy-audit ([^`]+)`/g)].map(([, line]) => line);
   expect(lines.length).toBeGreaterThan(10);
   for (const line of lines) {
@@ -75,8 +77,7 @@ export async function expectSkillToWork(root: string, { env, command, failure }:
       .match(/"[^"]*"|\S+/g)
       .map((word) => ({ CLUSTER, MODULE, RUN, COMMIT })[word] ?? word.replaceAll('"', ''));
     const { code, stdout, stderr } = await runCli(args, env, { command });
-    // That commit's deploy failed on that cluster.
-    expect(code, `${line}\n${stderr}`).toBe(/^wait|--check/.test(line) ? 1 : 0);
+    expect(code, `${line}\n${stderr}`).toBe(line.includes('--check') ? 1 : 0);
     expect(stdout, line).toContain('DEMO');
   }
 }

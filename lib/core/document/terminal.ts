@@ -109,17 +109,20 @@ function gridLines(table: Table, width: number): string[] {
   return [...lines, '', ...(signs.length ? wrapped(signs.join('   '), width) : [])];
 }
 
+const runsIn = (one: Field): string[] => fieldText(one).flatMap((span) => runIdIn(hrefOf(span)) ?? []);
+
+/** The run that a row is about, or that one of its fields alone points to. */
 function runOf({ fields }: Row): string {
-  const ids = fields.flatMap((one) => fieldText(one).flatMap((span) => runIdIn(hrefOf(span)) ?? []));
-  return ids[0] ?? '';
+  return fields.map(runsIn).find((ids, n) => (n ? new Set(ids).size === 1 : ids.length))?.[0] ?? '';
 }
 
 /** The short fields run on, each by name, and the lines of the wide one stand below them. */
 function recordLines(row: Row, { columns, wide }: Table, width: number): string[] {
   const run = runOf(row);
+  const beside = Math.max(0, row.fields.findIndex((one, n) => n !== wide && runsIn(one).includes(run)));
   const named = row.fields.flatMap((one, n) => {
-    const text = n && n === wide ? '' : signed(one);
-    if (n === 0) return run ? `${text} <${run}>` : text;
+    const text = n && n === wide ? '' : signed(one) + (run && n === beside ? ` <${run}>` : '');
+    if (n === 0) return text;
     return text ? `${columns[n] ? `${columns[n]}: ` : ''}${text}` : [];
   });
   const long = wide ? row.fields[wide] : undefined;
@@ -142,14 +145,13 @@ function tableLines(table: Table, width: number): string[] {
 
 function stepLines(block: Extract<Block, { kind: 'commands' }>, width: number, indent = ''): string[] {
   const { changeCluster, steps } = block;
-  return [
-    ...(changeCluster && steps.some(({ line }) => line) ? wrapped(CHANGES_CLUSTER, width, indent) : []),
-    ...steps.flatMap((step) => [
-      ...(step.purpose ? wrapped(linked(stepText(step)), width, `${indent}  `) : []),
-      // A command is never wrapped, so that it can be pasted.
-      ...(step.line?.split('\n') ?? []).map((line) => `${indent}    ${line}`),
-    ]),
-  ];
+  const firstChange = changeCluster && steps.find(({ line }) => line);
+  return steps.flatMap((step) => [
+    ...(step === firstChange ? wrapped(CHANGES_CLUSTER, width, indent) : []),
+    ...(step.purpose ? wrapped(linked(stepText(step)), width, `${indent}  `) : []),
+    // A command is never wrapped, so that it can be pasted.
+    ...(step.line?.split('\n') ?? []).map((line) => `${indent}    ${line}`),
+  ]);
 }
 
 function cardLines(block: Extract<Block, { kind: 'cards' }>, width: number): string[] {

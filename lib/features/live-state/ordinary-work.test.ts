@@ -174,6 +174,8 @@ describe("helm's write in an ordinary deploy", () => {
   it.each([60, 600, -60])('is told from a rollback seconds later, on a clock that is %i s slow', (lag) => {
     const prod = deployed('keda');
     const finish = T0 - HOUR;
+    // The deploy before it has no known lag, and is over all the same.
+    prod.deployed('keda', finish - 140 - lag, finish - 100 - lag);
     prod.record('keda', 'started', finish - 40 - lag);
     prod.record('keda', 'completed', finish - lag, 40, { storedAt: finish });
     prod.holds([keda(finish - 5)]);

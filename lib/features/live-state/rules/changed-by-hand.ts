@@ -104,6 +104,9 @@ function clockLagOf({ finishTimes }: WatchedCluster, { module, finishedAt }: Att
 function wasUnderWay(watched: WatchedCluster, attempt: Attempt, at: Seconds, next: Attempt | undefined): boolean {
   const { startedAt, finishedAt } = attempt;
   const end = finishedAt ?? Math.min(startedAt + LONGEST_JOB, next?.startedAt ?? Infinity);
+  const newest = watched.finishTimes.find(({ step }) => step === attempt.module);
+  // Whatever its clock said, an attempt was over when the cluster stored a later finish of its module.
+  if (newest && finishedAt !== null && finishedAt <= newest.at && newest.storedAt < at) return false;
   const lag = clockLagOf(watched, attempt);
   if (lag === null) return startedAt - CLOCK_TOLERANCE <= at && at <= end + CLOCK_TOLERANCE;
   // The lag includes the seconds that storing the finish took, so the start may have been that much earlier.
