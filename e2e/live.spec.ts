@@ -46,6 +46,7 @@ test('an open matrix follows a deploy from start to failure, in place, and leads
     await expect(heading).toHaveText('monitoring failed on prod.');
     await expect(page.getByText('deployed by dev-a')).toContainText('after 1m30s (it usually takes 3m)');
     await expect(page.getByRole('region', { name: 'What runs there' })).toContainText(/still open.*Last good1111111/);
+    await page.getByRole('heading', { name: 'Next commands' }).click();
     await expect(page.locator('code', { hasText: 'kubectl --context prod' }).first()).toBeVisible();
 
     await writeDeployEvent(server, { ...bad, status: 'completed', at: ago(-40), duration: 1 });
@@ -90,7 +91,10 @@ test('recorded text stays text, and a broken dump hides no other cluster', async
   await expect(page.getByRole('list', { name: 'Needs attention' })).toContainText('cut off');
   await page.getByRole('link', { name: 'Open run' }).click();
   await expect(page.getByText(`deployed by ${hostile}`)).toBeVisible();
+  await expect(page.locator('img')).toHaveCount(0);
+  await page.getByRole('heading', { name: 'Steps' }).click();
   await page.getByRole('region', { name: 'Steps' }).getByRole('link', { name: 'a/b %c' }).click();
+  await expect(page).toHaveURL(/\/modules\//);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('a/b %c failed on prod.');
   await expect(page.locator('img')).toHaveCount(0);
 });

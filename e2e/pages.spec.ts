@@ -68,7 +68,9 @@ test.describe('on the sample fleet', () => {
     await page.getByRole('button', { name: 'Only differences' }).click();
     await expect(page).toHaveURL(/differences=1/);
     await page.reload();
-    await expect(page.locator('tbody th').first()).toHaveText('nodepools');
+    await expect(page.locator('tbody th').first()).toHaveText(/^arc-runners/);
+    await expect(page.getByRole('rowheader', { name: /^nodepools/ }).first()).toBeVisible();
+    await expect(page.getByRole('rowheader', { name: /^karpenter/ })).toBeHidden();
     await expect(page.getByRole('link', { name: 'core-staging-aws-uw2', exact: true })).toBeHidden();
   });
 

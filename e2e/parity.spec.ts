@@ -179,7 +179,8 @@ test.describe('on a phone', () => {
     for (const path of ['/', '/versions']) {
       await page.goto(demo.url + path);
       await hydrated(page);
-      await page.locator('thead th').first().scrollIntoViewIfNeeded();
+      // Scrolling to a cell would move the table sideways too.
+      await page.locator('thead').evaluate((head) => window.scrollBy(0, head.getBoundingClientRect().top - 200));
       await expect(page.locator('th[data-group="prod"]').first()).toBeInViewport({ ratio: 0.95 });
     }
   });

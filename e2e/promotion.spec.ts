@@ -93,7 +93,7 @@ test("the demo's promotion ends with steps, and a completed run has a way back",
   await page.goto(`${product.url}/promotion`);
   await expect(card(page, 'To do with this deploy')).toContainText('gh workflow run osdc-deploy-prod.yml --ref main');
 
-  const { runs } = await getJson(product, 'runs?cluster=ci-prod-use1&status=completed');
+  const { runs } = await getJson(product, 'runs?cluster=gpu-prod-use2&status=completed');
   await page.goto(`${product.url}/runs/${runs.find(({ kind }) => kind === 'deploy').id}`);
   await page.getByRole('heading', { name: 'Undo this run' }).click();
   await expect(card(page, 'Undo this run')).toContainText(/Revert #\d+[^]*gh workflow run[^]*Or from a laptop/);

@@ -32,7 +32,7 @@ test('with two servers on one folder, a run is retracted and restored in silence
     expect(await runCli([...retract, '--apply'])).toMatchObject({ code: 0, stderr: '' });
     await expect.poll(states).toEqual(['failed', 'failed']);
     await expect(page.getByRole('region', { name: 'Retracted records' })).toContainText(`2 records of the run ${id}`);
-    expect(await report()).toMatch(/Left out: 2 records of the run .+, retracted at /);
+    expect(await report()).toMatch(/Retraction 1\. 2 records of the run .+, retracted at /);
 
     history.push({ module: 'keda', commit: 'bbbbbbb', at: ago(3), status: 'failed' });
     saveDump(dumps, 'prod', history);

@@ -71,21 +71,22 @@ function ListView({ items, now }: { items: Item[]; now: Seconds }): ReactNode {
 }
 
 function CommandsView({ block: { changeCluster, steps }, now }: { block: Commands; now: Seconds }): ReactNode {
-  const warns = changeCluster && steps.some(({ line }) => line);
+  const firstChange = changeCluster ? steps.findIndex(({ line }) => line) : -1;
+  const warns = firstChange >= 0;
   return (
     <div
       role="group"
       aria-label={warns ? 'Changes the cluster' : 'Commands'}
       className={clsx('flex flex-col gap-2', warns && 'border-l-2 border-warn pl-3')}
     >
-      {warns && (
-        <p className="flex items-center gap-1.5 font-semibold text-warn">
-          <TriangleAlert size={13} aria-hidden />
-          Changes the cluster.
-        </p>
-      )}
       {steps.map(({ purpose, line, href }, n) => (
         <div key={n}>
+          {n === firstChange && (
+            <p className="mb-2 flex items-center gap-1.5 font-semibold text-warn">
+              <TriangleAlert size={13} aria-hidden />
+              Changes the cluster.
+            </p>
+          )}
           {purpose && (
             <p className={clsx('wrap-anywhere', line && 'mb-1 text-muted')}>
               <RichTextView text={stepText({ purpose, line, href })} now={now} linkClass="link" />
