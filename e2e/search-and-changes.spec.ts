@@ -91,7 +91,7 @@ test('one moment gives the deploys before it, and two the cells that differ', as
   expect((await axe(page).analyze()).violations).toEqual([]);
 
   await page.goto(`${url}/changes?from=2026-08-01&to=2026-08-02`);
-  await expect(page.getByLabel('To', { exact: true })).toHaveValue('2026-08-02 00:00:00 UTC');
+  await expect(page.getByLabel('To', { exact: true })).toHaveValue('2026-08-02 23:59:59 UTC');
 });
 
 test('the API gives the same, and names a bad question', async ({ workspace }) => {
@@ -102,7 +102,7 @@ test('the API gives the same, and names a bad question', async ({ workspace }) =
     runs: [{ cluster: 'ci-prod', attempts: [{ status: 'failed', before: { commit: 'aaaaaaa' } }] }],
     cells: [{ cluster: 'ci-prod', module: 'arc', before: { state: 'ok' }, after: { state: 'failed' } }],
   });
-  expect((await getJson(product, 'changes?from=2026-08-01&to=2026-08-02&environment=staging')).cells).toMatchObject([
+  expect((await getJson(product, 'changes?from=2026-08-01&to=2026-08-01&environment=staging')).cells).toMatchObject([
     { cluster: 'ci-staging', before: null, after: { good: { commit: 'aaaaaaa' } } },
   ]);
   expect((await getJson(product, 'search?q=aaaa')).results).toMatchObject([

@@ -34,15 +34,15 @@ test('the exports of the sample fleet say what the API says, now and in the past
   }
   const matrix = await text(product, 'matrix.md');
   expect(matrix).toContain(
-    '| arc | `e17d8b4` | `3f6a2c8` differs | `e17d8b4` | `e17d8b4` | `e17d8b4` | `e17d8b4` | ? | ? |',
+    '| arc · staging is split | `e17d8b4` 9h | `3f6a2c8` ≠ 7h | `e17d8b4` 8h | `e17d8b4` 4h | `e17d8b4` 7m | `e17d8b4` 1h | ? | ? |',
   );
   expect(matrix).toContain("Can't be read (no access): ext-prod-aws-an1 and ext-prod-aws-as1.");
 
   const [{ runId }] = (await getJson(product, 'fleet')).failures;
   expect(await text(product, `runs/${runId}.md`)).toContain('**Last good:** `c90f3a6`');
   const earlier = await text(product, `runs/${runId}.md?at=2026-03-12T16:25:00Z`);
-  expect(earlier).toContain('| **monitoring** | **running** |');
-  expect(earlier).not.toMatch(/failed (on|at)|\*\*failed|still open|16:32/);
+  expect(earlier).toMatch(/\| \[monitoring\]\(\S+\) \| running \|/);
+  expect(earlier).not.toMatch(/failed (on|at)|\| failed|still open|16:32/);
   for (const path of [
     'matrix.png',
     'timeline.png',
@@ -108,10 +108,13 @@ test('what there is not is refused by name', async () => {
   const [{ runId }] = (await getJson(product, 'fleet')).failures;
   for (const [path, status, words] of [
     ['matrix.pdf', 404, 'no such export'],
-    [`runs/${runId}.csv`, 404, 'no such export'],
+    [`runs/${runId}.pdf`, 404, 'no such export'],
     ['runs/nothing.md', 404, 'not the id of a run'],
     ['matrix.png?at=noon', 400, 'at=noon is no time'],
     ['matrix.csv?baseline=nowhere', 404, 'no cluster named nowhere'],
+    ['matrix.png?module=nothing', 404, 'nothing'],
+    ['matrix.png?environment=nowhere', 404, 'nowhere'],
+    ['timeline.png?user=nobody', 404, 'nobody'],
     ['timeline.csv?status=fine', 400, 'is no status'],
   ] as const) {
     const response = await get(product, path);
@@ -119,9 +122,5 @@ test('what there is not is refused by name', async () => {
       status,
       expect.stringContaining(words),
     ]);
-  }
-  const whole = await picture(product, 'matrix.png');
-  for (const path of ['matrix.png?module=nothing', 'matrix.png?environment=nowhere', 'timeline.png?user=nobody']) {
-    expect((await picture(product, path)).height).toBeLessThan(whole.height);
   }
 });

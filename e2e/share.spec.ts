@@ -79,15 +79,15 @@ test('a failure on a real cluster goes through the webhook and its link into an 
     expect(part('What runs there')).toMatch(new RegExp(`still open.*Last good:.*${before}`, 's'));
     expect(part('The run')).toMatch(new RegExp(`Commit:.*${after}`));
     expect(part('Steps')).toMatch(
-      /\| \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \| \*\*monitoring\*\* \| \*\*failed\*\* \| 2m1\ds \|/,
+      /\| \[monitoring\]\(\S+\) \| failed \| \d\d:\d\d:\d\d \| 2m1\ds usually 1m \| was `\w{7}` \|\n/,
     );
-    expect(part('Steps')).toContain('| logging | never reached |');
+    expect(part('Steps')).toMatch(/\| \[logging\]\(\S+\) \| never reached \|/);
     expect(part('Suspect commits')).toContain(
       `\`${suspect.slice(0, 7)}\`](https://forge.example.com/org/infra/commit/${suspect}`,
     );
     expect(part('Suspect commits')).toContain('Keep \\*all\\* metrics, for `@oncall` (`#42`)');
     expect(part('Suspect commits')).not.toContain('Tidy');
-    expect(part('Diagnosis')).toMatch(/prometheus.*memory/s);
+    expect(part('Why it failed')).toMatch(/prometheus.*memory/s);
     expect(part('Links')).toContain(`(${product.url}/runs/`);
 
     const doc = await page.context().newPage();

@@ -40,7 +40,7 @@ function FieldView({
   children,
 }: FieldProps): ReactNode {
   const Cell = column ? 'td' : 'th';
-  if (!lines.length) return <td />;
+  if (!lines.length) return <td className={table.grid ? 'border-l' : undefined} />;
   const [isWide, isCompact] = [column === table.wide, table.wide !== undefined];
   // With neither a wide column nor a grid, a phone shows the fields one below the other, each under its column's name.
   const isStacked = !isCompact && !table.grid;

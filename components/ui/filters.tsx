@@ -105,7 +105,7 @@ export function TextField(props: FieldProps): ReactNode {
       }}
     >
       <label
-        className={`${FIELD} has-aria-invalid:border-warn! has-aria-invalid:bg-warn-fill!`}
+        className={`${FIELD} min-w-0 has-aria-invalid:border-warn! has-aria-invalid:bg-warn-fill!`}
         data-active={shown !== ''}
       >
         <span className="text-muted">{label}</span>
@@ -118,7 +118,7 @@ export function TextField(props: FieldProps): ReactNode {
           autoComplete="off"
           spellCheck={false}
           style={{ width: `${Math.max(width, shown.length)}ch` }}
-          className="pb-px font-medium outline-none placeholder:font-normal placeholder:text-muted"
+          className="min-w-0 pb-px font-medium outline-none placeholder:font-normal placeholder:text-muted"
           {...input}
         />
       </label>

@@ -16,7 +16,7 @@ import {
   legendLine,
   PAST_NOTE,
   PRODUCT,
-  stepText,
+  stepText,  withoutBars,
 } from './paper';
 import { type RichText, type Span, spanText, withCommands } from './rich-text';
 
@@ -57,7 +57,7 @@ export function blocksOutline(blocks: Block[], restHint = ''): OutlineBlock[] {
       case 'quote':
         return [{ code: block.text }];
       case 'table':
-        return tableOutline(block, restHint);
+        return tableOutline(withoutBars(block), restHint);
       case 'cards':
         return [heading('Needs attention'), ...tableOutline(cardsTable(block), restHint)];
       case 'commands':

@@ -69,6 +69,14 @@ export function everyRow({ rows }: Pick<Table, 'rows'>): Row[] {
   return rows.flatMap((row) => [row, ...(row.folded?.rows ?? [])]);
 }
 
+/** Text can't draw a table's bars, which are its last column. */
+export function withoutBars(table: Table): Table {
+  if (!table.rows.some(({ fields }) => fields.at(-1)?.bar)) return table;
+  const columns = table.columns.slice(0, -1);
+  const rows = table.rows.map((row) => ({ ...row, fields: row.fields.slice(0, columns.length) }));
+  return { ...table, columns, rows, wide: table.wide === columns.length ? undefined : table.wide };
+}
+
 export function joined(lines: RichText[]): RichText {
   return lines.flatMap((line, n) => (n ? [' · ', ...line] : line));
 }

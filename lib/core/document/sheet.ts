@@ -1,7 +1,7 @@
 import { isoTime, type Seconds } from '@/lib/core/time/time';
 import type { Block, Table } from './document';
 import type { ShownPage } from './page';
-import { cardsTable, everyRow, fieldText } from './paper';
+import { cardsTable, everyRow, fieldText, withoutBars } from './paper';
 import { plainText } from './rich-text';
 
 export type Value = string | number | null | undefined;
@@ -37,7 +37,7 @@ function tablesIn(blocks: Block[], title: string): { title: string; table: Table
   return blocks.flatMap((block) => {
     if (block.kind === 'section') return tablesIn(block.blocks, block.title);
     if (block.kind === 'cards') return [{ title: 'Needs attention', table: cardsTable(block) }];
-    return block.kind === 'table' ? [{ title, table: block }] : [];
+    return block.kind === 'table' ? [{ title, table: withoutBars(block) }] : [];
   });
 }
 

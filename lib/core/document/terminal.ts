@@ -14,7 +14,7 @@ import {
   type Table,
 } from './document';
 import type { ShownPage } from './page';
-import { cardsTable, everyRow, fieldText, itemText, legendLine, shortened, stepText } from './paper';
+import { cardsTable, everyRow, fieldText, itemText, legendLine, shortened, stepText, withoutBars } from './paper';
 import { plainText, type RichText, type Span, spanText } from './rich-text';
 
 const GUTTER = '  ';
@@ -189,7 +189,7 @@ function linesOf(block: Block, width: number): string[] {
       return ['', 'Needs attention', ...cardLines(block, width), ...rest(block.leftOut, 'problem')];
     case 'table': {
       if (!block.rows.length) return sentence(block.empty);
-      const lines = block.grid ? gridLines(block, width) : tableLines(block, width);
+      const lines = block.grid ? gridLines(block, width) : tableLines(withoutBars(block), width);
       return [...lines, ...rest(block.leftOut, 'row'), ...sentence(legendLine(block))];
     }
     default:

@@ -1,6 +1,6 @@
 import type { Block } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
-import { cardsTable, everyRow, fieldText, itemText } from '@/lib/core/document/paper';
+import { cardsTable, everyRow, fieldText, itemText, withoutBars } from '@/lib/core/document/paper';
 import { plainText } from '@/lib/core/document/rich-text';
 import { runIdIn } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
@@ -20,12 +20,13 @@ function blockJson(block: Block): object[] {
     case 'cards':
       return [{ title: 'Needs attention', blocks: blockJson(cardsTable(block)) }];
     case 'table': {
-      const rows = everyRow(block).map(({ fields }) => {
+      const table = withoutBars(block);
+      const rows = everyRow(table).map(({ fields }) => {
         const texts = fields.map(fieldText);
         const hrefs = texts.flat().flatMap((span) => (typeof span === 'object' && 'href' in span && span.href) || []);
         return { fields: texts.map(plainText), runId: hrefs.map(runIdIn).find(Boolean) ?? null };
       });
-      return [{ columns: block.columns, rows }];
+      return [{ columns: table.columns, rows }];
     }
     default:
       return [];
