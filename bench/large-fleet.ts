@@ -17,12 +17,6 @@ export interface Size {
   fortyModules: boolean;
 }
 
-const NO_RECORDS = JSON.stringify({
-  apiVersion: 'v1',
-  kind: 'List',
-  items: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'kube-root-ca.crt', namespace: 'osdc-system' } }],
-});
-
 export type LargeFleet = Awaited<ReturnType<typeof serveLargeFleet>>;
 
 /** Plays the demo through the real collector into a real archive. It ends two hours ago. */

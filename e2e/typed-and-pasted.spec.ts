@@ -99,7 +99,7 @@ test("search finds a hash as its page tells it, a row of our own and an image's 
   const { summary } = await getJson(demo, `commits/${info.sha}`);
   await open(page, demo, '/timeline');
   const row = page
-    .getByRole('table', { name: 'Runs, newest first' })
+    .getByRole('group', { name: 'Runs, newest first' })
     .getByRole('row')
     .filter({ hasText: 'full deploy' })
     .first();

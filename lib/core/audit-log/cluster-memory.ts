@@ -1,6 +1,6 @@
 import type { ClusterSpec } from '@/lib/core/catalogue/cluster';
 import type { Seconds } from '@/lib/core/time/time';
-import { withCoverage } from './gaps';
+import { SCOPE_TOLERANCE } from './attempts';
 import type { Coverage, FinishTime, RunnerImage } from './reading';
 
 export interface TimeRange {
@@ -50,4 +50,15 @@ function joinRanges(spans: TimeRange[]): TimeRange[] {
     else joined.push({ from, to });
   }
   return joined;
+}
+
+/** Adds what one read showed. Reads that overlap join up; the two scopes of a deploy lie seconds apart. */
+export function withCoverage(known: readonly Coverage[], read: Coverage): Coverage[] {
+  const touches = ({ step, from, to }: Coverage): boolean =>
+    step === read.step && from <= read.to + SCOPE_TOLERANCE && read.from <= to + SCOPE_TOLERANCE;
+  const joined = [read, ...known.filter(touches)];
+  const from = Math.min(...joined.map((span) => span.from));
+  const to = Math.max(...joined.map((span) => span.to));
+  const capped = joined.every((span) => span.capped || span.from > from + SCOPE_TOLERANCE);
+  return [...known.filter((span) => !touches(span)), { step: read.step, from, to, capped }];
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
-import { gapNotes, gapsOf, withCoverage } from './gaps';
+import { withCoverage } from './cluster-memory';
+import { gapNotes, gapsOf } from './gaps';
 
 const read = (from, to, capped = false, step = 'arc') => ({ step, from, to, capped });
 

@@ -1,7 +1,6 @@
 import { compareText, groupBy } from '@/lib/core/collections/lists';
 import { listed } from '@/lib/core/text/words';
 import { formatShortUtc, type Seconds } from '@/lib/core/time/time';
-import { SCOPE_TOLERANCE } from './attempts';
 import type { ClusterMemory, TimeRange } from './cluster-memory';
 import { DEPLOY, type DeployEvent, stepOfEvent } from './event';
 import type { Coverage } from './reading';
@@ -16,17 +15,6 @@ export interface Gap {
   /** Null: for as far back as the cluster goes. */
   from: Seconds | null;
   to: Seconds;
-}
-
-/** Adds what one read showed. Reads that overlap join up; the two scopes of a deploy lie seconds apart. */
-export function withCoverage(known: readonly Coverage[], read: Coverage): Coverage[] {
-  const touches = ({ step, from, to }: Coverage): boolean =>
-    step === read.step && from <= read.to + SCOPE_TOLERANCE && read.from <= to + SCOPE_TOLERANCE;
-  const joined = [read, ...known.filter(touches)];
-  const from = Math.min(...joined.map((span) => span.from));
-  const to = Math.max(...joined.map((span) => span.to));
-  const capped = joined.every((span) => span.capped || span.from > from + SCOPE_TOLERANCE);
-  return [...known.filter((span) => !touches(span)), { step: read.step, from, to, capped }];
 }
 
 /** After records were taken back: a stretch reaches only as far as those that are left. `events` are sorted. */

@@ -1,6 +1,5 @@
 import type { Seconds } from '@/lib/core/time/time';
-import type { ClusterMemory } from './cluster-memory';
-import { withCoverage } from './gaps';
+import { type ClusterMemory, withCoverage } from './cluster-memory';
 
 /** What a pasted dump says besides its events. */
 export interface ImportedDump extends Pick<ClusterMemory, 'coverage' | 'runnerImages' | 'problems'> {

@@ -3,7 +3,6 @@ import { DEPLOY } from '@/lib/core/audit-log/event';
 import {
   BEFORE_DEPLOYING_AGAIN,
   lengthOf,
-  type Step,
   stepsOf,
   usualDuration,
   whatClears,

@@ -1,4 +1,4 @@
-import { FRESH_FOR, type Freshness, isDated, isFollowed, isLost } from '@/lib/core/catalogue/cluster';
+import { FRESH_FOR, type Freshness, isDated, isLost } from '@/lib/core/catalogue/cluster';
 import { groupBy } from '@/lib/core/collections/lists';
 import type { Head } from '@/lib/core/document/document';
 import type { Problem } from '@/lib/core/fleet/acknowledged';

@@ -1,6 +1,6 @@
 import { isDated } from '@/lib/core/catalogue/cluster';
 import { groupBy } from '@/lib/core/collections/lists';
-import { freshnessDisplayOf } from '@/lib/core/display/freshness';
+import { freshnessDisplayOf } from './freshness';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { counted, listed } from '@/lib/core/text/words';

@@ -164,9 +164,10 @@ export interface Document {
 }
 
 type Nothing = null | undefined | false | '';
+type Words = RichText | string | Exclude<Nothing, ''>;
 
 /** A field of these lines, without those that have nothing to say. */
-export function field(...lines: (RichText | string | Nothing)[]): Field {
+export function field(...lines: (Words)[]): Field {
   return { lines: lines.flatMap((line) => (line && line.length ? [typeof line === 'string' ? [line] : line] : [])) };
 }
 
@@ -188,7 +189,7 @@ export function section(head: SectionHead, ...blocks: (Block | Nothing)[]): Sect
   return { kind: 'section', ...(typeof head === 'string' ? { title: head } : head), blocks: blocksOf(...blocks) };
 }
 
-export function paragraph(text: RichText | string | Nothing, tone?: 'quiet' | 'caveat'): Block | null {
+export function paragraph(text: Words, tone?: 'quiet' | 'caveat'): Block | null {
   return text && text.length ? { kind: 'paragraph', text: typeof text === 'string' ? [text] : text, tone } : null;
 }
 
@@ -206,7 +207,7 @@ export function list(items: (Item | Nothing)[]): Block {
 }
 
 /** Names and values, without those that have no value. */
-export function facts(named: Record<string, RichText | string | Nothing>): Block {
+export function facts(named: Record<string, Words>): Block {
   return list(
     Object.entries(named).map(([name, text]) => text && { name, text: typeof text === 'string' ? [text] : text }),
   );

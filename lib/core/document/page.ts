@@ -4,7 +4,6 @@ import type { Seconds } from '@/lib/core/time/time';
 import type { PageCommand } from './command';
 import type { Document } from './document';
 import type { Filter } from './filters';
-import type { Sheet } from './sheet';
 
 export interface PageContext {
   /** The fleet at the time that the link names. */
@@ -17,6 +16,15 @@ export interface PageContext {
   command: boolean;
   /** Names the look at a cluster that the browser has asked for. Without one, a page on screen contacts no cluster. */
   look: string | null;
+}
+
+export type Value = string | number | null | undefined;
+
+/** A page as CSV. */
+export interface Sheet {
+  header: string[];
+  /** Each is made only when the reader has taken the one before. */
+  batches: AsyncIterator<Value[][]>;
 }
 
 /** All there is to a page. Its React, its exports, its command, its tool, its filter bar and its Share menu follow from this. */
@@ -40,7 +48,7 @@ export interface Page<Query extends z.ZodObject = z.ZodObject> {
 
 /** It gives the page's functions the type of its query. */
 export function definePage<Query extends z.ZodObject>(page: Page<Query>): Page {
-  return page as unknown as Page;
+  return page;
 }
 
 /** A document with all that any form of it needs. */

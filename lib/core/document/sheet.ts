@@ -1,10 +1,8 @@
 import { isoTime, type Seconds } from '@/lib/core/time/time';
 import type { Block, Table } from './document';
-import type { ShownPage } from './page';
+import type { Sheet, ShownPage, Value } from './page';
 import { cardsTable, everyRow, fieldText, withoutBars } from './paper';
 import { plainText } from './rich-text';
-
-export type Value = string | number | null | undefined;
 
 /** A sheet's columns, in order. People script against the names, so they only ever grow. */
 export type Columns<Row> = Record<string, (row: Row) => Value>;
@@ -17,12 +15,6 @@ export const timeCell = (at: Seconds | null | undefined): Value => (typeof at ==
  */
 export function inert(value: Value): Value {
   return typeof value === 'string' ? value.replace(/(?<=^|[;\t\r\n])(?=[\s\p{Cc}"]*[=+\-@＝＋－＠])/gu, "'") : value;
-}
-
-export interface Sheet {
-  header: string[];
-  /** Each is made only when the reader has taken the one before. */
-  batches: AsyncIterator<Value[][]>;
 }
 
 export function sheetOf<Row>(columns: Columns<Row>, batches: Iterable<Row[]> | AsyncIterable<Row[]>): Sheet {

@@ -1,7 +1,7 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { type Attempt, attemptInQuestion, type Run, timeOf } from '@/lib/core/audit-log/run';
 import { firstWhere } from '@/lib/core/collections/lists';
-import type { ClusterRuns } from '@/lib/core/fleet/cluster-runs';
+import type { ClusterRuns } from './cluster-runs';
 import { longestSpellings } from '@/lib/core/git/deployed-commits';
 import type { Seconds } from '@/lib/core/time/time';
 

@@ -14,7 +14,7 @@ export function jsonRouteOf({ path, command }: Page, routes: Route[]): Route | u
 
 /** The page's own names of the parameters that its command takes. */
 export function parametersOf({ query, command }: Page): Record<string, z.ZodType> {
-  const all = Object.entries({ ...query.shape, ...command?.flags?.shape } as Record<string, z.ZodType>);
+  const all = Object.entries<z.ZodType>({ ...query.shape, ...command?.flags?.shape });
   return Object.fromEntries(all.filter(([name]) => !command?.fixed?.[name]));
 }
 

@@ -13,9 +13,9 @@ import {
   paragraph,
   section,
 } from '@/lib/core/document/document';
-import { definePage, type Page } from '@/lib/core/document/page';
+import { definePage, type Page, type Sheet } from '@/lib/core/document/page';
 import { type RichText, withCommands } from '@/lib/core/document/rich-text';
-import { type Columns, type Sheet, sheetOf } from '@/lib/core/document/sheet';
+import { type Columns, sheetOf } from '@/lib/core/document/sheet';
 import { notFound } from '@/lib/core/errors/errors';
 import { differs, inBaselineOrder } from '@/lib/core/fleet/drift';
 import type { ClusterState, Fleet } from '@/lib/core/fleet/fleet';
@@ -26,8 +26,7 @@ import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { UNMERGED_WORDS } from '@/lib/core/git/side-branch';
 import { modulePath, runPath, withQuery } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
-import { isoTime } from '@/lib/core/time/time';
-import { formatUtc } from '@/lib/core/time/time';
+import { formatUtc, isoTime } from '@/lib/core/time/time';
 import { compareQuery } from './api';
 import { compareClusters, type CompareNeeds, type Comparison, type ModuleComparison } from './compare-clusters';
 import type { Agreement, ModuleVersion } from './comparison';

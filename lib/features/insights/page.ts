@@ -1,9 +1,9 @@
 import { gapsWithin } from '@/lib/core/audit-log/gaps';
 import { knownNames } from '@/lib/core/display/known-names';
 import { type Block, field, paragraph, section, type Table } from '@/lib/core/document/document';
-import { definePage, type Page } from '@/lib/core/document/page';
+import { definePage, type Page, type Sheet } from '@/lib/core/document/page';
 import { type RichText, spansListed } from '@/lib/core/document/rich-text';
-import { type Columns, type Sheet, sheetOf } from '@/lib/core/document/sheet';
+import { type Columns, sheetOf } from '@/lib/core/document/sheet';
 import type { FleetStore } from '@/lib/core/feature/feature';
 import { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { runPath } from '@/lib/core/pages/links';

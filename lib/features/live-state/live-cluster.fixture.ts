@@ -19,7 +19,7 @@ export function liveCluster(
     environment = 'prod',
     ci = undefined,
     log = new AuditLog(),
-    rules = (_: LiveJournal) => [],
+    rules = (() => []) as (journal: LiveJournal) => object[],
     keepsRefusals = false,
   } = {},
 ) {

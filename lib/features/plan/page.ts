@@ -15,15 +15,15 @@ import {
   section,
   type Section,
 } from '@/lib/core/document/document';
-import { definePage, type Page } from '@/lib/core/document/page';
+import { definePage, type Page, type Sheet } from '@/lib/core/document/page';
 import { type RichText, spansListed, withCommands } from '@/lib/core/document/rich-text';
-import { type Columns, type Sheet, sheetOf, timeCell } from '@/lib/core/document/sheet';
+import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
 import { notFound } from '@/lib/core/errors/errors';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { shortCommit } from '@/lib/core/git/commit';
+import { editLine, type ShippedCommit } from '@/lib/core/git/edit-words';
 import { IMPACT } from '@/lib/core/git/forge';
 import { MAIN, mainNote } from '@/lib/core/git/git-ref';
-import { editLine, type ShippedCommit } from '@/lib/core/git/edit-words';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
 import { commitPath, runPath, withQuery } from '@/lib/core/pages/links';

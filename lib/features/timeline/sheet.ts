@@ -2,8 +2,8 @@ import { SCRIPT_PATIENCE_MS, whenAnswered } from '@/lib/adapters/git/when-answer
 import { lengthOf } from '@/lib/core/audit-log/progress';
 import { type Run, stepOf } from '@/lib/core/audit-log/run';
 import type { RunPosition } from '@/lib/core/audit-log/run-filter';
-import type { PageContext } from '@/lib/core/document/page';
-import { type Columns, type Sheet, sheetOf, timeCell } from '@/lib/core/document/sheet';
+import type { PageContext, Sheet } from '@/lib/core/document/page';
+import { type Columns, sheetOf, timeCell } from '@/lib/core/document/sheet';
 import { auditOf, type RunAudit, uncheckedNotes } from '@/lib/core/exceptions/exceptions';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Repository } from '@/lib/core/git/repository';

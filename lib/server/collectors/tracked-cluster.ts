@@ -1,7 +1,7 @@
-import type { ClusterMemory } from '@/lib/core/audit-log/cluster-memory';
+import { type ClusterMemory, withCoverage } from '@/lib/core/audit-log/cluster-memory';
 import { eventTime } from '@/lib/core/audit-log/event';
 import { withoutFutureLooks } from '@/lib/core/audit-log/future-looks';
-import { coverageLeft, withCoverage } from '@/lib/core/audit-log/gaps';
+import { coverageLeft } from '@/lib/core/audit-log/gaps';
 import { withImports } from '@/lib/core/audit-log/imports';
 import { problemsIn } from '@/lib/core/audit-log/problems';
 import type { Reading } from '@/lib/core/audit-log/reading';

@@ -91,7 +91,7 @@ export class Api {
     if (kept) return kept;
 
     const answer = await route.answer(params, {
-      body: (request.body ?? new Blob().stream()) as unknown as AsyncIterable<Uint8Array>,
+      body: request.body ?? new Blob().stream(),
       signal: request.signal,
       viewer: decodeViewer(request.headers.get(VIEWER_HEADER)),
     });
