@@ -1,11 +1,11 @@
 import { deployerOf, isInFlight, timeOf } from '@/lib/core/audit-log/run';
 import { type Field, field, needsLook, type Row, type Table } from '@/lib/core/document/document';
-import type { RichText } from '@/lib/core/document/rich-text';
+import { type RichText, withCommands } from '@/lib/core/document/rich-text';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
-import { troubleOf } from './cell-display';
 import { healthPath, runPath } from '@/lib/core/pages/links';
+import { troubleOf } from './cell-display';
 import { cellView, type CellView } from './cell-view';
 import { freshnessDisplayOf } from './freshness';
 import { clusterLink, moduleLink } from './run-table';
@@ -52,7 +52,7 @@ export function cellTable(
         driftField(view),
         field(
           good ? [{ commit: good.commit, info }, { muted: ` ${info?.subject ?? ''}` }] : [{ muted: why ?? 'None' }],
-          good && why,
+          good && why && withCommands(why),
         ),
         healthField(cell),
       ],

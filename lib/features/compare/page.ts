@@ -102,16 +102,10 @@ function commitItems(commits: CommitInfo[]): Item[] {
 function moduleSection(one: ModuleComparison, { from, to }: Comparison): Block {
   const { module, agreement, commits, extraCommits, files, command, words } = one;
   const verdict = agreement === 'differs' ? { chip: words.verdict } : words.verdict;
-  const sides: RichText = [
-    ' ',
-    { strong: from.name },
-    ' ',
-    ...versionText(one.from),
-    ' · ',
-    { strong: to.name },
-    ' ',
-    ...versionText(one.to),
-  ];
+  // A side that is named by its hash needs no name beside that hash.
+  const sideText = (name: string, version: ModuleVersion | null): RichText =>
+    version?.commit?.startsWith(name) ? versionText(version) : [{ strong: name }, ' ', ...versionText(version)];
+  const sides = [' ', ...sideText(from.name, one.from), ' · ', ...sideText(to.name, one.to)];
   return section(
     { title: module, aside: [verdict, ...sides] },
     paragraph(words.explanation && withCommands(words.explanation)),

@@ -244,20 +244,24 @@ function notesSection({ notes }: Plan): Block {
   );
 }
 
-/** Each way is numbered from 1. */
-function stepBlocks(steps: PlanStep[], moment: FleetMoment): (Block | null)[] {
-  if (moment.past) return [paragraph('Steps are only offered for the present.', 'quiet')];
-  let count = 0;
-  const numbered = steps.map((step, n) => {
-    count = step.instead ? 1 : count + 1;
-    const isAlone = count === 1 && (steps[n + 1]?.instead ?? n === steps.length - 1);
-    return { ...step, purpose: isAlone ? step.purpose : `${count}. ${step.purpose}` };
-  });
+function wayBlocks(steps: PlanStep[]): (Block | null)[] {
+  const numbered = steps.map((step, n) => (steps.length > 1 ? { ...step, purpose: `${n + 1}. ${step.purpose}` } : step));
   const commands = (some: PlanStep[]): Block => ({ kind: 'commands', changeCluster: true, steps: some });
-  const onLaptop = steps.some(({ line }) => line && !line.startsWith('gh '));
   return [
     commands(numbered.slice(0, MOST_OPEN_STEPS)),
     section({ title: 'The further steps', folded: true }, commands(numbered.slice(MOST_OPEN_STEPS))),
+  ];
+}
+
+/** Another way to the same end stands apart, so that nobody works down both. */
+function stepBlocks(steps: PlanStep[], moment: FleetMoment): (Block | null)[] {
+  if (moment.past) return [paragraph('Steps are only offered for the present.', 'quiet')];
+  const starts = steps.flatMap(({ instead }, n) => (instead || n === 0 ? n : []));
+  const [first = [], ...others] = starts.map((start, n) => steps.slice(start, starts[n + 1]));
+  const onLaptop = steps.some(({ line }) => line && !line.startsWith('gh '));
+  return [
+    ...wayBlocks(first),
+    ...others.map((way) => section('Instead of the above', ...wayBlocks(way))),
     paragraph(
       onLaptop && withCommands('Run `just` in the folder of clusters.yaml. It has no review and no tests.'),
       'quiet',
