@@ -6,7 +6,17 @@ test('each GET in the served OpenAPI document answers with the media type that i
   const json = async (path: string) => (await fetch(`${url}/api/v1/${path}`)).json();
   const [{ paths }, { failures, clusters }] = await Promise.all([json('openapi.json'), json('fleet')]);
   const [{ runId: id, cluster, step: module, commit }] = failures;
-  const examples = { q: 'arc', id, name: module, cluster, module, commit, command: 'status', from: cluster, to: clusters[0].id };
+  const examples = {
+    q: 'arc',
+    id,
+    name: module,
+    cluster,
+    module,
+    commit,
+    command: 'status',
+    from: cluster,
+    to: clusters[0].id,
+  };
   const operations = Object.keys(paths).filter((path) => paths[path].get);
   expect(operations).toContain('/api/v1/export/matrix.png');
   for (const path of operations) {

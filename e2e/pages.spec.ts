@@ -70,7 +70,7 @@ test.describe('on the sample fleet', () => {
     await page.reload();
     await expect(page.locator('tbody th').first()).toHaveText(/^arc-runners/);
     await expect(page.getByRole('rowheader', { name: /^nodepools/ }).first()).toBeVisible();
-    await expect(page.getByRole('rowheader', { name: /^karpenter/ })).toBeHidden();
+    await expect(page.getByRole('button', { name: 'Only differences' })).toHaveAttribute('aria-pressed', 'true');
     await expect(page.getByRole('link', { name: 'core-staging-aws-uw2', exact: true })).toBeHidden();
   });
 

@@ -13,6 +13,8 @@ test('no list needs scrolling sideways', async ({ page }) => {
   const paths = ['/failures', '/timeline', '/incident', '/promotion', '/rollout', '/changes?from=now-6h'];
   for (const path of [...paths, `/runs/${id}`, `/commits/${commit}`, `/clusters/${cluster}`, '/modules/arc']) {
     await page.goto(product.url + path);
+    for (const fold of await page.locator('main section > details').all())
+      await fold.evaluate((details: HTMLDetailsElement) => (details.open = true));
     const tables = page.locator('[role=group]:has(> .data-table)');
     await expect(tables.first(), path).toBeVisible();
     const tooWide = await tables.evaluateAll((all) =>

@@ -1,10 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AcknowledgedList } from '@/components/acknowledge/acknowledged-list';
-import { AttentionCards, CARD_GLYPHS } from '@/components/ui/attention-cards';
+import { AttentionCards } from '@/components/ui/attention-cards';
 import { Glyph } from '@/components/ui/glyph';
 import { Link } from '@/components/ui/link';
 import type { Cards } from '@/lib/core/document/cards';
+import { CARD_MARKS } from '@/lib/core/document/document';
 
 /** One row of them, so that the matrix begins on the first screen. */
 const MOST_OPEN = 3;
@@ -24,7 +25,7 @@ export function BannerCards({ block: { cards, acknowledged, leftOut: moreCards =
             </span>
             {folded.map(({ key, kind, title }) => (
               <span key={key} className="flex shrink-0 items-center gap-1.5 group-open/folded:hidden">
-                <Glyph name={CARD_GLYPHS[kind]} />
+                <Glyph name={CARD_MARKS[kind]} />
                 {title}
               </span>
             ))}

@@ -2,23 +2,14 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { AcknowledgeButton } from '@/components/acknowledge/acknowledge-button';
 import type { AttentionCard } from '@/lib/core/document/cards';
+import { CARD_MARKS } from '@/lib/core/document/document';
 import { CommandWords } from './command';
 import { CopyButton } from './copy-button';
-import { Glyph, type GlyphName } from './glyph';
+import { Glyph } from './glyph';
 import { Link } from './link';
 import { AnyLink } from './links';
 import { PhraseText } from './phrase-text';
 import { StepBar } from './step-bar';
-
-export const CARD_GLYPHS: Record<AttentionCard['kind'], GlyphName> = {
-  failed: 'failed',
-  running: 'running',
-  waiting: 'never',
-  stale: 'stale',
-  broken: 'broken',
-  finding: 'differs',
-  lost: 'unknown',
-};
 
 /** A command is never shown without its purpose. More than one step would crowd the matrix out, so those fold. */
 function Todo({ steps }: { steps: NonNullable<AttentionCard['todo']> }): ReactNode {
@@ -62,7 +53,7 @@ function Card({
       )}
     >
       <div className="flex items-baseline gap-2">
-        <Glyph name={CARD_GLYPHS[kind]} className="translate-y-0.5" />
+        <Glyph name={CARD_MARKS[kind]} className="translate-y-0.5" />
         <h2 className="min-w-0 flex-1 font-semibold wrap-break-word">{title}</h2>
       </div>
       <div className="flex-1 text-sm/5 text-muted">

@@ -46,10 +46,15 @@ export async function expectToolsToAnswer(
   expect(JSON.stringify(tools).length).toBeLessThan(12_000);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
   const questions: [string, object, RegExp][] = [
-    ['status', { cluster, module: 'monitoring' }, new RegExp(`^> monitoring on ${cluster}: last good version ${lastGood}`)],
+    [
+      'status',
+      { cluster, module: 'monitoring' },
+      new RegExp(`^> monitoring on ${cluster}: last good version ${lastGood}`),
+    ],
     ['status', { differences: true }, /Prod.* differs from staging/],
     ['history', { cluster, limit: 1 }, /ci-prod-use2_deploy_20260821T214000Z.*demo-releaser/],
-    ['run', { id: runId }, /Helm timed out[^]*Changes the cluster, so it is for a person to run/],
+    ['run', { id: runId }, /can't be scheduled[^]*Wait: .* is waiting for approval/],
+    ['plan', {}, /Changes the cluster, so it is for a person to run:\n.*\n> +gh workflow run /],
     ['failures', {}, /stale.* on ci-staging-euw1/],
     ['changes', { at: '22:30 UTC', cluster }, /Pin Prometheus to the monitoring nodes/],
     ['where', { commit }, /^> #\d+ is on \w+ of the \w+ clusters/m],

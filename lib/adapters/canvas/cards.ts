@@ -1,23 +1,14 @@
 import type { Step } from '@/lib/core/audit-log/progress';
 import type { AttentionCard } from '@/lib/core/document/cards';
+import { CARD_MARKS } from '@/lib/core/document/document';
 import type { Colour } from './palette';
-import { type Glyph, piecesOf } from './picture';
+import { piecesOf } from './picture';
 import { type Box, fill, framed, stack } from './shapes';
 import { paragraph } from './text';
 
 const GAP = 12;
 const PADDING: [number, number] = [14, 11];
 const LEAST_WIDTH = 330;
-
-const GLYPHS: Record<AttentionCard['kind'], Glyph> = {
-  failed: 'failed',
-  running: 'running',
-  waiting: 'never',
-  stale: 'stale',
-  broken: 'broken',
-  finding: 'differs',
-  lost: 'unknown',
-};
 
 const IN_QUESTION: Partial<Record<Step['status'], Colour>> = { failed: 'fail', running: 'run', stale: 'warn' };
 
@@ -36,7 +27,10 @@ function stepBar(steps: AttentionCard['steps'], width: number): Box {
 }
 
 function contentOf({ kind, title, lines, steps }: AttentionCard, width: number): Box {
-  const heading = paragraph([{ glyph: GLYPHS[kind] }, { text: title, strong: true }], width, { size: 14, lines: 3 });
+  const heading = paragraph([{ glyph: CARD_MARKS[kind] }, { text: title, strong: true }], width, {
+    size: 14,
+    lines: 3,
+  });
   const texts = lines.map(({ text }) => paragraph(piecesOf(text), width, { size: 13, ink: 'muted', lines: 4 }));
   return stack([heading, stack(texts), stepBar(steps, width)], 4);
 }

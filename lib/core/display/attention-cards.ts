@@ -1,12 +1,6 @@
 import type { DeployHistory } from '@/lib/core/audit-log/deploy-history';
 import { DEPLOY } from '@/lib/core/audit-log/event';
-import {
-  BEFORE_DEPLOYING_AGAIN,
-  lengthOf,
-  stepsOf,
-  usualDuration,
-  whatClears,
-} from '@/lib/core/audit-log/progress';
+import { BEFORE_DEPLOYING_AGAIN, lengthOf, stepsOf, usualDuration, whatClears } from '@/lib/core/audit-log/progress';
 import { attemptInQuestion, deployerOf, type Run, stepOf } from '@/lib/core/audit-log/run';
 import { isLost } from '@/lib/core/catalogue/cluster';
 import { causeOf } from '@/lib/core/ci/cause';

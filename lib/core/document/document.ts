@@ -167,7 +167,7 @@ type Nothing = null | undefined | false | '';
 type Words = RichText | string | Exclude<Nothing, ''>;
 
 /** A field of these lines, without those that have nothing to say. */
-export function field(...lines: (Words)[]): Field {
+export function field(...lines: Words[]): Field {
   return { lines: lines.flatMap((line) => (line && line.length ? [typeof line === 'string' ? [line] : line] : [])) };
 }
 

@@ -35,9 +35,13 @@ function inline(part: Span): string {
   if (typeof part === 'string') return plain(part);
   if ('code' in part) return code(oneLine(part.code));
   if ('strong' in part) return oneLine(part.strong).trim() && `**${plain(part.strong).trim()}**`;
-  if (!('label' in part)) return inline('commit' in part ? { code: spanText(part) } : spanText(part));
-  const address = webAddress(part.href);
-  return address ? `[${inline(part.label)}](${address})` : inline(part.label);
+  if ('commit' in part) return linked(inline({ code: spanText(part) }), part.info?.links?.commit);
+  return 'label' in part ? linked(inline(part.label), part.href) : inline(spanText(part));
+}
+
+function linked(markdown: string, href: string | undefined): string {
+  const address = href && webAddress(href);
+  return address ? `[${markdown}](${address})` : markdown;
 }
 
 const line = (text: RichText): string => text.map(inline).join('').trim();

@@ -16,7 +16,8 @@ import {
   legendLine,
   PAST_NOTE,
   PRODUCT,
-  stepText,  withoutBars,
+  stepText,
+  withoutBars,
 } from './paper';
 import { type RichText, type Span, spanText, withCommands } from './rich-text';
 

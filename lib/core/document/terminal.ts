@@ -119,7 +119,10 @@ function runOf({ fields }: Row): string {
 /** The short fields run on, each by name, and the lines of the wide one stand below them. */
 function recordLines(row: Row, { columns, wide }: Table, width: number): string[] {
   const run = runOf(row);
-  const beside = Math.max(0, row.fields.findIndex((one, n) => n !== wide && runsIn(one).includes(run)));
+  const beside = Math.max(
+    0,
+    row.fields.findIndex((one, n) => n !== wide && runsIn(one).includes(run)),
+  );
   const named = row.fields.flatMap((one, n) => {
     const text = n && n === wide ? '' : signed(one) + (run && n === beside ? ` <${run}>` : '');
     if (n === 0) return text;

@@ -87,7 +87,10 @@ describe('health', () => {
       show(fresh());
       prod.wait(2);
     }
-    expect(prod.finding('unhealthy').recipes).toEqual(['just heal-arc prod']);
+    expect(prod.finding('unhealthy')).toMatchObject({
+      message: expect.stringMatching(/`just heal-arc-check prod`.*Its diagnosis says what to do/),
+      recipes: [],
+    });
     prod.wait(30);
     expect(prod.health('arc-runners')).toBe('healthy');
   });

@@ -53,10 +53,10 @@ export function adviceOn(finding: LiveFinding, cluster: ClusterState): Advice {
       };
     case 'unhealthy': {
       const check = justCommand('heal-arc-check', cluster.id);
-      // Whether to go back or to deploy again depends on the cause, which only a diagnosis sees.
-      return finding.runners === 'no-listener' && check
-        ? { advice: `\`${check}\` checks the listeners, and changes nothing.`, remedy: { kind: 'heal-listeners' } }
-        : { advice: 'Its diagnosis says what to do.' };
+      // Whether to heal, to go back or to deploy again depends on the cause, which only a diagnosis sees.
+      const look =
+        finding.runners === 'no-listener' && check ? `\`${check}\` checks the listeners, and changes nothing. ` : '';
+      return { advice: `${look}Its diagnosis says what to do.` };
     }
     case 'version-skew':
       return { advice: '' };

@@ -245,7 +245,9 @@ function notesSection({ notes }: Plan): Block {
 }
 
 function wayBlocks(steps: PlanStep[]): (Block | null)[] {
-  const numbered = steps.map((step, n) => (steps.length > 1 ? { ...step, purpose: `${n + 1}. ${step.purpose}` } : step));
+  const numbered = steps.map((step, n) =>
+    steps.length > 1 ? { ...step, purpose: `${n + 1}. ${step.purpose}` } : step,
+  );
   const commands = (some: PlanStep[]): Block => ({ kind: 'commands', changeCluster: true, steps: some });
   return [
     commands(numbered.slice(0, MOST_OPEN_STEPS)),

@@ -103,6 +103,7 @@ it("finds what a row of ours names, and nothing for another repository's link", 
   const paths = find(row).map(({ path }) => path);
   expect(paths[0]).toBe(`/runs/${run.id}`);
   expect(paths).toEqual(expect.arrayContaining([`/clusters/${run.cluster}`, `/commits/${commit}`]));
+  expect(find(row.replace(/T(\d\d:\d\d):\d\dZ/, ' $1 UTC · 1h ago'))[0].path).toBe(paths[0]);
   expect(first('| keda | completed |')).toBe('module keda');
   expect(
     find(`https://github.com/pytorch/pytorch/pull/${dashboard.sources.repository.main(null).pullRequest}`),

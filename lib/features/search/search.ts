@@ -7,7 +7,7 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { type Pasted, readPasted, wordsOf } from '@/lib/core/git/pasted';
 import { runPath, withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
-import { parseTime } from '@/lib/core/time/time';
+import { MINUTE, parseTime } from '@/lib/core/time/time';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { isSameVersion } from '@/lib/core/versions/version-row';
 import { type CommitNeeds, matchingCommits } from './commits';
@@ -35,12 +35,14 @@ function matchingRuns(moment: FleetMoment, { runId, ci }: Pasted): Match[] {
   return ids.flatMap((id) => moment.run(id) ?? []).map(runMatch);
 }
 
-/** A row of a table of runs gives the second at which its run began, and mostly its cluster. */
+/** A row of a table of runs gives the minute or the second at which its run began, and mostly its cluster. */
 function runsInRow(moment: FleetMoment, row: string): Match[] {
-  const at = parseTime(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:Z| UTC)/.exec(row)?.[0] ?? '');
-  if (at === null) return [];
+  const [, day, minute, second] = /(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:Z| UTC)/.exec(row) ?? [];
+  const from = day ? parseTime(`${day}T${minute}${second ?? ':00'}Z`) : null;
+  if (from === null) return [];
+  const to = second ? from : from + MINUTE - 1;
   const cluster = wordsOf(row).find((word) => moment.cluster(word));
-  return moment.runs({ cluster, from: at, to: at, range: 'began', limit: MOST_PER_KIND }).runs.map(runMatch);
+  return moment.runs({ cluster, from, to, range: 'began', limit: MOST_PER_KIND }).runs.map(runMatch);
 }
 
 /** The versions that clusters hold and that fit. */

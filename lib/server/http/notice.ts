@@ -17,7 +17,10 @@ a { display: inline-block; padding: 0.4rem 0.9rem; border-radius: 6px; backgroun
 const escape = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A page that stands alone, since whoever sees it may not load the dashboard's styles. */
-export function sendNotice({ response, nonce }: { response: ServerResponse; nonce: string }, { status, title, message, link }: Notice): void {
+export function sendNotice(
+  { response, nonce }: { response: ServerResponse; nonce: string },
+  { status, title, message, link }: Notice,
+): void {
   response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' });
   response.end(`<!doctype html>
 <html lang="en">
