@@ -110,7 +110,7 @@ test('the API gives the same, and names a bad question', async ({ workspace }) =
   ]);
   const { summary } = await getJson(product, 'commits/aaaaaaa');
   expect((await getJson(product, 'search?q=aaaaaaa')).results).toMatchObject([{ detail: summary }]);
-  await expect(getJson(product, 'changes?from=2026-08-02&to=2026-08-01')).rejects.toThrow(/400.*earlier moment/);
+  await expect(getJson(product, 'changes?from=2026-08-02&to=2026-08-01')).rejects.toThrow(/400.*Swap them/);
   await expect(getJson(product, 'changes?hours=-1')).rejects.toThrow(/400.*no number of hours/);
   await expect(getJson(product, 'changes?cluster=nowhere')).rejects.toThrow(/404/);
 });

@@ -96,7 +96,7 @@ test('a failure on a real cluster goes through the webhook and its link into an 
     await doc.keyboard.press('ControlOrMeta+v');
     await expect(doc.getByRole('row', { name: /monitoring failed/ })).toBeVisible();
     await expect(doc.getByText('Keep *all* metrics, for @oncall (#42)')).toBeVisible();
-    const frozen = await doc.getByRole('link', { name: 'OSDC Deploy Audit: Run' }).getAttribute('href');
+    const frozen = await doc.getByRole('link', { name: /^OSDC Deploy Audit: / }).getAttribute('href');
     expect(marked.parse(markdown)).toContain(`href="${frozen}"`);
     await doc.close();
 
