@@ -14,7 +14,8 @@ import type { Stage } from './stage';
 export interface Size {
   clusters: number;
   days: number;
-  fortyModules: boolean;
+  /** Beside the demo's nine. */
+  extraModules: number;
 }
 
 export type LargeFleet = Awaited<ReturnType<typeof serveLargeFleet>>;
@@ -39,7 +40,8 @@ export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
   const [data, dumps] = [stage.folder(), stage.folder()];
   const { document, origin, events } = buildArchive(data, size);
   const live = await stage.clusters([CAST.baseline]);
-  for (const id of Object.keys(document.clusters).filter((id) => id !== CAST.baseline && id !== CAST.foreign)) {
+  const unread = CAST.foreign in document.clusters ? CAST.foreign : CAST.lost;
+  for (const id of Object.keys(document.clusters).filter((id) => id !== CAST.baseline && id !== unread)) {
     writeFileSync(join(dumps, `${id}.json`), '{"kind":"ConfigMap","metadata":{"name":"kube-root-ca.crt"}}');
   }
   const github = await startGitHub();
@@ -47,7 +49,7 @@ export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
   for (let day = 0; day < Math.min(size.days, 90); day++) {
     const at = origin - day * DAY;
     const run = github.dispatch({ commit: (0xc000000 + day).toString(16).padEnd(40, '0'), at });
-    run.deploy(CAST.foreign, at, { at: at + HOUR, modules: ['arc'] });
+    run.deploy(unread, at, { at: at + HOUR, modules: ['arc'] });
   }
   const settings = stage.clustersFile({ dashboard: { github: github.settings } });
   const args = ['--clusters', stage.clustersFile(document), '--clusters', settings, '--dumps', dumps, '--data', data];
@@ -68,5 +70,5 @@ export async function serveLargeFleet(stage: Stage, name: string, size: Size) {
     const seen = `${product.url}/api/v1/runs?cluster=${CAST.baseline}&commit=${commit}`;
     await until('the server has the event', async () => (await get(seen)).json().runs.length);
   }
-  return { ...product, addEvent, origin, events, restart, days: size.days };
+  return { ...product, addEvent, unread, origin, events, restart, days: size.days };
 }

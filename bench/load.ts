@@ -2,7 +2,6 @@ import { get as httpGet, type IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
-import { CAST } from '@/lib/adapters/demo/clusters';
 import { DAY, isoTime } from '@/lib/core/time/time';
 import { MAX_IMPORT_BYTES } from '@/lib/features/import/offer';
 import type { LargeFleet } from './large-fleet';
@@ -17,8 +16,8 @@ function open(url: string, headers = {}): Promise<IncomingMessage> {
 }
 
 /** Many records, with just few enough values to be parsed in full. */
-function pasteAtLimit(at: number): string {
-  const data = { commit: 'abcdef1', branch: 'main', user: 'runner', cluster: CAST.foreign, timestamp: isoTime(at) };
+function pasteAtLimit(cluster: string, at: number): string {
+  const data = { commit: 'abcdef1', branch: 'main', user: 'runner', cluster, timestamp: isoTime(at) };
   const item = (module: string) => ({
     apiVersion: 'v1',
     kind: 'ConfigMap',
@@ -43,8 +42,8 @@ export async function probing(url: string, work: Promise<unknown>): Promise<numb
 }
 
 /** Scrapers, past views, readers that never read, the largest paste and a viewer, all at once. Gives what was answered. */
-export async function mixedLoad({ url, origin, days, addEvent }: LargeFleet): Promise<Map<string, number>> {
-  const paste = pasteAtLimit(origin);
+export async function mixedLoad({ url, origin, days, unread, addEvent }: LargeFleet): Promise<Map<string, number>> {
+  const paste = pasteAtLimit(unread, origin);
   const end = performance.now() + CROWD_MS;
   const repeat = async (work: () => Promise<unknown>) => {
     while (performance.now() < end) await work();
@@ -69,7 +68,7 @@ export async function mixedLoad({ url, origin, days, addEvent }: LargeFleet): Pr
     response.destroy();
   };
   const preview = async () => {
-    const response = await fetch(`${url}/api/v1/clusters/${CAST.foreign}/import?preview=true`, {
+    const response = await fetch(`${url}/api/v1/clusters/${unread}/import?preview=true`, {
       method: 'POST',
       body: paste,
     });

@@ -82,6 +82,7 @@ async function wholeTimeline({ url, origin, days }: LargeFleet): Promise<Figure[
 }
 
 async function underLoad(fleet: LargeFleet, mostMs: number, mostMegabytes: number): Promise<Figure[]> {
+  console.error(`  peak memory before the load: ${rounded(peakMegabytes(fleet.pid))} MB`);
   const load = mixedLoad(fleet);
   const probes = await probing(fleet.url, load);
   console.error(`  under load: ${[...(await load)].map(([what, count]) => `${count} ${what}`).join(', ')}`);
@@ -96,8 +97,8 @@ async function underLoad(fleet: LargeFleet, mostMs: number, mostMegabytes: numbe
 const sizeOf = ({ events }: LargeFleet) => `${events.toLocaleString('en-US')} events`;
 
 /** Ten times the usual fleet's events, in one shape or another. */
-export async function benchTenfold(stage: Stage, size: Omit<Size, 'fortyModules'>): Promise<Figure[]> {
-  const fleet = await serveLargeFleet(stage, `${size.clusters}-clusters`, { ...size, fortyModules: false });
+export async function benchTenfold(stage: Stage, size: Omit<Size, 'extraModules'>): Promise<Figure[]> {
+  const fleet = await serveLargeFleet(stage, `${size.clusters}-clusters`, { ...size, extraModules: 7 });
   const past = (n: number) => fleet.origin - ((n + 0.5) * (size.days - 31) * DAY) / (WARM_UP + SAMPLES);
   const at = (path: string) => (n: number) => `${path}?at=${isoTime(past(n))}`;
   const audit = (n: number) => `/timeline?exception=any&from=${isoTime(past(n) - 30 * DAY)}&to=${isoTime(past(n))}`;
@@ -112,7 +113,7 @@ export async function benchTenfold(stage: Stage, size: Omit<Size, 'fortyModules'
 }
 
 export async function benchHuge(stage: Stage): Promise<Figure[]> {
-  const fleet = await serveLargeFleet(stage, '500-clusters', { clusters: 500, days: 39, fortyModules: true });
+  const fleet = await serveLargeFleet(stage, '500-clusters', { clusters: 500, days: 39, extraModules: 31 });
   return [
     await slowest(fleet, `${sizeOf(fleet)}: slowest page`, await everyPage(fleet), 500),
     ...(await underLoad(fleet, 1000, 1500)),

@@ -49,7 +49,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
   log.level = flags.logLevel;
   captureConsole();
   // Left alone, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=75');
+  setFlagsFromString('--heap-growing-percent=50');
   const stopped = stopSignal();
   const secrets = await takeGateSecrets(process.env);
   // Before the rest is even loaded, so that a busy port is reported at once.

@@ -43,11 +43,11 @@ function extraId(index: number): string {
   return `pool${String(index).padStart(3, '0')}-${environment}-${[...REGIONS.keys()][index % REGIONS.size]}`;
 }
 
-function modulesOf(id: string, fortyModules: boolean): string[] {
+function modulesOf(id: string, extraModules: number): string[] {
   return [
     ...CORE,
     ...(id === CAST.next ? GPU : []),
-    ...(fortyModules ? FILLER : []),
+    ...FILLER.slice(0, extraModules),
     ...LAST,
     ...(id === CAST.killed || id === CAST.foreign ? [NEVER_DEPLOYED] : []),
   ];
@@ -57,7 +57,7 @@ export function isInStory(id: string): boolean {
   return STORY_IDS.includes(id);
 }
 
-export function demoClusters(size: number, fortyModules = size >= LARGE_DEMO_SIZE): ClusterSpec[] {
+export function demoClusters(size: number, extraModules = size >= LARGE_DEMO_SIZE ? FILLER.length : 0): ClusterSpec[] {
   return Array.from({ length: size }, (_, index) => {
     const id = STORY_IDS[index] ?? extraId(index + 1);
     return {
@@ -65,7 +65,7 @@ export function demoClusters(size: number, fortyModules = size >= LARGE_DEMO_SIZ
       clusterName: id,
       region: REGIONS.get(id.slice(-4)) ?? null,
       accessible: id !== CAST.foreign,
-      modules: modulesOf(id, fortyModules),
+      modules: modulesOf(id, extraModules),
     };
   });
 }

@@ -22,8 +22,8 @@ export interface DemoOptions {
   seed?: number;
   /** How far back the history goes: six weeks, or less for a large fleet so that it starts quickly. */
   days?: number;
-  /** Each cluster has forty modules, and not the usual dozen. A large fleet does by default. */
-  fortyModules?: boolean;
+  /** Added to each cluster. By default, a large fleet has enough to make forty. */
+  extraModules?: number;
 }
 
 export interface DemoFleet {
@@ -71,7 +71,7 @@ function reportChanges({ log, sink }: { log: AuditLog; sink: SourceSink }): void
 export function createDemoFleet(options: DemoOptions): DemoFleet {
   const { size = DEFAULT_DEMO_SIZE, seed = 1, days = size < LARGE_DEMO_SIZE ? 42 : 15 } = options;
   const origin = Math.floor(options.now);
-  const clusters = demoClusters(size, options.fortyModules);
+  const clusters = demoClusters(size, options.extraModules);
   const repository = createDemoRepository({ seed, origin, days, clusters: clustersSection(clusters) });
   const world: World = { seed, origin, days, clusters, repository };
   const watched = new Map<string, { log: AuditLog; sink: SourceSink; live: DemoLiveState }>();

@@ -5,10 +5,15 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** A whole body, with its media type. */
 export class TextBody {
+  /** Readers of a kept answer share these, and Node 20 is slow to make a response of a long string. */
+  readonly bytes: Uint8Array<ArrayBuffer>;
+
   constructor(
     readonly type: string,
-    readonly text: string,
-  ) {}
+    text: string,
+  ) {
+    this.bytes = new TextEncoder().encode(text);
+  }
 }
 
 export interface RouteRequest {

@@ -1,7 +1,8 @@
+import { firstWhere } from '@/lib/core/collections/lists';
 import { MINUTE, type Seconds } from '@/lib/core/time/time';
 import { SCOPE_TOLERANCE } from './attempts';
 import { BASE, DEPLOY } from './event';
-import { type Attempt, type Run, type RunStatus, writtenTime } from './run';
+import { type Attempt, type Run, type RunStatus, timeOf, writtenTime } from './run';
 import { parseRunId, type RunIdParts } from './run-id';
 import type { RunIndex } from './run-index';
 import { START_TOLERANCE } from './tries';
@@ -39,7 +40,22 @@ export class DeployHistory {
     return this.asWritten(module, this.index.attempts.get(module) ?? NONE);
   }
 
-  /** The same, of full deploys. */
+  /** The newest of a module's attempts that passes the test and stands before this one, which may never have been made. */
+  lastBefore(
+    { module, startedAt, runId }: Pick<Attempt, 'module' | 'startedAt' | 'runId'>,
+    test: (attempt: Attempt) => boolean,
+  ): Attempt | undefined {
+    const attempts = this.recorded(module);
+    // They stand in the order of their ends, so it is found soon after its start, unless a clock was wrong.
+    let place = this.index.misdated.has(module) ? 0 : firstWhere(attempts, (other) => timeOf(other) >= startedAt);
+    while (place < attempts.length && (attempts[place]?.runId !== runId || attempts[place]?.startedAt !== startedAt))
+      place++;
+    if (place === attempts.length) return attempts.findLast((other) => writtenTime(other) <= startedAt && test(other));
+    for (let attempt; (attempt = attempts[--place]);) if (test(attempt)) return attempt;
+    return undefined;
+  }
+
+  /** The full deploys, as `recorded` gives attempts. */
   get fullDeploys(): readonly Run[] {
     return this.asWritten(DEPLOY, this.index.fullDeploys);
   }

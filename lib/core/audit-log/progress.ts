@@ -1,6 +1,6 @@
 import type { DeployHistory } from './deploy-history';
 import { BASE } from './event';
-import { type Attempt, type AttemptStatus, isInFlight, modulesNotReached, type Run, writtenTime } from './run';
+import { type Attempt, type AttemptStatus, isInFlight, modulesNotReached, type Run } from './run';
 
 export interface Step {
   module: string;
@@ -48,12 +48,9 @@ export function usualDuration(history: DeployHistory, { module, startedAt }: Att
  */
 export function goodBefore(
   history: DeployHistory,
-  { module, startedAt, runId }: Pick<Attempt, 'module' | 'startedAt' | 'runId'>,
+  attempt: Pick<Attempt, 'module' | 'startedAt' | 'runId'>,
 ): Attempt | null {
-  const attempts = history.recorded(module);
-  const place = attempts.findLastIndex((other) => other.runId === runId && other.startedAt === startedAt);
-  const isEarlier = (other: Attempt, n: number): boolean => (place < 0 ? writtenTime(other) <= startedAt : n < place);
-  return attempts.findLast((other, n) => other.status === 'completed' && isEarlier(other, n)) ?? null;
+  return history.lastBefore(attempt, ({ status }) => status === 'completed') ?? null;
 }
 
 /** How long it took, or has taken up to when we last saw the cluster. Null when its end is unknown. */

@@ -1,4 +1,5 @@
 import { firstWhere } from '@/lib/core/collections/lists';
+import { stemOf } from '@/lib/core/git/commit';
 import type { Seconds } from '@/lib/core/time/time';
 import { DEPLOY } from './event';
 import { type Attempt, type Run, timeOf } from './run';
@@ -7,9 +8,7 @@ const runsBefore = (runs: Run[], time: Seconds): number => firstWhere(runs, (run
 const attemptsBefore = (attempts: Attempt[], time: Seconds): number =>
   firstWhere(attempts, (one) => timeOf(one) >= time);
 
-const stemOf = (commit: string): string => commit.slice(0, 4).toLowerCase();
-
-/** One cluster's runs and attempts in time order, before the clock has had its say. */
+/** One cluster's runs and attempts in time order. None has been called stale yet, which takes a clock. */
 export class RunIndex {
   /** By their start, as are the next two. */
   runs: Run[] = [];

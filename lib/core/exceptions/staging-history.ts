@@ -1,15 +1,16 @@
 import type { Gap } from '@/lib/core/audit-log/gaps';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
+import { groupBy } from '@/lib/core/collections/lists';
 import { remember } from '@/lib/core/collections/remember';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
-import { isSameCommit } from '@/lib/core/git/commit';
+import { isSameCommit, stemOf } from '@/lib/core/git/commit';
 import type { Seconds } from '@/lib/core/time/time';
 
 /** What staging had completed by one moment. An audit asks it the same few things for every prod cluster. */
 export class StagingHistory {
   private static readonly kept = new WeakMap<FleetMoment, StagingHistory>();
   readonly clusters: string[];
-  private readonly completions = new Map<string, Map<string, Seconds>>();
+  private readonly completions = new Map<string, Map<string, Attempt[]>>();
   private readonly gaps = new Map<string, Gap[]>();
 
   private constructor(private readonly moment: FleetMoment) {
@@ -26,11 +27,14 @@ export class StagingHistory {
 
   /** When a module first completed at a commit, on any staging cluster; Infinity if it never did. */
   firstCompleted(module: string, commit: string): Seconds {
-    const byCommit = remember(this.completions, module, () => new Map<string, Seconds>());
-    const isIt = (attempt: Attempt): boolean => attempt.status === 'completed' && isSameCommit(attempt.commit, commit);
-    return remember(byCommit, commit, () =>
-      Math.min(...this.clusters.flatMap((id) => this.attempts(id, module).find(isIt) ?? []).map(timeOf)),
+    const byStem = remember(this.completions, module, () =>
+      groupBy(
+        this.clusters.flatMap((id) => this.attempts(id, module)),
+        (attempt) => stemOf(attempt.commit),
+      ),
     );
+    const isIt = (attempt: Attempt): boolean => attempt.status === 'completed' && isSameCommit(attempt.commit, commit);
+    return Math.min(...(byStem.get(stemOf(commit)) ?? []).filter(isIt).map(timeOf));
   }
 
   gapsOn(cluster: string): Gap[] {

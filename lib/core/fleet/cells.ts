@@ -126,16 +126,9 @@ function flagsOf(good: Attempt, { history, pastAt }: ClusterFacts, repo: RepoFac
   return flags.length ? flags : NO_FLAGS;
 }
 
-/** The last attempt at its module that was recorded before it, and passes the test. */
-function lastBefore(good: Attempt, history: DeployHistory, test: (attempt: Attempt) => boolean): Attempt | undefined {
-  const attempts = history.recorded(good.module);
-  const place = attempts.findLastIndex(({ runId, startedAt }) => runId === good.runId && startedAt === good.startedAt);
-  return attempts.findLast((attempt, n) => (place < 0 || n < place) && test(attempt));
-}
-
 /** The newest good version before it with another, known commit. */
 export function replacedBy(good: Attempt, history: DeployHistory): Attempt | undefined {
-  return lastBefore(good, history, (attempt) => isOtherVersion(attempt, good));
+  return history.lastBefore(good, (attempt) => isOtherVersion(attempt, good));
 }
 
 function isOtherVersion({ status, commit }: Attempt, good: Attempt): boolean {
@@ -146,7 +139,7 @@ function isOtherVersion({ status, commit }: Attempt, good: Attempt): boolean {
 function versionBefore(good: Attempt, history: DeployHistory, repo: RepoFacts | null): Attempt | undefined {
   const isHotfix = (attempt: Attempt): boolean => originOf(attempt, repo, good.startedAt) === 'off-main';
   if (isHotfix(good)) return replacedBy(good, history);
-  return lastBefore(good, history, (attempt) => isOtherVersion(attempt, good) && !isHotfix(attempt));
+  return history.lastBefore(good, (attempt) => isOtherVersion(attempt, good) && !isHotfix(attempt));
 }
 
 export function isRollback(good: Attempt, history: DeployHistory, repo: RepoFacts | null): boolean {

@@ -30,3 +30,6 @@ export function shortCommit(commit: string): string {
 export function commitName({ sha, pullRequest }: { sha: string; pullRequest?: number | null }): string {
   return pullRequest ? `#${pullRequest}` : shortCommit(sha);
 }
+
+/** Every way of writing one commit's hash begins with this. */
+export const stemOf = (commit: string): string => commit.slice(0, 4).toLowerCase();

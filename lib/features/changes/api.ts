@@ -69,7 +69,7 @@ export function changesAnswer(needs: FleetNeeds, params: URLSearchParams): Promi
 }
 
 export function changesRoute(needs: FleetNeeds): Route {
-  return jsonRoute({
+  const route = jsonRoute({
     id: 'getChanges',
     path: '/api/v1/changes',
     summary: 'What changed before a moment, or between two',
@@ -77,4 +77,6 @@ export function changesRoute(needs: FleetNeeds): Route {
     body: { name: 'Changes', schema: changesSchema },
     answer: (params) => changesAnswer(needs, params),
   });
+  // It is the largest answer, and in an incident many ask for the same.
+  return { ...route, keptUntilChange: true };
 }

@@ -5,6 +5,7 @@ import type { FleetStore } from '@/lib/core/feature/feature';
 import { decodeViewer, VIEWER_HEADER } from '@/lib/core/pages/viewer';
 
 const MOST_KEPT = 200;
+const PIECE_BYTES = 256 * 1024;
 export const RETRY_SOON = { 'retry-after': '5' };
 
 /** A fault of our own is logged, and not shown. */
@@ -16,6 +17,15 @@ function errorResponse(error: unknown, headers: Record<string, string> = {}): Re
   return new Response(JSON.stringify({ error: { code, message } }), {
     status,
     headers: { 'content-type': JSON_TYPE, 'cache-control': 'no-store', ...(status === 503 && RETRY_SOON), ...headers },
+  });
+}
+
+/** A response would copy a whole array for each reader, and hold it for as long as that one is slow. */
+function inPieces(bytes: Uint8Array): ReadableStream<Uint8Array> {
+  let sent = 0;
+  return new ReadableStream({
+    pull: (stream) =>
+      sent < bytes.length ? stream.enqueue(bytes.subarray(sent, (sent += PIECE_BYTES))) : stream.close(),
   });
 }
 
@@ -65,7 +75,8 @@ export class Api {
     try {
       const body = await this.bodyOf(route, params, request);
       if (body instanceof Response) return body;
-      return new Response(body.text, { headers: { 'content-type': body.type, 'cache-control': 'no-store' } });
+      const headers = { 'content-type': body.type, 'cache-control': 'no-store' };
+      return new Response(inPieces(body.bytes), { headers });
     } catch (error) {
       return errorResponse(error);
     }

@@ -60,10 +60,13 @@ export function createFront(gate: Gate, next: Handler): Handler {
     if (HEALTH_CHECKS.includes(path)) return next(request, response);
     if (!(await gate.checkLogin(exchange))) return;
     if (!isWellFormed(path)) return refuseBrokenLink(exchange);
-    cutOffIfStalled(exchange);
-    if (skipsQueue(path)) return next(request, response);
-    if (queue.isFull) return refuseAsBusy(exchange);
-    return queue.run(response, () => next(request, response));
+    // A body is only read once its request has begun, so the wait in the queue is no stall.
+    const begin = (): Promise<void> => {
+      cutOffIfStalled(exchange);
+      return next(request, response);
+    };
+    if (skipsQueue(path)) return begin();
+    return queue.isFull ? refuseAsBusy(exchange) : queue.run(response, begin);
   }
 
   return async (request, response) => {

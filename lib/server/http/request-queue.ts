@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 
 /** Those that wait count, and so do those whose reader is slow, since their answer stays in memory. */
 export const MOST_REQUESTS = 512;
 /** A request that takes longer is waiting for git, a cluster or its reader, so the next one may begin. */
-const PATIENCE_MS = 25;
+const PATIENCE_MS = 100;
+const LONGEST_BREAK_MS = 15;
 
 /** Every answer is worked out on the one thread. Beginning them one by one lets health checks and watches in between. */
 export class RequestQueue {
@@ -23,9 +24,10 @@ export class RequestQueue {
     return new Promise((resolve, reject) => {
       void this.limit(async () => {
         if (response.destroyed) return resolve();
+        const startedAt = performance.now();
         await Promise.race([work().then(resolve, reject), sleep(PATIENCE_MS)]);
-        // A new connection needs more than one round of the event loop to be accepted, read and answered.
-        if (this.limit.pendingCount > 0) await sleep(1);
+        // A health check that came meanwhile needs some milliseconds to be accepted, read and answered.
+        if (this.limit.pendingCount > 0) await sleep(Math.min((performance.now() - startedAt) / 5, LONGEST_BREAK_MS));
       });
     });
   }
