@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 
 /** Those that wait count, and so do those whose reader is slow, since their answer stays in memory. */
@@ -27,7 +27,8 @@ export class RequestQueue {
         const startedAt = performance.now();
         await Promise.race([work().then(resolve, reject), sleep(PATIENCE_MS)]);
         // A health check that came meanwhile needs some milliseconds to be accepted, read and answered.
-        if (this.limit.pendingCount > 0) await sleep(Math.min((performance.now() - startedAt) / 5, LONGEST_BREAK_MS));
+        const pause = Math.min((performance.now() - startedAt) / 5, LONGEST_BREAK_MS);
+        if (this.limit.pendingCount > 0) await (pause < 2 ? setImmediate() : sleep(pause));
       });
     });
   }
