@@ -71,7 +71,7 @@ test('a killed server is dated on the open page, and is right again after its re
   await expect(column).toContainText('live');
 });
 
-test('a cluster that never answers delays no other', async () => {
+test('a cluster that never answers delays no other @slow', async () => {
   const proxy = await startFaultProxy(server);
   proxy.fault = () => undefined;
   const contexts = [named('ci-staging', server.context('reader', proxy.url)), server.context()];

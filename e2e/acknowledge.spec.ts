@@ -8,7 +8,7 @@ import { getJson, test } from './harness/workspace';
 const failed = { module: 'arc', commit: '1111111', at: '2026-01-01T00:00:00Z', status: 'failed' as const };
 const NOTE = 'A declined plan <b>`x`</b>';
 
-test('a failure is acknowledged, outlasts a crash, is undone, and comes back with news', async ({
+test('a failure is acknowledged, outlasts a crash, is undone, and comes back with news @slow', async ({
   page,
   workspace,
 }) => {

@@ -62,7 +62,7 @@ test('50 kills during ingestion lose nothing that was shown, and duplicate nothi
   expectAllShownOnce(await allRuns(await workspace.serve(['--data', workspace.path('data')])));
 });
 
-test('when the disk takes no more, the page goes on and warns, and the archive catches up', async ({
+test('when the disk takes no more, the page goes on and warns, and the archive catches up @slow', async ({
   workspace,
   page,
 }) => {
@@ -83,7 +83,7 @@ test('when the disk takes no more, the page goes on and warns, and the archive c
   expect(await commits(await workspace.serve(data))).toEqual(['bbbbbbb', 'aaaaaaa']);
 });
 
-test("a stop on a full disk says what isn't stored, and fails", async ({ workspace }) => {
+test("a stop on a full disk says what isn't stored, and fails @slow", async ({ workspace }) => {
   test.skip(!has('prlimit'), 'It needs prlimit, to stop files from growing.');
   const dumps = saveDump(workspace.path('dumps'), 'prod', [first]);
   const product = await workspace.serve(['--data', workspace.path('data'), '--dumps', dumps]);
@@ -94,7 +94,7 @@ test("a stop on a full disk says what isn't stored, and fails", async ({ workspa
   expect(product.output()).toContain('Not stored: 2 records of prod');
 });
 
-test('a data folder that is removed while serving is written anew, with a warning', async ({ workspace }) => {
+test('a data folder that is removed while serving is written anew, with a warning @slow', async ({ workspace }) => {
   const data = ['--data', workspace.path('data')];
   const product = await workspace.serve([...data, '--dumps', saveDump(workspace.path('dumps'), 'prod', [first])]);
   rmSync(workspace.path('data'), { recursive: true });
@@ -103,7 +103,7 @@ test('a data folder that is removed while serving is written anew, with a warnin
   expect(await commits(await workspace.serve(data))).toEqual(['aaaaaaa']);
 });
 
-test('a disk that is full from the start shows its history, and catches up', async ({ workspace }) => {
+test('a disk that is full from the start shows its history, and catches up @slow', async ({ workspace }) => {
   test.skip(!has('prlimit'), 'It needs prlimit, to stop files from growing.');
   const data = ['--data', workspace.path('data')];
   const flags = [...data, '--dumps', saveDump(workspace.path('dumps'), 'prod', [first])];
@@ -120,7 +120,7 @@ test('a disk that is full from the start shows its history, and catches up', asy
 });
 
 for (const ending of ['stop', 'kill']) {
-  test(`a folder that is read-only after a ${ending} shows its history, warns, and catches up`, async ({
+  test(`a folder that is read-only after a ${ending} shows its history, warns, and catches up @slow`, async ({
     workspace,
   }) => {
     const isRoot = process.getuid() === 0;

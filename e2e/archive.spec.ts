@@ -10,7 +10,10 @@ const first = { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T10:00:00Z' };
 const second = { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T10:00:00Z' };
 const commits = async (product, filter = '') => (await allRuns(product, filter)).map(({ commit }) => commit);
 
-test('two dumps of the sample fleet add up, show their gap, and outlive their files', async ({ workspace, page }) => {
+test('two dumps of the sample fleet add up, show their gap, and outlive their files @slow', async ({
+  workspace,
+  page,
+}) => {
   const flags = ['--data', workspace.path('data'), '--now', SAMPLE_NOW];
   const configured = [...flags, '--clusters', join(SAMPLE, 'clusters.yaml')];
   const filter = 'cluster=core-staging-aws-uw2&module=buildkit';

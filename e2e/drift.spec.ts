@@ -107,7 +107,7 @@ test('on a repository of 50,000 commits the matrix arrives first, and drift fill
   await expect(buildkit).toContainText('≈');
 });
 
-test('the demo shows it all with no git, and every page is accessible', async ({ page, workspace }) => {
+test('the demo shows it all with no git, and every page is accessible @slow', async ({ page, workspace }) => {
   const noGit = { PATH: workspace.path('nothing') };
   const product = await workspace.serve(['--demo', '--now', '2026-08-21T23:00:00Z'], noGit);
   const drifts = async () => (await getJson(product, 'fleet')).cells.map(({ drift }) => drift);

@@ -45,7 +45,7 @@ for (const { name, args } of FLEETS) {
   });
 }
 
-test('among 200 clusters the failed rows lead, and only differences leaves out the clusters that match', async ({
+test('among 200 clusters the failed rows lead, and only differences leaves out the clusters that match @slow', async ({
   page,
 }) => {
   const product = await startProduct(['--demo', '--demo-size', '200']);

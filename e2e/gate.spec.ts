@@ -15,7 +15,7 @@ const startWith = (dashboard: object) =>
   startProduct(['--demo', ...settingsFlag(dashboard)], { DEPLOY_AUDIT_TOKENS: token });
 
 for (const mode of ['oidc', 'proxy']) {
-  test(`with ${mode}, no route of the build answers without a login`, async () => {
+  test(`with ${mode}, no route of the build answers without a login @slow`, async () => {
     const provider = await startIdentityProvider();
     const product = await startWith({ auth: { mode, oidc: provider.settings, proxy } });
     try {
@@ -135,7 +135,9 @@ test.describe('on loopback, with no login', () => {
     expect([status, body.includes('made-up-name')]).toEqual([200, false]);
   });
 
-  test('every page works under the content security policy, and loads nothing from elsewhere', async ({ page }) => {
+  test('every page works under the content security policy, and loads nothing from elsewhere @slow', async ({
+    page,
+  }) => {
     const problems: string[] = [];
     page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
     page.on('pageerror', (error) => problems.push(error.message));

@@ -32,7 +32,10 @@ async function post(product, body, { cluster = 'partner', query = '', headers = 
 
 const partnerOf = async (product) => (await getJson(product, 'fleet')).clusters.find(({ id }) => id === 'partner');
 
-test('a pasted dump is previewed, imported, marked, kept over a crash, and undone', async ({ workspace, page }) => {
+test('a pasted dump is previewed, imported, marked, kept over a crash, and undone @slow', async ({
+  workspace,
+  page,
+}) => {
   const product = await serve(workspace);
   await page.goto(`${product.url}/clusters/partner`, { waitUntil: 'load' });
   const section = page.getByRole('region', { name: 'Import a dump' });
@@ -116,7 +119,7 @@ test('an older dump adds history, and makes nothing look fresher', async ({ work
   expect(await allRuns(product, 'cluster=partner')).toHaveLength(3);
 });
 
-test('others are answered while a paste at the limit is parsed, and its problems are summed up', async ({
+test('others are answered while a paste at the limit is parsed, and its problems are summed up @slow', async ({
   workspace,
 }) => {
   const product = await serve(workspace);

@@ -104,7 +104,7 @@ test('signing out ends the session and its streams', async ({ page, context }) =
   expect((await send(product.url, '/api/v1/fleet', { headers })).status).toBe(401);
 });
 
-test('a cookie that was signed out is refused by a server on the same archive, and after a restart', async ({
+test('a cookie that was signed out is refused by a server on the same archive, and after a restart @slow', async ({
   page,
   context,
 }) => {
@@ -134,7 +134,10 @@ test('a cookie that was signed out is refused by a server on the same archive, a
   }
 });
 
-test('a session holds on another replica, but not under other rules or another secret', async ({ page, context }) => {
+test('a session holds on another replica, but not under other rules or another secret @slow', async ({
+  page,
+  context,
+}) => {
   await page.goto(product.url);
   await signInAs(page, 'contractor');
   await expect(page.getByText('contractor@example.net')).toBeVisible();

@@ -51,7 +51,7 @@ test('a pasted time is read in a field and in a URL, and shown as the UTC time t
   await expect(page.getByText('2026-03-13 10:00:00 UTC is in the future, so this is the present.')).toBeVisible();
 });
 
-test('in the past, every link but "Back to now" stays there', async ({ page }) => {
+test('in the past, every link but "Back to now" stays there @slow', async ({ page }) => {
   await open(page, `/?${PAST}`);
   const tabs = await page
     .getByRole('banner')

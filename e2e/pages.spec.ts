@@ -158,7 +158,7 @@ test.describe('on the sample fleet', () => {
   });
 });
 
-test('the demo is marked on every page, and the theme can be switched for good', async ({ page }) => {
+test('the demo is marked on every page, and the theme can be switched for good @slow', async ({ page }) => {
   const product = await sharedProduct(['--demo']);
   await page.emulateMedia({ colorScheme: 'dark' });
   for (const path of ['/', '/timeline', '/failures', '/modules/logging']) {
@@ -172,7 +172,9 @@ test('the demo is marked on every page, and the theme can be switched for good',
   expect(await background()).not.toBe(dark);
 });
 
-test('a large fleet folds its environments, puts problems first, and keeps its headers in view', async ({ page }) => {
+test('a large fleet folds its environments, puts problems first, and keeps its headers in view @slow', async ({
+  page,
+}) => {
   const product = await startProduct(['--demo', '--demo-size', '120']);
   try {
     await expectSound(page, product.url);

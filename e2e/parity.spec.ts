@@ -186,7 +186,7 @@ test.describe('on a phone', () => {
   });
 });
 
-test('the wall of 60 clusters can be read, since it leaves out the rows with no problem', async ({
+test('the wall of 60 clusters can be read, since it leaves out the rows with no problem @slow', async ({
   page,
   workspace,
 }) => {

@@ -7,7 +7,7 @@ let product: Product;
 test.beforeAll(async () => void (product = await startProduct(['--demo', '--demo-size', '40'])));
 test.afterAll(() => product?.stop());
 
-test('no list needs scrolling sideways', async ({ page }) => {
+test('no list needs scrolling sideways @slow', async ({ page }) => {
   const { runs } = await (await page.request.get(`${product.url}/api/v1/runs?status=failed&limit=1`)).json();
   const [{ id, commit, cluster }] = runs;
   const paths = ['/failures', '/timeline', '/incident', '/promotion', '/rollout', '/changes?from=now-6h'];

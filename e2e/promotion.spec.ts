@@ -61,7 +61,7 @@ test("the demo's promotion leads to a comparison with main, a rollback's preview
   expect(JSON.parse(printed.stdout)).toEqual(await getJson(product, 'promotion'));
 });
 
-test('on 200 clusters the problems come first, and every cluster can be reached', async ({ page, workspace }) => {
+test('on 200 clusters the problems come first, and every cluster can be reached @slow', async ({ page, workspace }) => {
   const product = await workspace.serve([...DEMO, '--demo-size', '200']);
   const { commits, clusters } = await getJson(product, 'promotion');
   const { sha } = commits.find(({ modules }) => modules.includes('logging'));

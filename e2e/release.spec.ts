@@ -51,7 +51,7 @@ function corrected(answers, release: string) {
   };
 }
 
-test("each release's API, pages, CSV columns, commands, metrics and webhook fields are all still there", async ({
+test("each release's API, pages, CSV columns, commands, metrics and webhook fields are all still there @slow", async ({
   workspace,
 }) => {
   const current = await offersOf(projectRoot, workspace.path());
@@ -64,7 +64,7 @@ test("each release's API, pages, CSV columns, commands, metrics and webhook fiel
   }
 });
 
-test("each release's variables are still read", async ({ workspace }) => {
+test("each release's variables are still read @slow", async ({ workspace }) => {
   const status = ['status', '--dumps', dumpsIn(workspace)];
   // Were the variable ignored, this would stop at the time, with another message.
   const serve = ['serve', '--now', 'noon'];
@@ -96,7 +96,7 @@ test("each release's variables are still read", async ({ workspace }) => {
 });
 
 for (const release of RELEASES) {
-  test(`each setting of ${release} is still known`, async ({ workspace }) => {
+  test(`each setting of ${release} is still known @slow`, async ({ workspace }) => {
     const dumps = dumpsIn(workspace);
     const github = await startGitHub();
     const status = (text: string) =>
@@ -128,7 +128,7 @@ for (const release of RELEASES) {
     });
   });
 
-  test(`the archive of ${release} opens whole: runs, gaps, an import, a diagnosis and a waiting alert`, async ({
+  test(`the archive of ${release} opens whole: runs, gaps, an import, a diagnosis and a waiting alert @slow`, async ({
     workspace,
   }) => {
     const kept = JSON.parse(gunzipSync(readFileSync(join(folderOf(release), 'answers.json.gz'))).toString());

@@ -6,7 +6,7 @@ import { allRuns, getJson, test } from './harness/workspace';
 
 const ago = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString().replace(/\.\d+/, '');
 
-test('with two servers on one folder, a run is retracted and restored in silence, and a failure is sent once', async ({
+test('with two servers on one folder, a run is retracted and restored in silence, and a failure is sent once @slow', async ({
   workspace,
   page,
 }) => {

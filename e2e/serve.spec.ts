@@ -17,7 +17,7 @@ test('bad usage exits with 2, and prints only to stderr', async () => {
   }
 });
 
-test('a long result reaches a slow pipe whole, and a reader may stop early', async () => {
+test('a long result reaches a slow pipe whole, and a reader may stop early @slow', async () => {
   const piped = (reader: string) => ({
     command: ['sh', '-c', `"$@" | ${reader}`, 'sh', process.execPath, `${projectRoot}/bin/deploy-audit.mjs`],
   });

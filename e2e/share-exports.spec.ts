@@ -73,7 +73,7 @@ test('names in any script, formulas and markup stay text', async ({ workspace })
     expect((await picture(product, path)).width).toBeGreaterThan(2000);
 });
 
-test('a large fleet is whole in CSV, and its pictures stay small', async ({ workspace }) => {
+test('a large fleet is whole in CSV, and its pictures stay small @slow', async ({ workspace }) => {
   const deploys = Array.from({ length: 60 }, (_, n) => ({
     ...{
       module: `module-${n}`,

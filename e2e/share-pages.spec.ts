@@ -49,7 +49,7 @@ test("downloads follow the page's filters", async ({ page }) => {
   expect(sizeOf((await downloaded(page, 'Download PNG')).content).width).toBeGreaterThan(2000);
 });
 
-test('the other pages have the menu too, and all that it offers can be had', async ({ page }) => {
+test('the other pages have the menu too, and all that it offers can be had @slow', async ({ page }) => {
   const cluster = '/clusters/ci-prod-use2';
   for (const path of ['/incident', '/failures', cluster, '/modules/keda', `${cluster}/health/monitoring`]) {
     await page.goto(demo.url + path);

@@ -87,10 +87,9 @@ describe('health', () => {
       show(fresh());
       prod.wait(2);
     }
-    expect(prod.finding('unhealthy')).toMatchObject({
-      message: expect.stringMatching(/`just heal-arc-check prod`.*Its diagnosis says what to do/),
-      recipes: [],
-    });
+    const { message, recipes } = prod.finding('unhealthy');
+    expect(message).toMatch(/`just heal-arc-check prod`.*Its diagnosis says what to do/);
+    expect(recipes).toBeUndefined();
     prod.wait(30);
     expect(prod.health('arc-runners')).toBe('healthy');
   });
