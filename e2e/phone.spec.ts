@@ -41,3 +41,9 @@ test('a rollout is folded in the changes, and opens on its runs', async ({ page 
   await folded.getByRole('link').first().tap();
   await expect(page).toHaveURL(/\/runs\//);
 });
+
+test("a long filter doesn't widen the page", async ({ page }) => {
+  await page.goto(`${product.url}/timeline?user=${'long-'.repeat(16)}`);
+  await expect(page.getByLabel('User')).toBeVisible();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});

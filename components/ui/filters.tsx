@@ -105,7 +105,7 @@ export function TextField(props: FieldProps): ReactNode {
       }}
     >
       <label
-        className={`${FIELD} min-w-0 has-aria-invalid:border-warn! has-aria-invalid:bg-warn-fill!`}
+        className={`${FIELD} min-w-0 shrink has-aria-invalid:border-warn! has-aria-invalid:bg-warn-fill!`}
         data-active={shown !== ''}
       >
         <span className="text-muted">{label}</span>
