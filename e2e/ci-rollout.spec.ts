@@ -57,6 +57,7 @@ test('a prod rollout is followed from its approval, through a failure with no re
     await expect
       .poll(receiver.accepted)
       .toMatchObject([{ event: 'failed', step: 'base', actor: 'dev-a', errorKind: 'state-lock' }]);
+    await page.getByRole('heading', { name: 'Its CI job' }).click();
     expect(receiver.accepted()[0].jobUrl).toBe(await page.getByRole('link', { name: 'Open job' }).getAttribute('href'));
 
     run.reRun('dev-c');

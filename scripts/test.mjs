@@ -53,7 +53,7 @@ function suite(succeeded, report, countsOf) {
 
 async function staticChecks() {
   // ESLint's cache misses a fault that a change of one file's types causes in another, so CI goes without it.
-  const cache = (name) => (process.env.CI ? [] : ['--cache', `--cache-location=node_modules/.cache/${name}`]);
+  const cache = (name) => (process.env.CI ? [] : ['--cache', `--cache-location=node_modules/.cache/${name}-results`]);
   const checks = {
     types: [toolScript('typescript', 'tsc')],
     lint: [toolScript('eslint'), ...cache('eslint'), '--max-warnings=0', '.'],

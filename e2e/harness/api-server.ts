@@ -156,9 +156,10 @@ export class ApiServer {
   }
 
   /** What is gone already counts as removed, so that a step which removes something can be tried again. */
-  async remove(object): Promise<void> {
+  async remove(object) {
     const { status, body } = await this.request('DELETE', `${pathOf(object)}?gracePeriodSeconds=0`);
     if (status >= 300 && status !== 404) throw new Error(`DELETE ${pathOf(object)}: ${status} ${body.message ?? body}`);
+    return body;
   }
 
   putConfigMap(name: string, data: Record<string, string>, labels: Record<string, string> = AUDIT_LABELS) {
