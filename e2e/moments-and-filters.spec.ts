@@ -27,7 +27,9 @@ async function enter(page: Page, name: string, text: string) {
   await page.keyboard.press('Enter');
 }
 
-test('a pasted time is read in a field and in a URL, and shown as the UTC time that was taken', async ({ page }) => {
+test('a pasted time is read in a field and in a URL, and shown as the UTC time that was taken @slow', async ({
+  page,
+}) => {
   for (const text of ['Mar 12, 2026 at 9:30 AM PDT', '2026-03-12 16:30:00 +0000 UTC', 'now-90m']) {
     await open(page, `/failures?environment=prod&at=${text}`);
     await expect(page).toHaveURL(`${product.url}/failures?environment=prod&at=2026-03-12T16:30:00Z`);
@@ -67,7 +69,7 @@ test('in the past, every link but "Back to now" stays there @slow', async ({ pag
   }
 });
 
-test('the badge, a search, the commit finder and a chart stay in the past too', async ({ page }) => {
+test('the badge, a search, the commit finder and a chart stay in the past too @slow', async ({ page }) => {
   const failures = page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name: 'Failures' });
   await open(page, '/compare?at=2026-03-12T17:00:00Z');
   await expect(failures).toHaveText(/Failures\s*1 open/);
@@ -85,7 +87,7 @@ test('the badge, a search, the commit finder and a chart stay in the past too', 
   await expect(page).toHaveURL(new RegExp(`/runs/.*${PAST}`));
 });
 
-test('on a slow link, filters that are changed in a row all hold', async ({ page }) => {
+test('on a slow link, filters that are changed in a row all hold @slow', async ({ page }) => {
   await open(page, '/timeline?status=completed&module=keda');
   await slowLink(page);
   await page.getByRole('link', { name: 'Clear filters' }).click();
@@ -104,7 +106,7 @@ test('on a slow link, filters that are changed in a row all hold', async ({ page
   await expect.poll(queryOf(page)).toMatchObject({ to: '2026-03-11T10:00:00Z', status: 'completed', user: 'dev1' });
 });
 
-test('on a slow link, "Previous deploy" stays put, and two presses are two steps', async ({ page }) => {
+test('on a slow link, "Previous deploy" stays put, and two presses are two steps @slow', async ({ page }) => {
   await open(page, '/');
   const previous = page.getByRole('button', { name: 'Previous deploy' });
   const place = await previous.boundingBox();
@@ -120,7 +122,7 @@ test('on a slow link, "Previous deploy" stays put, and two presses are two steps
   await expect(page).toHaveURL(/at=2026-03-12T16:32:00Z/);
 });
 
-test("the user filter offers names, and a click on a user's name keeps the other filters", async ({ page }) => {
+test("the user filter offers names, and a click on a user's name keeps the other filters @slow", async ({ page }) => {
   await open(page, '/timeline?environment=prod');
   await field(page, 'User').focus();
   await expect(page.locator('datalist option[value=dev2]')).toBeAttached();
@@ -128,7 +130,7 @@ test("the user filter offers names, and a click on a user's name keeps the other
   await expect.poll(queryOf(page)).toEqual({ environment: 'prod', user: 'dev1' });
 });
 
-test('with To before From, the fields stay, with the reason', async ({ page }) => {
+test('with To before From, the fields stay, with the reason @slow', async ({ page }) => {
   await open(page, '/changes?from=2026-03-11T00:00:00Z');
   await enter(page, 'To', '2026-03-10 12:00');
   await expect(heading(page)).toHaveText('To is before From.');
@@ -138,7 +140,7 @@ test('with To before From, the fields stay, with the reason', async ({ page }) =
   expect(queryOf(page)()).toEqual({ from: '2026-03-09', at: '2026-03-10T12:00:00Z' });
 });
 
-test('an unknown name is an error with a suggestion on pages and in the API', async ({ page }) => {
+test('an unknown name is an error with a suggestion on pages and in the API @slow', async ({ page }) => {
   for (const path of ['/', '/timeline', '/changes', '/insights', '/rollout', '/modules/keda', '/failures']) {
     await page.goto(`${product.url}${path}?environment=production`);
     await expect(heading(page), path).toHaveText('There is no environment named production.');
@@ -150,7 +152,7 @@ test('an unknown name is an error with a suggestion on pages and in the API', as
   expect((await answer.json()).error.message).toContain('Did you mean prod?');
 });
 
-test('a page whose refresh fails says so, and tries again', async ({ page }) => {
+test('a page whose refresh fails says so, and tries again @slow', async ({ page }) => {
   // The stream is up, and is ahead of the page.
   await page.addInitScript(() => {
     window.EventSource = class {
@@ -171,7 +173,7 @@ test('a page whose refresh fails says so, and tries again', async ({ page }) => 
   await expect(notice).toBeHidden();
 });
 
-test('a page whose scripts never come says that it is not live', async ({ page }) => {
+test('a page whose scripts never come says that it is not live @slow', async ({ page }) => {
   await page.route('**/_next/static/**/*.js*', (route) => route.fulfill({ status: 502 }));
   await page.goto(product.url);
   const notice = page.getByText("This page isn't live.");
@@ -180,7 +182,7 @@ test('a page whose scripts never come says that it is not live', async ({ page }
   await expect(notice).toBeVisible();
 });
 
-test('the links in an export of the past stay in the past', async ({ request }) => {
+test('the links in an export of the past stay in the past @slow', async ({ request }) => {
   for (const name of ['matrix.md', 'matrix.csv', 'timeline.md', 'timeline.csv', `${FAILED_RUN.slice(1)}.md`]) {
     const text = await (await request.get(`${product.url}/api/v1/export/${name}?${PAST}`)).text();
     const links = text.match(new RegExp(`${product.url}[^\\s)>]*`, 'g'));

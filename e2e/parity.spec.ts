@@ -46,7 +46,7 @@ const namedRows = (page: Page) => page.locator('.matrix th[data-named] > a');
 const cell = (page: Page, module: string, cluster: string) =>
   page.locator(`tr[data-module="${module}"] td[data-cluster="${cluster}"]`);
 
-test('every module that differs is named or one tap away, the rows agree, and all forms say the same', async ({
+test('every module that differs is named or one tap away, the rows agree, and all forms say the same @slow', async ({
   page,
   workspace,
   git,
@@ -76,7 +76,7 @@ test('every module that differs is named or one tap away, the rows agree, and al
   await expect(page.getByRole('region', { name: 'keda', exact: true })).toContainText('Change ten');
 });
 
-test('where two of three staging clusters run a newer Karpenter, staging is split', async ({
+test('where two of three staging clusters run a newer Karpenter, staging is split @slow', async ({
   page,
   workspace,
   git,
@@ -94,7 +94,7 @@ test('where two of three staging clusters run a newer Karpenter, staging is spli
 });
 
 for (const branch of ['try-karpenter', 'detached', `gh-readonly-queue/main/pr-7-${'a'.repeat(40)}`]) {
-  test(`a first staging cluster with an unmerged change from ${branch.slice(0, 17)} is the odd one`, async ({
+  test(`a first staging cluster with an unmerged change from ${branch.slice(0, 17)} is the odd one @slow`, async ({
     page,
     workspace,
     git,
@@ -122,7 +122,7 @@ for (const branch of ['try-karpenter', 'detached', `gh-readonly-queue/main/pr-7-
   });
 }
 
-test('while git answers, what is known stays and nothing false shows', async ({ page, workspace, git }) => {
+test('while git answers, what is known stays and nothing false shows @slow', async ({ page, workspace, git }) => {
   const [old, newer] = [git.head(), git.commit('Change keda', changed(['keda']))];
   const [later, latest] = ['one', 'two'].map((text) => git.commit('Explain', { 'docs/a.md': text }));
   // The real git, held back while a file stands, so that the order doesn't depend on the machine's speed.
@@ -167,7 +167,7 @@ test('while git answers, what is known stays and nothing false shows', async ({ 
 test.describe('on a phone', () => {
   test.use({ hasTouch: true, viewport: { width: 390, height: 844 } });
 
-  test('the first screen has the answer and its modules, and both tables open on prod', async ({ page }) => {
+  test('the first screen has the answer and its modules, and both tables open on prod @slow', async ({ page }) => {
     const demo = await sharedProduct(FROZEN_DEMO);
     await page.goto(demo.url);
     await expect(page.getByRole('main')).not.toContainText(/git is still/i);
@@ -202,7 +202,7 @@ test('the wall of 60 clusters can be read, since it leaves out the rows with no 
   }
 });
 
-test('a link to a moment before the demo was started keeps the card of the cluster that it had lost', async ({
+test('a link to a moment before the demo was started keeps the card of the cluster that it had lost @slow', async ({
   page,
 }) => {
   const demo = await sharedProduct(FROZEN_DEMO);

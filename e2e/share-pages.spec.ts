@@ -18,7 +18,7 @@ async function downloaded(page: Page, item: string) {
   return { name: download.suggestedFilename(), content: readFileSync(await download.path()) };
 }
 
-test('the menu works by keyboard, and its link keeps the filters and the moment', async ({ page }) => {
+test('the menu works by keyboard, and its link keeps the filters and the moment @slow', async ({ page }) => {
   const errors: string[] = [];
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   await page.goto(`${demo.url}/?environment=prod&utm_source=chat`);
@@ -39,7 +39,7 @@ test('the menu works by keyboard, and its link keeps the filters and the moment'
   expect(errors).toEqual([]);
 });
 
-test("downloads follow the page's filters", async ({ page }) => {
+test("downloads follow the page's filters @slow", async ({ page }) => {
   await page.goto(`${demo.url}/timeline?status=failed`);
   const csv = await downloaded(page, 'Download CSV');
   expect(csv.name).toBe('deploy-audit-demo-timeline-2026-08-21T230000Z.csv');
@@ -62,7 +62,7 @@ test('the other pages have the menu too, and all that it offers can be had @slow
   }
 });
 
-test("an incident report's link holds its window, and each matrix leads to its own moment", async ({ page }) => {
+test("an incident report's link holds its window, and each matrix leads to its own moment @slow", async ({ page }) => {
   await page.goto(`${demo.url}/incident?environment=prod`);
   const { violations } = await axe(page).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
@@ -76,7 +76,7 @@ test("an incident report's link holds its window, and each matrix leads to its o
   await expect(keda).toHaveAttribute('href', /at=2026-08-21T17:00:00Z/);
 });
 
-test('a download with the server down says that it failed', async ({ page }) => {
+test('a download with the server down says that it failed @slow', async ({ page }) => {
   const product = await startProduct(['--demo', '--now', NOW]);
   await page.goto(`${product.url}/timeline`);
   await hydrated(page);
@@ -87,7 +87,7 @@ test('a download with the server down says that it failed', async ({ page }) => 
   await expect(told(page)).toContainText("That didn't work. The server can't be reached.");
 });
 
-test('with no clipboard API, as on plain HTTP, the report is still copied and the picture is downloaded', async ({
+test('with no clipboard API, as on plain HTTP, the report is still copied and the picture is downloaded @slow', async ({
   page,
 }) => {
   await page.addInitScript(() => Reflect.deleteProperty(window, 'ClipboardItem'));
@@ -100,7 +100,7 @@ test('with no clipboard API, as on plain HTTP, the report is still copied and th
   await expect(told(page)).toContainText('so it was downloaded');
 });
 
-test("a refusal shows the server's reason", async ({ page }) => {
+test("a refusal shows the server's reason @slow", async ({ page }) => {
   await page.route('**/export/**', (route) =>
     route.fulfill({ status: 503, json: { error: { message: 'Too many.' } } }),
   );
@@ -123,7 +123,10 @@ function filled(page: Page) {
   });
 }
 
-test('the wall screen fits any display, stays live, and is left by Escape or its link', async ({ page, workspace }) => {
+test('the wall screen fits any display, stays live, and is left by Escape or its link @slow', async ({
+  page,
+  workspace,
+}) => {
   const deploys = (count: number) =>
     Array.from({ length: count }, (_, n) => ({ module: `module-${n}`, commit: 'aaa1111', at: '2026-08-20T10:00:00Z' }));
   for (const cluster of ['staging', 'prod-a', 'prod-b']) saveDump(workspace.path('dumps'), cluster, deploys(12));
@@ -156,7 +159,7 @@ test('the wall screen fits any display, stays live, and is left by Escape or its
   await expect(shareButton(page)).toBeVisible();
 });
 
-test('on paper nothing is cut off, and the page carries its link', async ({ page }) => {
+test('on paper nothing is cut off, and the page carries its link @slow', async ({ page }) => {
   const [{ runId }] = (await getJson(demo, 'fleet')).failures;
   // The width of an A4 sheet within its margins, upright or on its side.
   for (const [path, width] of [
