@@ -10,6 +10,7 @@ import { AnyLink, Links } from '@/components/ui/links';
 import { ShowAll } from '@/components/ui/show-all';
 import type { Block, Commands, Item, Section } from '@/lib/core/document/document';
 import { stepText } from '@/lib/core/document/paper';
+import { hrefOf } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
 import { RichTextView } from './rich-text';
 import { TableView } from './table';
@@ -109,7 +110,7 @@ function SectionView({ section, context }: { section: Section; context: BlockCon
     </div>
   );
   // A fold's heading is a button, which may hold no link.
-  const isRemarkInside = folded && aside?.some((span) => typeof span === 'object' && 'href' in span);
+  const isRemarkInside = folded && aside?.some(hrefOf);
   const content = (
     <>
       <Head

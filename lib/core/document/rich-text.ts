@@ -34,6 +34,9 @@ export function spanText(span: Span): string {
   return 'strong' in span ? span.strong : 'muted' in span ? span.muted : 'code' in span ? span.code : span.chip;
 }
 
+/** Empty for a span that is no link. */
+export const hrefOf = (span: Span): string => (typeof span === 'object' && 'href' in span && span.href) || '';
+
 export function plainText(text: RichText): string {
   return text.map(spanText).join('');
 }

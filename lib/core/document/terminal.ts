@@ -15,7 +15,7 @@ import {
 } from './document';
 import type { ShownPage } from './page';
 import { cardsTable, everyRow, fieldText, itemText, legendLine, shortened, stepText, withoutBars } from './paper';
-import { plainText, type RichText, type Span, spanText } from './rich-text';
+import { hrefOf, plainText, type RichText, type Span, spanText } from './rich-text';
 
 const GUTTER = '  ';
 /** Tables keep to this in a pipe, where sentences aren't wrapped. */
@@ -43,7 +43,6 @@ const SIGNS: Record<Mark, string> = {
   unknown: '?',
 };
 
-const hrefOf = (span: Span): string => (typeof span === 'object' && 'href' in span && span.href) || '';
 const isWrittenOut = (href: string): boolean => href.startsWith('http') || runIdIn(href) !== undefined;
 const tableRoom = (width: number): number => (width === Infinity ? PIPE_WIDTH : width);
 

@@ -1,7 +1,7 @@
 import type { Block } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
 import { cardsTable, everyRow, fieldText, itemText, withoutBars } from '@/lib/core/document/paper';
-import { plainText } from '@/lib/core/document/rich-text';
+import { hrefOf, plainText } from '@/lib/core/document/rich-text';
 import { runIdIn } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
 
@@ -23,7 +23,7 @@ function blockJson(block: Block): object[] {
       const table = withoutBars(block);
       const rows = everyRow(table).map(({ fields }) => {
         const texts = fields.map(fieldText);
-        const hrefs = texts.flat().flatMap((span) => (typeof span === 'object' && 'href' in span && span.href) || []);
+        const hrefs = texts.flat().flatMap((span) => hrefOf(span) || []);
         return { fields: texts.map(plainText), runId: hrefs.map(runIdIn).find(Boolean) ?? null };
       });
       return [{ columns: table.columns, rows }];
