@@ -182,7 +182,7 @@ describe('a runner set', () => {
     expect(alone.diagnosis().causes).toMatchObject([{ kind: 'stuck-deleting' }]);
   });
 
-  it('that is outdated has too old a runner image, which heal-arc does not mend', () => {
+  it('that is outdated has too old a runner image, which heal-arc does not fix', () => {
     const prod = holding('arc-runners', [withStatus(runnerSet('ci-l-a'), { phase: 'Outdated' })]);
     expect(prod.verdicts()).toEqual(['broken', 'broken', true]);
     for (const said of [prod.finding('unhealthy'), prod.diagnosis()].map((each) => JSON.stringify(each))) {

@@ -39,15 +39,15 @@ export function repairFormat1Records(database: Database): void {
       database.run('UPDATE clusters SET memory = ? WHERE id = ?', JSON.stringify({ ...memory, problems }), id);
     }
   }
-  mendHalfCharacters(database);
+  repairHalfCharacters(database);
 }
 
-function mendHalfCharacters(database: Database): void {
-  const mend = (_key: string, value: unknown): unknown => (typeof value === 'string' ? wellFormed(value) : value);
+function repairHalfCharacters(database: Database): void {
+  const repair = (_key: string, value: unknown): unknown => (typeof value === 'string' ? wellFormed(value) : value);
   const halves = String.raw`SELECT id, json FROM terms WHERE json LIKE '%\ud%'`;
   for (const { id, json } of database.all<{ id: number; json: string }>(halves)) {
-    let mended = JSON.stringify(JSON.parse(json, mend));
-    // Two terms can mend to one text. Each keeps its id, and a space, which JSON ignores, keeps them unique.
-    while (!database.run('UPDATE OR IGNORE terms SET json = ? WHERE id = ?', mended, id)) mended += ' ';
+    let repaired = JSON.stringify(JSON.parse(json, repair));
+    // Two terms can be repaired to one text. Each keeps its id, and a space, which JSON ignores, keeps them unique.
+    while (!database.run('UPDATE OR IGNORE terms SET json = ? WHERE id = ?', repaired, id)) repaired += ' ';
   }
 }
