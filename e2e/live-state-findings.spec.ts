@@ -28,17 +28,6 @@ for (const helm of HELMS) {
     const prod = new OperatedCluster(helm);
     // Long enough for an outage to count, and for a deploy that lost its start record to have finished.
     const later = () => prod.statusIn(17);
-    const setMaxRunners = (set: string, maxRunners: number) =>
-      prod.kubectl(
-        '-n',
-        'arc-runners',
-        'patch',
-        'autoscalingrunnerset',
-        set,
-        '--type=merge',
-        '-p',
-        JSON.stringify({ spec: { maxRunners } }),
-      );
 
     test.beforeAll(async () => {
       await prod.start();
@@ -91,9 +80,9 @@ for (const helm of HELMS) {
     });
 
     test('a drain is partial or whole, no forced upgrade undoes it, and an undrain leaves no trace', async () => {
-      await setMaxRunners(SETS[0], 0);
+      await prod.setMaxRunners(SETS[0], 0);
       expect(messageOf(await later(), 'drained')).toMatch(/^1 of 3 runner sets \(ci-l-x86-8\) has maxRunners 0/);
-      await setMaxRunners(SETS[1], 0);
+      await prod.setMaxRunners(SETS[1], 0);
       expect(kindsIn(await later())).toEqual(['drained']);
       const check = (...flags: string[]) => runCli(['status', '--check', ...flags, ...prod.sources]);
       expect([(await check()).code, (await check('--strict')).code]).toEqual([1, 1]);
@@ -105,7 +94,7 @@ for (const helm of HELMS) {
       expect(messageOf(await later(), 'drained')).toMatch(
         /^All 3 runner sets have maxRunners 0, set by kubectl patch, since .*doesn't undo a drain/,
       );
-      await Promise.all([setMaxRunners(SETS[0], 50), setMaxRunners(SETS[1], 50)]);
+      await Promise.all([prod.setMaxRunners(SETS[0], 50), prod.setMaxRunners(SETS[1], 50)]);
       expect(kindsIn(await later())).toEqual([]);
     });
 

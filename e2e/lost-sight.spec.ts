@@ -33,17 +33,7 @@ test('a drain outlasts a deleted kind, a revoked role and a restart, and alerts 
   await serve();
   await expect.poll(async () => healthIn(await fleet())['arc-runners']).toBe('healthy');
 
-  for (const set of SETS)
-    await prod.kubectl(
-      '-n',
-      'arc-runners',
-      'patch',
-      'autoscalingrunnerset',
-      set,
-      '--type=merge',
-      '-p',
-      '{"spec":{"maxRunners":0}}',
-    );
+  for (const set of SETS) await prod.setMaxRunners(set, 0);
   await expect.poll(told).toEqual(['drained']);
 
   await prod.kubectl('delete', 'crd', 'autoscalingrunnersets.actions.github.com');

@@ -47,6 +47,11 @@ export class OperatedCluster {
   kubectl = (...args: string[]) => operate(this.server, 'kubectl', args);
   helm = (...args: string[]) => operate(this.server, this.helmRelease, args);
 
+  setMaxRunners(set: string, maxRunners: number) {
+    const patch = JSON.stringify({ spec: { maxRunners } });
+    return this.kubectl('-n', 'arc-runners', 'patch', 'autoscalingrunnerset', set, '--type=merge', '-p', patch);
+  }
+
   configure({ without = '', dashboard = {}, environment = 'prod' } = {}) {
     const modules = MODULES.filter((module) => module !== without);
     writeFileSync(this.#file, stringify({ clusters: { prod: { modules, environment } }, dashboard }));
