@@ -103,7 +103,7 @@ export function Shell({ initialStatus, theme, account, children }: Props): React
           ref={main}
           tabIndex={-1}
           aria-busy={url.loading}
-          className="outline-none! transition-opacity aria-busy:opacity-60 aria-busy:delay-500 mx-auto flex max-w-[120rem] flex-col gap-4 px-4 py-4 sm:px-7 print:p-0"
+          className="outline-none! transition-opacity aria-busy:opacity-60 aria-busy:delay-500 mx-auto flex max-w-[120rem] flex-col gap-3 px-4 pt-3 pb-4 sm:px-7 print:p-0"
         >
           <Acknowledging>{children}</Acknowledging>
         </main>

@@ -48,7 +48,7 @@ function Card({
   return (
     <li
       className={clsx(
-        'card flex min-w-0 break-inside-avoid flex-col gap-1 px-3.5 py-2.5',
+        'card flex min-w-0 break-inside-avoid flex-col gap-0.5 px-3.5 py-2',
         kind === 'failed' && 'card-failed',
       )}
     >
