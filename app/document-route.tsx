@@ -5,6 +5,7 @@ import { BadLink } from '@/components/shell/bad-link';
 import { PastNotice } from '@/components/shell/past-notice';
 import { isRequestError } from '@/lib/core/errors/errors';
 import { withQuery } from '@/lib/core/pages/links';
+import type { LinkProblem } from '@/lib/features/pages/link-check';
 import { published } from '@/lib/server/published';
 
 export interface PageProps {
@@ -21,6 +22,11 @@ export async function paramsOf({ params, searchParams }: PageProps): Promise<URL
   return all;
 }
 
+function refusal(problem: LinkProblem, sides: boolean): ReactNode {
+  published().setPageStatus(problem.status);
+  return <BadLink problem={problem} sides={sides} />;
+}
+
 /** A route's page: its document at the link's moment, or what is wrong with the link. */
 export function documentPage(name: string, own: OwnReact = {}): (props: PageProps) => Promise<ReactNode> {
   async function content(props: PageProps, sides: boolean): Promise<ReactNode> {
@@ -30,8 +36,10 @@ export function documentPage(name: string, own: OwnReact = {}): (props: PageProp
     } catch (error) {
       if (!isRequestError(error)) throw error;
       if (error.status === 404 && Object.keys(await props.params).length > 0) notFound();
-      const problem = { heading: "This link can't be read.", why: error.message, suggestions: [] };
-      return <BadLink problem={problem} sides={sides} />;
+      return refusal(
+        { status: error.status, heading: "This link can't be read.", why: error.message, suggestions: [] },
+        sides,
+      );
     }
     return <DocumentPage live={live} {...own} />;
   }
@@ -43,7 +51,7 @@ export function documentPage(name: string, own: OwnReact = {}): (props: PageProp
     return (
       <>
         <PastNotice at={at} presentOnly={presentOnly} />
-        {problem ? <BadLink problem={problem} sides={sides} /> : await content(props, sides)}
+        {problem ? refusal(problem, sides) : await content(props, sides)}
       </>
     );
   };

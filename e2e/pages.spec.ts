@@ -156,6 +156,25 @@ test.describe('on the sample fleet', () => {
     await page.goto(`${product.url}/?at=soon`);
     await expect(page.getByText('at=soon is no time. Write it like')).toBeVisible();
   });
+
+  test('a filter is refused with one status by a page, its export and its route', async ({ request }) => {
+    const cases = [
+      ['environment=production', 404, 'Did you mean prod?'],
+      ['module=monitorng', 404, 'Did you mean monitoring?'],
+      ['at=soon', 400, 'is no time'],
+      ['from=2026-03-12&to=2026-03-10', 400, 'Swap them'],
+      ['environment=prod', 200, 'core-prod-aws-ec1'],
+    ] as const;
+    for (const [query, status, words] of cases) {
+      for (const path of ['/timeline', '/api/v1/export/timeline.md', '/api/v1/runs']) {
+        const answer = await request.get(`${product.url}${path}?${query}`);
+        expect([answer.status(), await answer.text()], `${path}?${query}`).toEqual([
+          status,
+          expect.stringContaining(words),
+        ]);
+      }
+    }
+  });
 });
 
 test('the demo is marked on every page, and the theme can be switched for good @slow', async ({ page }) => {

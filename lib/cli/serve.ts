@@ -9,7 +9,7 @@ import { Api } from '@/lib/server/http/api';
 import { captureConsole } from '@/lib/server/http/capture-console';
 import { createFront } from '@/lib/server/http/front';
 import { listen, localUrl } from '@/lib/server/http/listen';
-import { startNext } from '@/lib/server/http/next-app';
+import { setPageStatus, startNext } from '@/lib/server/http/next-app';
 import { publish } from '@/lib/server/published';
 
 export interface ServeFlags extends SourceFlags {
@@ -70,7 +70,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
     const auth = { ...settings.auth, mode: flags.auth ?? settings.auth?.mode };
     const gate = await openGate({ address, publicUrl, auth, secrets, signOuts: sources.archive?.signOuts });
     const { routesOf } = await import('@/lib/server/features');
-    publish({ ...features, api: new Api(routesOf(features), store) });
+    publish({ ...features, api: new Api(routesOf(features), store), setPageStatus });
     listener.answerWith(createFront(gate, next));
     log.info({ url, publicUrl, auth: auth.mode }, `Serving at ${url}${publicUrl ? `, for ${publicUrl}` : ''}`);
     warnOfLoginChanges(dashboard);

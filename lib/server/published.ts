@@ -2,7 +2,7 @@ import type { Dashboard } from './dashboard';
 import type { Api } from './http/api';
 
 /** What the pages and route handlers use of the running server. */
-type Published = Pick<Dashboard['features'], 'pages' | 'shell'> & { api: Api };
+type Published = Pick<Dashboard['features'], 'pages' | 'shell'> & { api: Api; setPageStatus(status: number): void };
 
 // Next bundles app/ apart from the server, so a module's own variable would not be shared between them.
 const KEY = Symbol.for('osdc-deploy-audit.server');

@@ -13,6 +13,8 @@ import { nameOptionsOf } from './show';
 type Change = Record<string, string | null>;
 
 export interface LinkProblem {
+  /** As the API has it: 404 for a name that nothing has, and 400 for the rest. */
+  status: number;
   heading: string;
   why: string;
   /** Changes to the link that would put it right. */
@@ -52,7 +54,7 @@ function misspeltFilter(name: string, value: string): LinkProblem | null {
   );
   if (!meant || FILTERS.includes(name)) return null;
   const suggestions = [{ label: `${meant}=${value}`, change: { [name]: null, [meant]: value } }];
-  return { heading: `There is no filter named ${name}.`, why: `Did you mean ${meant}?`, suggestions };
+  return { status: 400, heading: `There is no filter named ${name}.`, why: `Did you mean ${meant}?`, suggestions };
 }
 
 function backwardsRange({ from, to, at }: Record<string, string | undefined>, now: Seconds): LinkProblem | null {
@@ -60,15 +62,20 @@ function backwardsRange({ from, to, at }: Record<string, string | undefined>, no
   if (!from || start === null) return null;
   if (to && end !== null && start > end + (to.includes(':') ? 0 : DAY - 1)) {
     const suggestions = [{ label: 'Swap them', change: { from: to, to: from } }];
-    return { heading: 'To is before From.', why: `${formatUtc(end)} is before ${formatUtc(start)}.`, suggestions };
+    return {
+      status: 400,
+      heading: 'To is before From.',
+      why: `${formatUtc(end)} is before ${formatUtc(start)}.`,
+      suggestions,
+    };
   }
   if (at && moment !== null && start > moment) {
     const suggestions = [{ label: 'Swap them', change: { from: at, at: from } }];
     const why = `The page's moment, ${formatUtc(moment)}, is before ${formatUtc(start)}.`;
-    return { heading: 'To is before From.', why, suggestions };
+    return { status: 400, heading: 'To is before From.', why, suggestions };
   }
   const why = `It is ${formatUtc(now)} now.`;
-  return start > now ? { heading: 'From is in the future.', why, suggestions: [] } : null;
+  return start > now ? { status: 400, heading: 'From is in the future.', why, suggestions: [] } : null;
 }
 
 /** The filter takes a hash, so a pull request, a link or a row becomes its commit's. */
@@ -78,7 +85,7 @@ function pastedHash({ store, repository }: FleetNeeds, text: string): string | L
   const found = ref && resolveRef(repository, ref, null);
   if (found?.state === 'known') return shortCommit(found.value.sha);
   const why = !found ? NO_REF : found.state === 'unknown' ? found.why : 'Git is still being asked. Try again.';
-  return { heading: "That commit can't be found.", why, suggestions: [] };
+  return { status: 400, heading: "That commit can't be found.", why, suggestions: [] };
 }
 
 export function checkLink(needs: FleetNeeds, page: Page, params: URLSearchParams): LinkCheck {
@@ -111,7 +118,7 @@ export function checkLink(needs: FleetNeeds, page: Page, params: URLSearchParams
     const same = names.find((name) => spellings.includes(name.toLowerCase()));
     const suggestions = problem.suggestions.map((name) => ({ label: name, change: { [param]: name } }));
     if (same) rewrite[param] = same;
-    else problems.push({ ...problem, suggestions });
+    else problems.push({ ...problem, status: 404, suggestions });
   }
 
   const time = parseTime(query.at ?? '');

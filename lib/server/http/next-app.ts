@@ -1,9 +1,19 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+const responses = new AsyncLocalStorage<ServerResponse>();
+
+/** Next gives a page no way to choose its status and still show its own content. */
+export function setPageStatus(status: number): void {
+  const response = responses.getStore();
+  // Next's router answers any status but 200 by loading the page anew, which would lose what the reader has typed.
+  if (response && !response.req.headers.rsc) response.statusCode = status;
+}
 
 /** Starts Next on the prebuilt app/, or under `npm run dev` on its sources. It compresses all but the event stream. */
 export async function startNext({ port }: AddressInfo): Promise<Handler> {
@@ -20,5 +30,6 @@ export async function startNext({ port }: AddressInfo): Promise<Handler> {
     httpServer: dev ? undefined : createServer(),
   });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  return (request, response) => responses.run(response, () => handle(request, response));
 }
