@@ -3,13 +3,13 @@ import { atParam, requireCluster } from '@/lib/core/api/query';
 import { gapNotes } from '@/lib/core/audit-log/gaps';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import { isLost } from '@/lib/core/catalogue/cluster';
+import { baselineSentence } from '@/lib/core/display/baseline-sentence';
 import { cellTable } from '@/lib/core/display/cell-table';
 import { freshnessDisplayOf } from '@/lib/core/display/freshness';
 import { problemsBlock } from '@/lib/core/display/problems-block';
 import { runRow } from '@/lib/core/display/run-row';
 import { runTable } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
-import { versionsSentence } from '@/lib/core/display/versions-sentence';
 import { type Block, blocksOf, facts, field, list, section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { withCommands } from '@/lib/core/document/rich-text';
@@ -22,6 +22,7 @@ import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { KnownCluster } from '@/lib/core/fleet/known-cluster';
 import { namedWithBaselines, orAllForCards } from '@/lib/core/fleet/named-clusters';
 import { withQuery } from '@/lib/core/pages/links';
+import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 import { clusterHeading } from './heading';
 
 const RECENT_RUNS = 10;
@@ -31,6 +32,7 @@ const CHECK_MARKS = { ok: 'ok', failed: 'failed', skipped: 'removed' } as const;
 
 interface ClusterNeeds extends FleetNeeds {
   access: ClusterAccess;
+  versions: FleetVersions;
   /** What other features add: the import form, and the imports and retractions. */
   parts: ((known: KnownCluster, moment: FleetMoment) => Block[])[];
 }
@@ -96,7 +98,7 @@ function imagesSection(images: RunnerImage[], { past, asOf }: FleetMoment): Bloc
   );
 }
 
-export function clusterPage({ repository, access, parts }: ClusterNeeds): Page {
+export function clusterPage({ repository, access, versions, parts }: ClusterNeeds): Page {
   return definePage({
     name: 'cluster',
     path: '/clusters/{id}',
@@ -116,7 +118,10 @@ export function clusterPage({ repository, access, parts }: ClusterNeeds): Page {
       return {
         title: `Cluster ${id}`,
         heading: clusterHeading(state, moment),
-        lead: [(observedAt !== null && versionsSentence(cells, 'module')) || 'Nothing is known of what runs there.'],
+        lead: [
+          (observedAt !== null && baselineSentence(cells, 'module', versions, moment)) ||
+            'Nothing is known of what runs there.',
+        ],
         aside: note ? `${word}, ${note}` : word,
         links: [{ href: withQuery('/incident', { cluster: id }), label: 'Incident report' }],
         blocks: blocksOf(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { cursorOf, runsQuery } from '@/lib/core/api/query';
+import { baselineSentence } from '@/lib/core/display/baseline-sentence';
 import { troubleOf } from '@/lib/core/display/cell-display';
 import { cellTable } from '@/lib/core/display/cell-table';
 import { filterOptions } from '@/lib/core/display/filter-options';
@@ -7,7 +8,6 @@ import { foldsOf } from '@/lib/core/display/run-folds';
 import { attemptRow } from '@/lib/core/display/run-row';
 import { runTable } from '@/lib/core/display/run-table';
 import { unseenOf } from '@/lib/core/display/unseen';
-import { versionsSentence } from '@/lib/core/display/versions-sentence';
 import { section } from '@/lib/core/document/document';
 import { definePage, type Page } from '@/lib/core/document/page';
 import { notFound } from '@/lib/core/errors/errors';
@@ -16,6 +16,7 @@ import type { Cell } from '@/lib/core/fleet/fleet';
 import { withQuery } from '@/lib/core/pages/links';
 import { didYouMean } from '@/lib/core/text/alike';
 import { listed, spelled } from '@/lib/core/text/words';
+import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
 
 const RUNS_PER_PAGE = 40;
 
@@ -45,7 +46,7 @@ function moduleHeading(module: string, cells: Cell[]): string {
   return `No deploy of ${module} is on record here.`;
 }
 
-export function modulePage({ store, repository }: FleetNeeds): Page {
+export function modulePage({ store, repository, versions }: FleetNeeds & { versions: FleetVersions }): Page {
   return definePage({
     name: 'module',
     path: '/modules/{name}',
@@ -75,7 +76,7 @@ export function modulePage({ store, repository }: FleetNeeds): Page {
       return {
         title: `Module ${name}`,
         heading: moduleHeading(name, cells),
-        lead: [versionsSentence(cells, 'cluster')],
+        lead: [baselineSentence(cells, 'cluster', versions, moment)],
         blocks: [
           section('Where it runs', {
             ...cellTable('Cluster', placed, moment, repository),
