@@ -8,7 +8,7 @@ import { Command } from '@/components/ui/command';
 import { Glyph } from '@/components/ui/glyph';
 import { AnyLink, Links } from '@/components/ui/links';
 import { ShowAll } from '@/components/ui/show-all';
-import type { Block, Commands, Item, Section } from '@/lib/core/document/document';
+import { type Block, type Commands, firstChange, type Item, type Section } from '@/lib/core/document/document';
 import { stepText } from '@/lib/core/document/paper';
 import { hrefOf } from '@/lib/core/document/rich-text';
 import type { Seconds } from '@/lib/core/time/time';
@@ -71,29 +71,28 @@ function ListView({ items, now }: { items: Item[]; now: Seconds }): ReactNode {
   );
 }
 
-function CommandsView({ block: { changeCluster, steps }, now }: { block: Commands; now: Seconds }): ReactNode {
-  const firstChange = changeCluster ? steps.findIndex(({ line }) => line) : -1;
-  const warns = firstChange >= 0;
+function CommandsView({ block, now }: { block: Commands; now: Seconds }): ReactNode {
+  const warned = firstChange(block);
   return (
     <div
       role="group"
-      aria-label={warns ? 'Changes the cluster' : 'Commands'}
-      className={clsx('flex flex-col gap-2', warns && 'border-l-2 border-warn pl-3')}
+      aria-label={warned ? 'Changes the cluster' : 'Commands'}
+      className={clsx('flex flex-col gap-2', warned && 'border-l-2 border-warn pl-3')}
     >
-      {steps.map(({ purpose, line, href }, n) => (
+      {block.steps.map((step, n) => (
         <div key={n}>
-          {n === firstChange && (
+          {step === warned && (
             <p className="mb-2 flex items-center gap-1.5 font-semibold text-warn">
               <TriangleAlert size={13} aria-hidden />
               Changes the cluster.
             </p>
           )}
-          {purpose && (
-            <p className={clsx('wrap-anywhere', line && 'mb-1 text-muted')}>
-              <RichTextView text={stepText({ purpose, line, href })} now={now} linkClass="link" />
+          {step.purpose && (
+            <p className={clsx('wrap-anywhere', step.line && 'mb-1 text-muted')}>
+              <RichTextView text={stepText(step)} now={now} linkClass="link" />
             </p>
           )}
-          {line && <Command command={line} />}
+          {step.line && <Command command={step.line} />}
         </div>
       ))}
     </div>

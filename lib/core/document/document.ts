@@ -213,6 +213,11 @@ export function facts(named: Record<string, Words>): Block {
   );
 }
 
+/** The step before which every form warns that a cluster will be changed. */
+export function firstChange({ changeCluster, steps }: Commands): Commands['steps'][number] | undefined {
+  return changeCluster ? steps.find(({ line }) => line) : undefined;
+}
+
 const NEED_A_LOOK: readonly (Mark | undefined)[] = ['failed', 'broken', 'stale', 'degraded', 'running', 'differs'];
 
 /** A lone question mark is its own shape, and takes no second one. */

@@ -1,6 +1,6 @@
 import { counted } from '@/lib/core/text/words';
 import { formatUtc } from '@/lib/core/time/time';
-import type { Block, Table } from './document';
+import { type Block, firstChange, type Table } from './document';
 import type { ShownPage } from './page';
 import {
   cardsTable,
@@ -62,15 +62,11 @@ export function blocksOutline(blocks: Block[], restHint = ''): OutlineBlock[] {
       case 'cards':
         return [heading('Needs attention'), ...tableOutline(cardsTable(block), restHint)];
       case 'commands':
-        return [
-          ...(block.changeCluster && block.steps.some(({ line }) => line)
-            ? [{ paragraph: [{ strong: 'Changes the cluster.' }] }]
-            : []),
-          ...block.steps.flatMap(({ purpose, line, href }) => [
-            ...(purpose ? [{ paragraph: stepText({ purpose, line, href }) }] : []),
-            ...(line ? [{ code: line }] : []),
-          ]),
-        ];
+        return block.steps.flatMap((step): OutlineBlock[] => [
+          ...(step === firstChange(block) ? [{ paragraph: [{ strong: 'Changes the cluster.' }] }] : []),
+          ...(step.purpose ? [{ paragraph: stepText(step) }] : []),
+          ...(step.line ? [{ code: step.line }] : []),
+        ]);
       default:
         return [];
     }

@@ -1,5 +1,5 @@
 import { topByRank } from '@/lib/core/collections/lists';
-import { keepingTime, withQuery } from '@/lib/core/pages/links';
+import { keepingTime, runIdIn, withQuery } from '@/lib/core/pages/links';
 import { isoTime } from '@/lib/core/time/time';
 import { type Cards, noteSentence } from './cards';
 import {
@@ -15,7 +15,7 @@ import {
   type Table,
 } from './document';
 import type { ShownPage } from './page';
-import { type RichText, withCommands } from './rich-text';
+import { hrefOf, type RichText, withCommands } from './rich-text';
 
 // What the forms that leave the dashboard have in common. Nothing there can be hovered over, opened or filtered.
 
@@ -84,6 +84,13 @@ export function joined(lines: RichText[]): RichText {
 export function fieldText({ lines: [first = [], ...others], aside = [] }: Field): RichText {
   const line = aside.length ? [...first, ' ', ...aside] : first;
   return joined(line.length ? [line, ...others] : others);
+}
+
+export const runsIn = (one: Field): string[] => fieldText(one).flatMap((span) => runIdIn(hrefOf(span)) ?? []);
+
+/** The id of the run that a row is about, or that one of its fields alone points to. It is empty where there is none. */
+export function runOf({ fields }: Row): string {
+  return fields.map(runsIn).find((ids, n) => (n ? new Set(ids).size === 1 : ids.length))?.[0] ?? '';
 }
 
 /** Each column's name with its note, for the forms that have one line for both. */

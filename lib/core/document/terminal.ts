@@ -7,6 +7,7 @@ import {
   blocksOf,
   field,
   type Field,
+  firstChange,
   type Mark,
   paragraph,
   type Row,
@@ -14,7 +15,18 @@ import {
   type Table,
 } from './document';
 import type { ShownPage } from './page';
-import { cardsTable, everyRow, fieldText, itemText, legendLine, shortened, stepText, withoutBars } from './paper';
+import {
+  cardsTable,
+  everyRow,
+  fieldText,
+  itemText,
+  legendLine,
+  runOf,
+  runsIn,
+  shortened,
+  stepText,
+  withoutBars,
+} from './paper';
 import { hrefOf, plainText, type RichText, type Span, spanText } from './rich-text';
 
 const GUTTER = '  ';
@@ -108,13 +120,6 @@ function gridLines(table: Table, width: number): string[] {
   return [...lines, '', ...(signs.length ? wrapped(signs.join('   '), width) : [])];
 }
 
-const runsIn = (one: Field): string[] => fieldText(one).flatMap((span) => runIdIn(hrefOf(span)) ?? []);
-
-/** The run that a row is about, or that one of its fields alone points to. */
-function runOf({ fields }: Row): string {
-  return fields.map(runsIn).find((ids, n) => (n ? new Set(ids).size === 1 : ids.length))?.[0] ?? '';
-}
-
 /** The short fields run on, each by name, and the lines of the wide one stand below them. */
 function recordLines(row: Row, { columns, wide }: Table, width: number): string[] {
   const run = runOf(row);
@@ -146,10 +151,8 @@ function tableLines(table: Table, width: number): string[] {
 }
 
 function stepLines(block: Extract<Block, { kind: 'commands' }>, width: number, indent = ''): string[] {
-  const { changeCluster, steps } = block;
-  const firstChange = changeCluster && steps.find(({ line }) => line);
-  return steps.flatMap((step) => [
-    ...(step === firstChange ? wrapped(CHANGES_CLUSTER, width, indent) : []),
+  return block.steps.flatMap((step) => [
+    ...(step === firstChange(block) ? wrapped(CHANGES_CLUSTER, width, indent) : []),
     ...(step.purpose ? wrapped(linked(stepText(step)), width, `${indent}  `) : []),
     // A command is never wrapped, so that it can be pasted.
     ...(step.line?.split('\n') ?? []).map((line) => `${indent}    ${line}`),

@@ -1,8 +1,7 @@
 import type { Block } from '@/lib/core/document/document';
 import type { ShownPage } from '@/lib/core/document/page';
-import { cardsTable, everyRow, fieldText, itemText, withoutBars } from '@/lib/core/document/paper';
-import { hrefOf, plainText } from '@/lib/core/document/rich-text';
-import { runIdIn } from '@/lib/core/pages/links';
+import { cardsTable, everyRow, fieldText, itemText, runOf, withoutBars } from '@/lib/core/document/paper';
+import { plainText } from '@/lib/core/document/rich-text';
 import { isoTime } from '@/lib/core/time/time';
 
 function blockJson(block: Block): object[] {
@@ -21,11 +20,10 @@ function blockJson(block: Block): object[] {
       return [{ title: 'Needs attention', blocks: blockJson(cardsTable(block)) }];
     case 'table': {
       const table = withoutBars(block);
-      const rows = everyRow(table).map(({ fields }) => {
-        const texts = fields.map(fieldText);
-        const hrefs = texts.flat().flatMap((span) => hrefOf(span) || []);
-        return { fields: texts.map(plainText), runId: hrefs.map(runIdIn).find(Boolean) ?? null };
-      });
+      const rows = everyRow(table).map((row) => ({
+        fields: row.fields.map(fieldText).map(plainText),
+        runId: runOf(row) || null,
+      }));
       return [{ columns: table.columns, rows }];
     }
     default:
