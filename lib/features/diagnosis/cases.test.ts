@@ -1,4 +1,4 @@
-import { expect, test } from '@playwright/test';
+import { expect } from 'vitest';
 import { execFileSync } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import {
@@ -13,13 +13,12 @@ import {
   workload,
 } from '@/lib/adapters/demo/kube-objects';
 import { isoTime } from '@/lib/core/time/time';
-import { installCustomKinds } from './harness/custom-kinds';
-import { Stage } from './harness/diagnosis-stage';
-import { writeKubeconfig } from './harness/kubeconfig';
-import { operate } from './harness/operator';
-import { runCli } from './harness/product';
-import { findTool } from './harness/tools';
-import { minutesAgo } from './harness/workloads';
+import { installCustomKinds } from '@/e2e/harness/custom-kinds';
+import { PATIENTLY, Stage, test } from './stage.fixture';
+import { writeKubeconfig } from '@/e2e/harness/kubeconfig';
+import { operate } from '@/e2e/harness/operator';
+import { findTool } from '@/e2e/harness/tools';
+import { minutesAgo } from '@/e2e/harness/workloads';
 
 const stage = new Stage();
 const kinds = ({ causes }) => causes.map(({ kind }) => kind);
@@ -117,11 +116,11 @@ test('revision 10, pending for two hours, is stuck; Secrets are left alone unles
       .auditLog()
       .filter(({ user, requestURI }) => user.username === 'reader' && requestURI.includes('secrets')).length;
   // The server dates a Secret itself, so it is the clock that moves.
-  const diagnosis = await stage.diagnose('keda', ['--helm', '--now', isoTime(minutesAgo(-120))]);
+  const diagnosis = await stage.diagnose('keda', { helm: true, now: isoTime(minutesAgo(-120)) });
   expect(diagnosis.causes).toMatchObject([{ kind: 'helm-pending', object: 'release/keda' }]);
   expect(diagnosis.commands[0]).toBe('helm --kube-context prod -n keda history keda');
   const before = secretLists();
-  expect(await stage.diagnose('keda', [])).toMatchObject({
+  expect(await stage.diagnose('keda', {})).toMatchObject({
     causes: [],
     notChecked: [expect.stringContaining('dashboard.diagnosis.helm')],
   });
@@ -152,7 +151,7 @@ test('Harbor being down is named before the pulls that fail for it', async () =>
 test("node pools are unknown without Karpenter's kinds, and judged by its verdict with them", async () => {
   await operate(stage.server, 'kubectl', ['delete', 'crd', 'nodepools.karpenter.sh']);
   await expect
-    .poll(() => stage.diagnose('nodepools'))
+    .poll(() => stage.diagnose('nodepools'), PATIENTLY)
     .toMatchObject({ verdict: 'unknown', notChecked: [expect.stringContaining('404')] });
   await installCustomKinds(stage.server);
   await stage.put(
@@ -187,7 +186,7 @@ test('the printed kubectl commands run as they stand, with no current context, a
     node('n1', {}),
     pod('keda', 'app', { startedAt: minutesAgo(9), node: 'n1', status: crashing(), container }),
   );
-  const { stdout } = await runCli(['diagnose', 'prod', 'keda', ...stage.sources]);
+  const { output: stdout } = await stage.ask('prod', 'keda');
   expect(stdout).toContain('\nPod app keeps crashing.\n');
   expect(stdout).not.toContain('hunter2');
 
@@ -204,12 +203,7 @@ test('the printed kubectl commands run as they stand, with no current context, a
 });
 
 test('an unknown cluster or module is refused by name', async () => {
-  expect(await runCli(['diagnose', 'prd', 'keda', ...stage.sources])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('Did you mean prod?'),
-  });
-  expect(await runCli(['diagnose', 'prod', 'kda', ...stage.sources])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('Did you mean keda?'),
-  });
+  const refusal = (words: string) => ({ exitCode: 2, complaint: expect.stringContaining(words) });
+  expect(await stage.ask('prd', 'keda')).toMatchObject(refusal('Did you mean prod?'));
+  expect(await stage.ask('prod', 'kda')).toMatchObject(refusal('Did you mean keda?'));
 });

@@ -1,10 +1,10 @@
-import { expect, test } from '@playwright/test';
+import { beforeAll, expect, vi } from 'vitest';
 import { node, pod, times } from '@/lib/adapters/demo/kube-objects';
-import { Stage } from './harness/diagnosis-stage';
-import { create } from './harness/workloads';
+import { Stage, test } from './stage.fixture';
+import { create } from '@/e2e/harness/workloads';
 
 const stage = new Stage();
-test.beforeAll(() => stage.server.startScheduler());
+beforeAll(() => stage.server.startScheduler());
 
 /** Creates a pod with no status, and waits for the real scheduler to refuse it among that many nodes. */
 async function refused(nodes: number, sketch: object): Promise<string> {
@@ -12,11 +12,11 @@ async function refused(nodes: number, sketch: object): Promise<string> {
   const message = async () => (await stage.server.read(waitingPod)).status.conditions?.[0]?.message ?? '';
   await stage.put(waitingPod);
   // The scheduler may have judged it before it heard of every node, and doesn't try again for minutes.
-  await expect(async () => {
+  await vi.waitFor(async () => {
     await stage.server.remove(waitingPod);
     await create(stage.server, [waitingPod]);
     await expect.poll(message, { timeout: 5000 }).toContain(`0/${nodes} nodes`);
-  }).toPass({ timeout: 90_000 });
+  }, 55_000);
   return message();
 }
 

@@ -1,4 +1,4 @@
-import { expect, test } from '@playwright/test';
+import { expect } from 'vitest';
 import { listener, listenerPod, runnerSet } from '@/lib/adapters/demo/arc-objects';
 import {
   failedPod,
@@ -11,16 +11,15 @@ import {
   workload,
 } from '@/lib/adapters/demo/kube-objects';
 import { isoTime } from '@/lib/core/time/time';
-import { Stage } from './harness/diagnosis-stage';
-import { HELMS, operate, writeChart } from './harness/operator';
-import { runCli } from './harness/product';
-import { minutesAgo } from './harness/workloads';
+import { PATIENTLY, Stage, test } from './stage.fixture';
+import { HELMS, operate, writeChart } from '@/e2e/harness/operator';
+import { minutesAgo } from '@/e2e/harness/workloads';
 
 const stage = new Stage();
 const SETS = ['ci-l-x86-8', 'ci-l-x86-16', 'ci-l-arm-8'];
 const lines = ({ next }) => next.recipes.map(({ line }) => line);
 /** The server dates its objects itself, so it is the clock that moves. */
-const later = (minutes: number) => ['--helm', '--now', isoTime(minutesAgo(-minutes))];
+const later = (minutes: number) => ({ helm: true, now: isoTime(minutesAgo(-minutes)) });
 
 test('listeners that have failed without a restart are broken', async () => {
   await stage.server.record({ name: 'arc-runners', status: 'completed', duration: 200 });
@@ -35,7 +34,7 @@ test('listeners that have failed without a restart are broken', async () => {
   });
   expect(diagnosis.commands[0]).toBe('just heal-arc-check prod');
   expect(lines(diagnosis)).toEqual(['just heal-arc prod']);
-  const { stdout } = await runCli(['diagnose', 'prod', 'arc-runners', ...stage.sources]);
+  const { output: stdout } = await stage.ask('prod', 'arc-runners');
   expect(stdout).toMatch(/Changes the cluster, so it is for a person to run:\n.*\n {4}just heal-arc prod\n/);
 });
 
@@ -47,7 +46,7 @@ test('releases whose runner sets are gone are not clear, whether or not helm is 
   await operate(stage.server, 'kubectl', ['-n', 'arc-runners', 'delete', 'autoscalingrunnersets', '--all']);
   await stage.server.record({ name: 'arc-runners', status: 'completed', duration: 200 });
   expect((await stage.diagnose('arc-runners')).headline).toBe('3 helm releases are deployed, but have no runner set.');
-  expect(await stage.diagnose('arc-runners', [])).toMatchObject({
+  expect(await stage.diagnose('arc-runners', {})).toMatchObject({
     verdict: 'unknown',
     headline: expect.stringContaining('No runner set'),
   });
@@ -167,7 +166,7 @@ test('a rollout that has stopped names the pod and the node that it waits for', 
 });
 
 for (const tool of HELMS) {
-  test(`${tool}: an upgrade of an old release is under way; killed, it is stuck, and the recipe frees it @slow`, async () => {
+  test(`${tool}: an upgrade of an old release is under way; killed, it is stuck, and the recipe frees it`, async () => {
     const helm = (...args: string[]) => operate(stage.server, tool, ['-n', 'keda', ...args]);
     const kubectl = (...args: string[]) => operate(stage.server, 'kubectl', ['-n', 'keda', ...args]);
     const operator = (image: string) => workload('Deployment', 'keda', 'keda-operator', { desired: 1, image });
@@ -181,7 +180,7 @@ for (const tool of HELMS) {
 
     const upgrade = helm('upgrade', 'keda', chart('2.0.0'), '--wait');
     const ended = upgrade.catch(() => undefined);
-    await expect.poll(async () => (await stage.server.read(operator(''))).metadata.generation).toBe(2);
+    await expect.poll(async () => (await stage.server.read(operator(''))).metadata.generation, PATIENTLY).toBe(2);
     await stage.server.writeStatus(operator(''), {
       observedGeneration: 2,
       replicas: 1,
