@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
-import { clientFor, eventually, plugin, printCredential, watching } from './kube.fixture';
+import { clientFor, eventually, plugin, printCredential, skippableTime, watching } from './kube.fixture';
 import { listRecords } from './records';
 
 describe.skipIf(!hasKubernetes())('a credential plugin', () => {
@@ -79,7 +79,10 @@ describe.skipIf(!hasKubernetes())('a credential plugin', () => {
   it('ends one that hangs, with what it started, and recovers', async () => {
     const dir = scratchFolder();
     const hang = 'touch hung; (while :; do echo >> runs; sleep 0.1; done) & wait';
+    const skip = skippableTime();
     const seen = watching(await client(plugin(dir, `if [ -e hung ]; then ${good()}; else ${hang}; fi`)));
+    await eventually(() => runsIn(dir)).toBeGreaterThan(0);
+    skip(20);
     await eventually(() => seen.reason).toMatch(/plugin gave no answer in 20 s/);
     await eventually(() => seen.access).toBe('live');
     const beats = runsIn(dir);

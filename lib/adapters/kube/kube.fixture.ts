@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { type Context, writeKubeconfig } from '@/e2e/harness/kubeconfig';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
@@ -14,6 +14,13 @@ export const SETTINGS = { bypassProxyForEks: true };
 
 export function eventually<T>(look: () => T) {
   return expect.poll(look, { timeout: 50_000, interval: 50 });
+}
+
+/** Time passes as usual, until the function that this gives moves `setTimeout`'s clock on by so many seconds. */
+export function skippableTime() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  return (seconds: number) => vi.advanceTimersByTime(seconds * 1000);
 }
 
 export async function clientFor(context: Context, spec = {}, dir = scratchFolder()) {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { hasKubernetes, startClusters } from '@/e2e/harness/clusters';
 import { startFaultProxy, statusObject } from '@/e2e/harness/fault-proxy';
-import { clientFor, eventually, watching } from './kube.fixture';
+import { clientFor, eventually, skippableTime, watching } from './kube.fixture';
 import { listRecords } from './records';
 
 describe.skipIf(!hasKubernetes())('a watch on a real API server', () => {
@@ -155,7 +155,10 @@ describe.skipIf(!hasKubernetes())('a watch on a real API server', () => {
   it('gives up on a cluster that never answers, and reads it once it does', async () => {
     const { proxy, client } = await behindProxy();
     proxy.fault = () => undefined;
+    const skip = skippableTime();
     const seen = watching(client);
+    await eventually(() => proxy.seen.length).toBe(1);
+    skip(15);
     await eventually(() => seen.reason).toMatch(/directly \(no proxy is set\): nothing came for 15 s/);
     proxy.fault = null;
     proxy.cut();

@@ -26,12 +26,12 @@ async function receiver() {
   return started;
 }
 
-async function serve(webhooks, { history = [], now = START } = {}) {
+async function serve(webhooks, { history = [], now = START, sleep = undefined } = {}) {
   const archive = openArchive(dir);
   const fleet = testFleet({ settings: { webhooks }, archive, now });
   fleet.write([], 'staging');
   fleet.write(history);
-  const alerts = alertsFeature(fleet.dashboard);
+  const alerts = alertsFeature({ ...fleet.dashboard, sleep });
   let stopping;
   const stop = () => {
     fleet.dashboard.feed.close();
@@ -147,7 +147,7 @@ test('a webhook that is added while serving hears of no history', async () => {
 test('an alert that is given up stays on the page after later ones have passed', async () => {
   const hook = await receiver();
   hook.status = 400;
-  const { write, warnings } = await serve([{ name: 'ops', url: hook.url }]);
+  const { write, warnings } = await serve([{ name: 'ops', url: hook.url }], { sleep: async () => {} });
   write(step('arc', START + 10, true));
   await until(warnings).toContain('refused the alert "arc failed on prod"');
   hook.status = 200;

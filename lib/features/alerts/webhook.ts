@@ -7,7 +7,7 @@ import type { Repository } from '@/lib/core/git/repository';
 import { clusterPath, runPath } from '@/lib/core/pages/links';
 import { counted, listed } from '@/lib/core/text/words';
 import { DAY } from '@/lib/core/time/time';
-import { Courier } from './courier';
+import { Courier, type CourierOptions } from './courier';
 import { jsonMessage } from './json-message';
 import type { Outbox } from './outbox';
 import type { Alert } from './rules/alert';
@@ -40,6 +40,7 @@ export interface AlertNeeds {
   warnings: Warnings;
   site: Site;
   settings: () => AlertSettings;
+  sleep?: CourierOptions['sleep'];
 }
 
 const MESSAGES = { json: jsonMessage, slack: slackMessage };
@@ -63,6 +64,7 @@ export class Webhook {
   ) {
     const { name } = settings;
     this.courier = new Courier({
+      sleep: needs.sleep,
       next: () => outbox.waiting(name)[0],
       send: (alert, stop) => this.send(alert, stop),
       setBack: ({ reason }) => this.showTrouble(reason),
