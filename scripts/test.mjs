@@ -15,18 +15,19 @@ process.once('exit', () => rmSync(reports, { recursive: true }));
 const results = [];
 
 /**
- * Runs Node, and says whether it succeeded. A background step takes only the processor time that the others leave, and
+ * Runs Node, and says whether it succeeded. A background step gives way to the others, and
  * its output is held until it ends, so that it doesn't mix with theirs.
  */
 async function node(args, { env = {}, background = false } = {}) {
   const child = spawn(process.execPath, args, {
     cwd: root,
     stdio: background ? ['ignore', 'pipe', 'pipe'] : ['ignore', 2, 2],
-    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1', ...env },
+    // Collecting garbage less often saves a quarter of the work with which an API server starts.
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1', GOGC: '400', ...env },
   });
   const held = [];
   if (background) {
-    setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     for (const output of [child.stdout, child.stderr]) output.on('data', (chunk) => held.push(chunk));
   }
   const [code] = await once(child, 'close');
@@ -54,16 +55,17 @@ function suite(succeeded, report, countsOf) {
 async function staticChecks() {
   // ESLint's cache misses a fault that a change of one file's types causes in another, so CI goes without it.
   const cache = (name) => (process.env.CI ? [] : ['--cache', `--cache-location=node_modules/.cache/${name}-results`]);
-  const checks = {
+  const check = (name, args) => step(name, async () => single(await node(args, { background: true })));
+  // ESLint takes as long as all the others together.
+  const linting = check('lint', [toolScript('eslint'), ...cache('eslint'), '--max-warnings=0', '.']);
+  const others = {
     types: [toolScript('typescript', 'tsc')],
-    lint: [toolScript('eslint'), ...cache('eslint'), '--max-warnings=0', '.'],
     format: [toolScript('prettier'), ...cache('prettier'), '--check', '--log-level=warn', '.'],
     'import cycles': ['scripts/cycles.mjs'],
     'unused code': [toolScript('knip'), '--no-progress'],
   };
-  for (const [name, args] of Object.entries(checks)) {
-    await step(name, async () => single(await node(args, { background: true })));
-  }
+  for (const [name, args] of Object.entries(others)) await check(name, args);
+  await linting;
 }
 
 async function unitTests() {

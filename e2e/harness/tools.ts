@@ -56,19 +56,19 @@ export function findTool(name: Tool): string | null {
   return found.get(name);
 }
 
-/** From CHROMIUM_PATH, PATH or Playwright's own download, which is tried if need be. */
+/** From CHROMIUM_PATH, PATH or Playwright's own download. The headless shell comes first, since it opens pages sooner. */
 export function findChromium(): string | null {
   if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
   const require = createRequire(join(process.cwd(), 'package.json'));
   const look = () =>
-    ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
+    ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
       .flatMap(onPath)
       .concat(require('@playwright/test').chromium.executablePath())
       .find((path) => works(path));
   const download = [require.resolve('@playwright/test/cli'), 'install', '--no-shell', 'chromium'];
   return (
     look() ||
-    (updateApt() && run('apt-get', ['install', '-y', 'chromium']) && look()) ||
+    (updateApt() && run('apt-get', ['install', '-y', 'chromium-headless-shell']) && look()) ||
     (run(process.execPath, download) && look()) ||
     missing('Chromium', 'Install it with apt-get or `npx playwright install chromium`, or set CHROMIUM_PATH.')
   );
