@@ -1,10 +1,11 @@
-import { expect, type Page } from '@playwright/test';
-import { readFileSync } from 'node:fs';
+import { expect, type Page, test } from '@playwright/test';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
-import { sharedProduct } from './harness/product';
+import { type Product, sharedProduct, startProduct } from './harness/product';
 import { choose } from './harness/share-menu';
-import { test } from './harness/workspace';
 
 const deploy = (module: string, at: string, more = {}) => ({
   module,
@@ -13,18 +14,25 @@ const deploy = (module: string, at: string, more = {}) => ({
   ...more,
 });
 
-function serve(workspace) {
+let folder: string, product: Product;
+
+test.beforeAll(async () => {
+  folder = mkdtempSync(join(tmpdir(), 'deploy-audit-history-'));
   const tries = ['09:00', '10:00', '11:00', '12:00'].map((time) => deploy('keda', `14T${time}`, { user: 'dev-b' }));
-  saveDump(workspace.path('dumps'), 'ci-staging', [deploy('arc', '03T10:00'), ...tries]);
-  const dumps = saveDump(workspace.path('dumps'), 'ci-prod', [
+  saveDump(folder, 'ci-staging', [deploy('arc', '03T10:00'), ...tries]);
+  const dumps = saveDump(folder, 'ci-prod', [
     deploy('arc', '04T10:00', { status: 'failed' }),
     deploy('arc', '04T11:00', { status: 'failed' }),
     deploy('arc', '04T12:00'),
     deploy('keda', '13T10:00', { branch: 'fix/a-branch-with-a-long-name-that-needs-its-room' }),
     deploy('monitoring', '15T21:00', { status: 'failed' }),
   ]);
-  return workspace.serve(['--dumps', dumps, '--now', '2026-08-16T12:00:00Z']);
-}
+  product = await startProduct(['--dumps', dumps, '--now', '2026-08-16T12:00:00Z']);
+});
+test.afterAll(async () => {
+  await product?.stop();
+  rmSync(folder, { recursive: true });
+});
 
 const heading = (page: Page) => page.getByRole('heading', { level: 1 });
 const runs = (page: Page) => page.getByRole('group', { name: 'Runs, newest first' }).getByRole('rowheader');
@@ -35,8 +43,8 @@ async function downloaded(page: Page, item: string) {
   return readFileSync(await (await download).path(), 'utf8');
 }
 
-test('the history opens on the last week, folds tries, and shares what it shows', async ({ workspace, page }) => {
-  const { url } = await serve(workspace);
+test('the history opens on the last week, folds tries, and shares what it shows', async ({ page }) => {
+  const { url } = product;
   await page.goto(`${url}/timeline`);
   await expect(heading(page)).toHaveText('Six runs: one failed.');
   await expect(runs(page)).toHaveText([/monitoring/, /keda.*3 earlier tries/, /keda/]);
@@ -50,8 +58,8 @@ test('the history opens on the last week, folds tries, and shares what it shows'
   expect(await downloaded(page, 'Download Markdown')).toMatch(/^## Four runs.*to 2026-08-14 23:59 UTC/s);
 });
 
-test('a range inside a deploy holds it, and its bar runs off the edge', async ({ workspace, page }) => {
-  const { url } = await serve(workspace);
+test('a range inside a deploy holds it, and its bar runs off the edge', async ({ page }) => {
+  const { url } = product;
   await page.goto(`${url}/timeline?from=2026-08-15T21:00:15Z&to=2026-08-15T21:00:30Z`);
   await expect(runs(page)).toHaveText([/monitoring/]);
   const chart = page.getByRole('img', { name: /over time/ });
@@ -60,8 +68,8 @@ test('a range inside a deploy holds it, and its bar runs off the edge', async ({
   expect(await downloaded(page, 'Download Markdown')).toContain('monitoring');
 });
 
-test("a month's audit is one link, and says what it couldn't check", async ({ workspace, page }) => {
-  const { url } = await serve(workspace);
+test("a month's audit is one link, and says what it couldn't check", async ({ page }) => {
+  const { url } = product;
   await page.goto(`${url}/timeline`);
   await page.getByLabel('Audit', { exact: true }).selectOption('any');
   await page.getByRole('button', { name: 'August' }).click();
@@ -75,8 +83,8 @@ test("a month's audit is one link, and says what it couldn't check", async ({ wo
   expect(lines.filter((line) => line.includes('off-main'))).toEqual([expect.stringContaining('keda')]);
 });
 
-test('Insights opens on prod, and a bar opens its own runs', async ({ workspace, page }) => {
-  const { url } = await serve(workspace);
+test('Insights opens on prod, and a bar opens its own runs', async ({ page }) => {
+  const { url } = product;
   await page.goto(`${url}/insights?environment=all`);
   await expect(heading(page)).toHaveText(/^10 deploys since/);
   await page.goto(`${url}/insights`);

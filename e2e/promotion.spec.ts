@@ -1,11 +1,10 @@
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { axe } from './harness/axe';
-import { runCli, sharedProduct } from './harness/product';
+import { FROZEN_DEMO, runCli, sharedProduct } from './harness/product';
 import { choose, hydrated } from './harness/share-menu';
 import { getJson, test } from './harness/workspace';
 
-const DEMO = ['--demo', '--now', '2026-08-21T23:00:00Z'];
 const heading = (page: Page) => page.getByRole('heading', { level: 1 });
 const card = (page: Page, name: string | RegExp) => page.getByRole('region', { name });
 const rows = (page: Page, name: string | RegExp) => card(page, name).locator('tbody tr');
@@ -19,7 +18,7 @@ async function sharedMarkdown(page: Page) {
 test("the demo's promotion leads to a comparison with main, a rollback's preview and a commit, and each is shared", async ({
   page,
 }) => {
-  const product = await sharedProduct(DEMO);
+  const product = await sharedProduct(FROZEN_DEMO);
   await page.goto(`${product.url}/promotion`);
   await expect(heading(page)).toContainText('A prod deploy would ship');
   for (const word of ['Open failure', 'Hotfix', 'Rollback', 'Awaits approval']) {
@@ -57,12 +56,12 @@ test("the demo's promotion leads to a comparison with main, a rollback's preview
     const picture = await fetch(`${product.url}/api/v1/export/${file}.png`);
     expect(picture.headers.get('content-type')).toBe('image/png');
   }
-  const printed = await runCli(['promotion', '--json', ...DEMO]);
+  const printed = await runCli(['promotion', '--json', ...FROZEN_DEMO]);
   expect(JSON.parse(printed.stdout)).toEqual(await getJson(product, 'promotion'));
 });
 
 test('on 200 clusters the problems come first, and every cluster can be reached @slow', async ({ page, workspace }) => {
-  const product = await workspace.serve([...DEMO, '--demo-size', '200']);
+  const product = await workspace.serve([...FROZEN_DEMO, '--demo-size', '200']);
   const { commits, clusters } = await getJson(product, 'promotion');
   const { sha } = commits.find(({ modules }) => modules.includes('logging'));
 
@@ -89,7 +88,7 @@ test('on 200 clusters the problems come first, and every cluster can be reached 
 });
 
 test("the demo's promotion ends with steps, and a completed run has a way back", async ({ page }) => {
-  const product = await sharedProduct(DEMO);
+  const product = await sharedProduct(FROZEN_DEMO);
   await page.goto(`${product.url}/promotion`);
   await expect(card(page, 'To do with this deploy')).toContainText('gh workflow run osdc-deploy-prod.yml --ref main');
 

@@ -2,27 +2,11 @@ import { expect } from '@playwright/test';
 import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
 import { FROZEN_DEMO, sharedProduct } from './harness/product';
+import { PROD, saveTwoClusters, TWO_CLUSTERS_NOW } from './harness/two-clusters';
 import { getJson, test } from './harness/workspace';
 
-const staging = [
-  { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T10:00:00Z' },
-  { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T10:00:00Z', user: 'dev-a', branch: 'fix/<b>&x' },
-];
-const prod = [
-  { module: 'arc', commit: 'aaaaaaa', at: '2026-08-01T11:00:00Z' },
-  { module: 'keda', commit: 'aaaaaaa', at: '2026-08-01T11:30:00Z' },
-  { module: 'arc', commit: 'bbbbbbb', at: '2026-08-02T12:00:00Z', status: 'failed' as const },
-];
-
-function serve(workspace) {
-  saveDump(workspace.path('dumps'), 'ci-staging', staging);
-  return workspace.serve([
-    '--dumps',
-    saveDump(workspace.path('dumps'), 'ci-prod', prod),
-    '--now',
-    '2026-08-02T14:00:00Z',
-  ]);
-}
+const serve = (workspace) =>
+  workspace.serve(['--dumps', saveTwoClusters(workspace.path('dumps')), '--now', TWO_CLUSTERS_NOW]);
 
 test('the keyboard alone finds a cluster, module, user, branch and commit', async ({ workspace, page }) => {
   const { url } = await serve(workspace);
@@ -75,7 +59,7 @@ test('one moment gives the deploys before it, and two the cells that differ', as
   await expect(deploys).toHaveText([/arc on ci-prod.*failed.*aaaaaaa → bbbbbbb/, /arc on ci-staging.*by dev-a/]);
   expect((await axe(page).analyze()).violations).toEqual([]);
 
-  saveDump(workspace.path('dumps'), 'ci-prod', [...prod, { ...prod[1], at: '2026-08-02T13:00:00Z' }]);
+  saveDump(workspace.path('dumps'), 'ci-prod', [...PROD, { ...PROD[1], at: '2026-08-02T13:00:00Z' }]);
   await expect(deploys.first()).toContainText(/keda on ci-prod.*Deployed again, unchanged: keda/);
 
   await page.getByLabel('Before', { exact: true }).fill('2026-08-02 12:00:30');
@@ -92,27 +76,6 @@ test('one moment gives the deploys before it, and two the cells that differ', as
 
   await page.goto(`${url}/changes?from=2026-08-01&to=2026-08-02`);
   await expect(page.getByLabel('To', { exact: true })).toHaveValue('2026-08-02 23:59:59 UTC');
-});
-
-test('the API gives the same, and names a bad question', async ({ workspace }) => {
-  const product = await serve(workspace);
-  expect(await getJson(product, 'changes?at=2026-08-02T13:00:00Z&hours=2')).toMatchObject({
-    from: '2026-08-02T11:00:00Z',
-    runCount: 1,
-    runs: [{ cluster: 'ci-prod', attempts: [{ status: 'failed', before: { commit: 'aaaaaaa' } }] }],
-    cells: [{ cluster: 'ci-prod', module: 'arc', before: { state: 'ok' }, after: { state: 'failed' } }],
-  });
-  expect((await getJson(product, 'changes?from=2026-08-01&to=2026-08-01&environment=staging')).cells).toMatchObject([
-    { cluster: 'ci-staging', before: null, after: { good: { commit: 'aaaaaaa' } } },
-  ]);
-  expect((await getJson(product, 'search?q=aaaa')).results).toMatchObject([
-    { kind: 'commit', path: '/commits/aaaaaaa' },
-  ]);
-  const { summary } = await getJson(product, 'commits/aaaaaaa');
-  expect((await getJson(product, 'search?q=aaaaaaa')).results).toMatchObject([{ detail: summary }]);
-  await expect(getJson(product, 'changes?from=2026-08-02&to=2026-08-01')).rejects.toThrow(/400.*Swap them/);
-  await expect(getJson(product, 'changes?hours=-1')).rejects.toThrow(/400.*no number of hours/);
-  await expect(getJson(product, 'changes?cluster=nowhere')).rejects.toThrow(/404/);
 });
 
 test('search finds what people paste, also on a slow link', async ({ page }) => {

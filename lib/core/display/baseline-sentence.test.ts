@@ -18,6 +18,10 @@ it('never says that a module matches where its version is another, at one and th
       const chosen = cells.filter((cell) => (per === 'module' ? cell.cluster : cell.module) === name);
       return baselineSentence(chosen, per, dashboard.versions, moment);
     });
-  expect(await sentence('module', 'prod-a')).toBe('Three modules match the baseline. arc (ARC chart), arc-runners (ARC chart) and arc-runners-h100 (ARC chart) differ.');
-  expect(await sentence('cluster', 'arc')).toBe("One cluster matches the baseline. prod-a (ARC chart) differs. We can't tell for prod-b.");
+  expect(await sentence('module', 'prod-a')).toBe(
+    'Three modules match the baseline. arc (ARC chart), arc-runners (ARC chart) and arc-runners-h100 (ARC chart) differ.',
+  );
+  expect(await sentence('cluster', 'arc')).toBe(
+    "One cluster matches the baseline. prod-a (ARC chart) differs. We can't tell for prod-b.",
+  );
 });
