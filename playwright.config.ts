@@ -39,7 +39,7 @@ export default defineConfig({
   // The slow tests go first, so that none is left running alone at the end. Most of their time is waiting.
   projects: [
     { name: 'slow', grep: /@slow/, workers: cores + 1 },
-    { name: 'quick', grepInvert: /@slow/, workers: cores + 1 },
+    { name: 'quick', grepInvert: /@slow/, workers: cores },
   ],
   workers: cores + 2,
   timeout: 180_000,

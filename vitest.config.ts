@@ -7,9 +7,9 @@ const NEED_A_PROCESS_EACH = ['lib/adapters/{aws,kube}/**/*.test.ts'];
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    setupFiles: ['e2e/harness/isolate.ts'],
+    setupFiles: ['e2e/harness/isolate.ts', 'lib/adapters/log/quiet.fixture.ts'],
     // The longest files mostly wait for real servers.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 180_000,

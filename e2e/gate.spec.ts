@@ -92,13 +92,10 @@ test('an edit of the login settings asks for a restart, and opens nothing meanwh
 });
 
 test('it refuses to start until it is clear who gets in', async () => {
-  const oidc = { issuer: 'http://127.0.0.1:1', clientId: 'audit', allowedGroups: ['ci-infra'] };
   for (const [args, message] of [
     [['--host=0.0.0.0'], 'Choose who gets in'],
     [['--host='], 'Use an address'],
-    [settingsFlag({ auth: { proxy } }), 'no mode turns it on'],
     [['--auth=proxy'], 'needs dashboard.auth.proxy'],
-    [['--auth=oidc', '--host=0.0.0.0', ...settingsFlag({ auth: { oidc } })], 'needs --public-url'],
   ] as const) {
     const { code, stderr } = await runCli(['serve', '--demo', '--port=0', ...args]);
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);

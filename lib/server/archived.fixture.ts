@@ -2,7 +2,6 @@ import { onTestFinished } from 'vitest';
 import { openArchive } from '@/lib/adapters/archive/archive';
 import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { scratchFolder } from '@/lib/adapters/files/scratch.fixture';
-import { log } from '@/lib/adapters/log/log';
 import type { DeployEvent } from '@/lib/core/audit-log/event';
 import { MODULES, runsIn, T0 } from '@/lib/core/audit-log/story.fixture';
 import { clusterNamed } from '@/lib/core/catalogue/cluster';
@@ -12,8 +11,6 @@ import { importUpload } from '@/lib/features/import/importer';
 import { retractionFeature } from '@/lib/features/retraction/feature';
 import { settingsSchema } from './config/settings';
 import { testStore } from './store.fixture';
-
-log.level = 'warn';
 
 const NO_ACCESS = { access: 'no-access', reason: 'It has no context.' } as const;
 export const EXPIRED = { access: 'unauthorized', reason: 'The session has expired.' } as const;

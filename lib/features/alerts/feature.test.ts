@@ -5,12 +5,10 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { startReceiver } from '@/e2e/harness/receiver';
 import { openArchive } from '@/lib/adapters/archive/archive';
-import { log } from '@/lib/adapters/log/log';
 import { settingsSchema } from '@/lib/server/config/settings';
 import { alertsFeature } from './feature';
 import { START, step, testFleet } from './fleet.fixture';
 
-log.level = 'silent';
 const until = (read) => expect.poll(read, { timeout: 45_000 });
 
 let dir: string;

@@ -2,6 +2,7 @@ import { createServer, request } from 'node:http';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { settingsSchema } from '@/lib/server/config/settings';
 import { createFront } from '@/lib/server/http/front';
 import { openGate } from './open-gate';
 import type { AuthSettings } from './settings';
@@ -25,6 +26,15 @@ async function statusFor(host: string, address: string, auth: AuthSettings, publ
 
 test.each(['0.0.0.0', '::', '10.0.4.9'])('on %s, there must be a choice', async (address) => {
   await expect(statusFor('localhost', address, {})).rejects.toThrow('Choose who gets in');
+});
+
+test('a login that is described and not turned on, or that could not send people back, is refused', async () => {
+  const proxy = { header: 'X-Forwarded-Email', trustedAddresses: ['127.0.0.1'] };
+  const oidc = { issuer: 'http://127.0.0.1:1', clientId: 'audit', allowedGroups: ['ci-infra'] };
+  const opening = (address: string, auth: object) =>
+    statusFor('localhost', address, settingsSchema.parse({ auth }).auth);
+  await expect(opening('127.0.0.1', { proxy })).rejects.toThrow('no mode turns it on');
+  await expect(opening('0.0.0.0', { mode: 'oidc', oidc })).rejects.toThrow('needs --public-url');
 });
 
 test('with none chosen, a server on another address answers to any name', async () => {
