@@ -22,19 +22,11 @@ import {
   whyAbsent,
   withCompanions,
 } from './changes';
+import { fullDeploySteps, moduleSteps } from './laptop-steps';
 import { type Obstacle, obstaclesOn, obstaclesOnStaging, rankOf } from './obstacles';
 import { removalSteps } from './removal';
-import {
-  commitNames,
-  datedSteps,
-  fullDeploySteps,
-  hasCommand,
-  holdStep,
-  look,
-  moduleSteps,
-  waitStep,
-  workflowStep,
-} from './steps';
+import { commitNames, datedSteps, hasCommand, look, waitStep } from './steps';
+import { holdStep, workflowStep } from './workflow-steps';
 import { type Branch, serves, takesLaptop, workflowOn } from './workflows';
 
 export interface ClusterPlan {

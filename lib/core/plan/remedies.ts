@@ -3,8 +3,10 @@ import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { justCommand, shellCommand } from '@/lib/core/text/shell';
 import type { PlanStep, Remedy } from '@/lib/core/workloads/remedy';
 import { cellOf, changesOn, type Planning, type PlanSources } from './changes';
+import { type ModuleOrder, moduleSteps } from './laptop-steps';
 import { leftBehindSteps, runnerWays } from './removal';
-import { checked, clusterWorkflowSteps, eitherOf, look, type ModuleOrder, moduleSteps } from './steps';
+import { checked, eitherOf, look } from './steps';
+import { clusterWorkflowSteps } from './workflow-steps';
 import { mainBranch, takesLaptop } from './workflows';
 
 /**

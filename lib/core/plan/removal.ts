@@ -5,7 +5,8 @@ import { justCommand } from '@/lib/core/text/shell';
 import { listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { cellOf, commitOn, listAt, type Planning } from './changes';
-import { atCommit, hasCommand, look, moduleSteps, sentences } from './steps';
+import { atCommit, moduleSteps } from './laptop-steps';
+import { hasCommand, look, sentences } from './steps';
 import { mainBranch, serves, takesLaptop, workflowOn } from './workflows';
 
 /** To drain a cluster or to resume it: by the workflow, or else from a laptop. */

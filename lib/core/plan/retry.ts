@@ -10,20 +10,10 @@ import { listed } from '@/lib/core/text/words';
 import { DAY } from '@/lib/core/time/time';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { changesOn, type Planning } from './changes';
-import {
-  clusterWorkflowSteps,
-  eitherOf,
-  fullDeploySteps,
-  hasChart,
-  hasCommand,
-  holdStep,
-  look,
-  moduleSteps,
-  restartsListeners,
-  sentences,
-  waitStep,
-} from './steps';
+import { fullDeploySteps, hasChart, moduleSteps } from './laptop-steps';
+import { eitherOf, hasCommand, look, restartsListeners, sentences, waitStep } from './steps';
 import { wayBack } from './undo';
+import { clusterWorkflowSteps, holdStep } from './workflow-steps';
 import { mainBranch, repoFlag, takesLaptop } from './workflows';
 
 /** GitHub runs a workflow's jobs again for this long after it began. */

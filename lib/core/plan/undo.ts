@@ -17,18 +17,11 @@ import {
   type Planning,
   withCompanions,
 } from './changes';
+import { moduleSteps } from './laptop-steps';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';
-import {
-  checked,
-  clusterWorkflowSteps,
-  commitNames,
-  eitherOf,
-  hasCommand,
-  look,
-  moduleSteps,
-  restartsListeners,
-} from './steps';
+import { checked, commitNames, eitherOf, hasCommand, look, restartsListeners } from './steps';
+import { clusterWorkflowSteps } from './workflow-steps';
 import { mainBranch } from './workflows';
 
 /** How to take a cluster back to where it was before some attempts. */
