@@ -69,7 +69,7 @@ test('the page says when it has lost the server, and catches up when it is back'
   await expect(notice).toBeHidden();
 
   await product.kill();
-  await expect(notice).toContainText(/This page is as of \d{4}-\d\d-\d\d [\d:]+ UTC/);
+  await expect(notice).toContainText(/This page was last updated at \d{4}-\d\d-\d\d [\d:]+ UTC/);
 
   saveDump(workspace.path('dumps'), 'prod', [{ ...deploy, commit: '3333333', at: '2026-01-03T00:00:00Z' }]);
   await workspace.serve([...args, '--port', new URL(product.url).port]);

@@ -73,21 +73,21 @@ export function ConnectionNotice(): ReactNode {
     );
   }
   if (lostSince === null && !frozen) return null;
-  const asOf = `This page is as of ${formatUtc(Math.min(lostSince ?? Infinity, frozen?.since ?? Infinity))}.`;
+  const updated = `This page was last updated at ${formatUtc(Math.min(lostSince ?? Infinity, frozen?.since ?? Infinity))}.`;
   if (signedOut) {
     return (
       <Overlay title="Your session has ended.">
-        {asOf}{' '}
+        {updated}{' '}
         <button type="button" className="link underline" onClick={() => location.reload()}>
           Sign in again
         </button>
       </Overlay>
     );
   }
-  if (lostSince !== null) return <Overlay title="Lost the server.">{asOf} Reconnecting…</Overlay>;
+  if (lostSince !== null) return <Overlay title="Lost the server.">{updated} Reconnecting…</Overlay>;
   return (
     <Overlay title="Can't refresh.">
-      {frozen?.why} {asOf} Trying again…
+      {frozen?.why} {updated} Trying again…
     </Overlay>
   );
 }
