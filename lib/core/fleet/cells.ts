@@ -31,6 +31,8 @@ export interface ClusterFacts {
   modules: readonly string[] | null;
   /** False for a past moment whose own list we don't have: `modules` is then today's, and proves nothing. */
   modulesCertain: boolean;
+  /** Whether the cluster may have dropped a module's records before we read them. */
+  mayHaveDropped(module: string): boolean;
   /** The hash of main's tip. */
   main: string | null;
   /** Null in the present. */
@@ -68,7 +70,7 @@ export function cellsOf(facts: ClusterFacts, repo: RepoFacts | null): Cell[] {
   return [...listed, ...[...others].sort(compareText)].map((module, place) => {
     const latest = history.latest(module);
     const good = latest?.status === 'completed' ? latest : history.good(module);
-    const why = whyUnknown(facts, latest, doubts.get(module));
+    const why = whyUnknown(facts, module, latest, doubts.get(module));
     const inUse = place < listed.size || (isConfigured(facts, module) && !hadBeenDropped(facts, latest, repo));
     const state = why ? 'unknown' : inUse ? stateOf(latest) : 'removed';
     return {
@@ -102,12 +104,18 @@ function hadBeenDropped(
   return repo?.isListed(id, latest.module, main) === false;
 }
 
-function whyUnknown(facts: ClusterFacts, latest: Attempt | null, doubt: DeployEvent | undefined): string | null {
+function whyUnknown(
+  facts: ClusterFacts,
+  module: string,
+  latest: Attempt | null,
+  doubt: DeployEvent | undefined,
+): string | null {
   if (!facts.wasRead && !facts.fromCi) return 'The cluster has never been read.';
   if (doubt) return `Its newest record here names ${doubt.cluster}.`;
   const uncertain = facts.fromCi && whyUncertain(facts.history.index, latest, facts.wasRead);
   if (uncertain) return uncertain;
-  return latest || facts.modulesCertain ? null : 'There is no record from before this moment.';
+  if (latest) return null;
+  return facts.modulesCertain && !facts.mayHaveDropped(module) ? null : 'There is no record from before this moment.';
 }
 
 function stateOf(latest: Attempt | null): CellState {

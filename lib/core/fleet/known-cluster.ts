@@ -66,6 +66,7 @@ export function factsOf(
     fromCi,
     modules: (listThen ?? memory.spec).modules,
     modulesCertain: listThen !== undefined,
+    mayHaveDropped: (module) => past && memory.coverage.some(({ step, capped }) => capped && step === module),
     main: main?.sha ?? null,
     pastAt: past ? asOf : null,
   };

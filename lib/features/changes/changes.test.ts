@@ -53,7 +53,7 @@ it.each([
 ])('counts as a difference: %s', (_, from, to, expected) => {
   const cellsAt = (hour) => {
     const facts = { id: 'prod', strays: [], wasRead: true, modules: ['arc', 'keda'], modulesCertain: hour > 1 };
-    return cellsOf({ ...facts, history: viewAt(hour) }, null);
+    return cellsOf({ ...facts, mayHaveDropped: () => false, history: viewAt(hour) }, null);
   };
   const changes = changedCells(cellsAt(from), cellsAt(to));
   expect(changes.map(({ module, before, after }) => `${module} ${before?.state ?? 'none'} ${after.state}`)).toEqual(

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { AuditLog } from '@/lib/adapters/demo/audit-log';
 import { looseClustersFile, startedRepository } from '@/lib/adapters/git/opened-repository.fixture';
 import { momentOf } from '@/lib/core/audit-log/story.fixture';
 import { check, ciOf, deployJob } from '@/lib/core/ci/job.fixture';
-import { HOUR } from '@/lib/core/time/time';
+import { HOUR, isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { findRollouts } from './find-rollouts';
 
@@ -32,6 +33,26 @@ test("a commit's way across the clusters, from the records alone", async () => {
   fleet.deploy('prod-b', 'keda', 'aaaaaaa');
   expect(await newest()).toEqual([['ccccccc', 'done', 'done', 'not-yet']]);
   await expect(fleet.rollout({ environment: 'moon' })).rejects.toMatchObject({ status: 404 });
+});
+
+test('a cluster whose records of that time are gone is unknown, and never skipped or not yet reached', async () => {
+  const fleet = await fleetOf(looseClustersFile());
+  const then = fleet.deployAll('staging', 'aaaaaaa');
+  const cluster = new AuditLog();
+  for (let n = 1; n <= 60; n++) {
+    for (const name of ['deploy', 'deploy-base', 'arc', 'arc-runners', 'arc-runners-h100', 'keda', 'buildkit']) {
+      const event = { name, commit: 'bbbbbbb', branch: 'main', user: 'runner', cluster: 'prod-a', duration: 1 };
+      const scope = name.startsWith('deploy') ? 'cmd' : 'module';
+      cluster.write({ ...event, scope, status: 'completed', at: then + n * HOUR });
+    }
+  }
+  fleet.wait(61 * HOUR);
+  fleet.dashboard.collector.sinkFor('prod-a', 'live').listed(cluster.readAll());
+  for (const query of [{}, { at: isoTime(then + 60) }]) {
+    expect(table(await fleet.rollout(query)).at(-1), query.at).toEqual(['aaaaaaa', 'done', 'unknown', 'unknown']);
+  }
+  const { cells } = fleet.dashboard.store.moment(then + 60).state('prod-a');
+  expect(new Set(cells.map(({ state }) => state))).toEqual(new Set(['unknown']));
 });
 
 test('of many tries from one branch, only the newest shows', async () => {

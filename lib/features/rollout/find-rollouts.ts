@@ -1,3 +1,5 @@
+import { DEPLOY } from '@/lib/core/audit-log/event';
+import type { Run } from '@/lib/core/audit-log/run';
 import { clusterRuns } from '@/lib/core/fleet/cluster-runs';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit } from '@/lib/core/git/commit';
@@ -20,7 +22,9 @@ export function findRollouts(
     const [known, history] = [moment.cluster(state.id), moment.history(state.id)];
     if (!known || !history) return [];
     const release = history.fullDeploys.at(-1) ?? null;
-    return [{ state, runs: clusterRuns(moment, known).byCommit, settle: (run) => history.settle(run), release }];
+    const lost = moment.gaps({ cluster: state.id }).find(({ kind, step }) => kind === 'dropped' && step === DEPLOY);
+    const settle = (run: Run): Run => history.settle(run);
+    return [{ state, runs: clusterRuns(moment, known).byCommit, settle, release, lostUntil: lost?.to ?? -Infinity }];
   });
   // The commits are the whole fleet's, so that prod alone still shows what staging has and it hasn't.
   const shown = new Set(clusters.filter((one) => !environment || one.environment === environment).map(({ id }) => id));

@@ -47,7 +47,7 @@ const STATES: Record<RolloutState, LegendEntry> = {
   unknown: {
     mark: 'unknown',
     word: 'unknown',
-    meaning: 'not seen since the commit set out',
+    meaning: 'not seen since the commit set out, or its records of that time are gone',
   },
 };
 
@@ -125,7 +125,7 @@ function undeployedSection(commits: CommitInfo[]): Block {
   }));
   const columns = ['Commit', 'Subject', 'Risk', 'Author', 'Merged'];
   return section(
-    { title: 'Merged, and not deployed anywhere yet', aside: ['Commits on main that change a module'] },
+    { title: 'Merged, and not yet on any cluster that we can see', aside: ['Commits on main that change a module'] },
     { kind: 'table', columns, rows, wide: 1, most: MOST_UNDEPLOYED },
   );
 }

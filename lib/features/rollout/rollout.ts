@@ -3,7 +3,7 @@ import { type Attempt, isInFlight, type Run, stepOf } from '@/lib/core/audit-log
 import { hasFailed, latestChecks } from '@/lib/core/ci/outcomes';
 import { failedVerb } from '@/lib/core/ci/run-words';
 import { waitingWords } from '@/lib/core/ci/waiting';
-import type { ClusterState } from '@/lib/core/fleet/fleet';
+import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { isSameCommit } from '@/lib/core/git/commit';
 import { longestSpellings } from '@/lib/core/git/deployed-commits';
 import type { RepoFacts } from '@/lib/core/git/repo-facts';
@@ -52,6 +52,8 @@ export interface RolloutCluster {
   settle: (run: Run) => Run;
   /** Its newest full deploy. */
   release: Run | null;
+  /** The end of the last stretch whose full deploys it dropped before we read them. */
+  lostUntil: Seconds;
 }
 
 /** The commits that were first deployed most recently, and how far each has come. */
@@ -83,7 +85,7 @@ export function rolloutsOf(
       repo?.isAncestor(other, commit) !== true &&
       (firsts.get(spellings.get(other) ?? '')?.startedAt ?? 0) > first.startedAt;
     const stops = clusters.map((cluster): RolloutStop => {
-      const { state, release } = cluster;
+      const { state, release, lostUntil } = cluster;
       const runs = hashes.flatMap((hash) => cluster.runs.get(hash) ?? []).sort((a, b) => a.startedAt - b.startedAt);
       if (runs.length > 0) return stopOf(state, runs.map(cluster.settle));
       const absent = (why: RolloutState, detail: string | null = null): RolloutStop => {
@@ -93,7 +95,8 @@ export function rolloutsOf(
       if (job) return absent('not-yet', waitingWords(job));
       if ((state.observedAt ?? -Infinity) < first.startedAt) return absent('unknown');
       if (isCovered(state, commit, repo)) return absent('covered');
-      return absent(release && isOvertakenBy(release) ? 'skipped' : 'not-yet');
+      if (release && isOvertakenBy(release)) return absent(lostUntil > first.startedAt ? 'unknown' : 'skipped');
+      return absent(isUntold(state) ? 'unknown' : 'not-yet');
     });
     const origin = originOf({ branch: first.branch, commit }, repo, pastAt);
     const isWhole = clusters.some(({ runs }) =>
@@ -102,6 +105,12 @@ export function rolloutsOf(
     const isRelease = isWhole && (origin === 'main' || !isSideBranch(first.branch));
     return { commit, branch: first.branch, origin, isRelease, firstDeployedAt: first.startedAt, stops };
   });
+}
+
+/** No module is known to be at another commit, and some could be at this one. */
+function isUntold({ cells }: ClusterState): boolean {
+  const isAtAnother = ({ state, good }: Cell): boolean => good !== null && state !== 'unknown' && state !== 'removed';
+  return cells.some(({ state }) => state === 'unknown') && !cells.some(isAtAnother);
 }
 
 /** Every module there is as the commit would leave it, or newer. */
