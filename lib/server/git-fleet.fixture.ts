@@ -99,8 +99,13 @@ export async function fleetOf(file: string) {
         return presenceOf(state, kind) === 'not-seen' ? null : state.findings.filter((each) => each.kind === kind);
       }),
     /** Writes the runner image lock, newest first. */
-    lock(cluster: string, images: [commit: string, tag: string][]) {
-      const entries = images.map(([osdc_sha, tag]) => ({ osdc_sha, tag, digest: '', resolved_at: isoTime(now) }));
+    lock(cluster: string, images: [commit: string, tag: string, at?: number][]) {
+      const entries = images.map(([osdc_sha, tag, at = now]) => ({
+        osdc_sha,
+        tag,
+        digest: '',
+        resolved_at: isoTime(at),
+      }));
       const lock = { name: 'arc-runner-version-lock', data: { 'history.json': JSON.stringify(entries) } };
       dashboard.collector.sinkFor(cluster, 'live').listed([lock]);
     },

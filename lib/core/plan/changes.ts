@@ -1,10 +1,12 @@
 import { BASE } from '@/lib/core/audit-log/event';
+import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
 import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
 import { type Component, componentsOf } from '@/lib/core/catalogue/components';
 import { type FleetFacts, presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
+import type { Answer } from '@/lib/core/git/answer';
 import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
 import { keyValues, listedModules, listsCluster } from '@/lib/core/git/config-keys';
@@ -16,13 +18,14 @@ import type { Repository } from '@/lib/core/git/repository';
 import type { RepoSettings } from '@/lib/core/git/settings';
 import { DAY } from '@/lib/core/time/time';
 import { declaredVersion } from '@/lib/core/versions/declared';
+import { LOCK_SIZE } from '@/lib/core/versions/image-lock';
 import { isSameVersion } from '@/lib/core/versions/version-row';
 
 export type PlanSettings = RepoSettings & { versions: readonly Component[] };
 
 /** All that a plan is worked out from: the whole fleet at one moment, the repository and the catalogue. */
 export interface Planning {
-  fleet: Pick<FleetFacts, 'asOf' | 'past' | 'main' | 'clusters' | 'history' | 'jobs'>;
+  fleet: Pick<FleetFacts, 'asOf' | 'past' | 'main' | 'clusters' | 'history' | 'jobs' | 'runnerImages'>;
   /** Null without a repository. */
   facts: GitFacts | null;
   settings: PlanSettings;
@@ -34,7 +37,12 @@ export interface PlanSources {
 }
 
 export function planningAt({ repository, settings }: PlanSources, moment: FleetMoment): Planning {
-  const fleet = { ...moment.fleet(), history: moment.history.bind(moment), jobs: moment.jobs.bind(moment) };
+  const fleet = {
+    ...moment.fleet(),
+    history: moment.history.bind(moment),
+    jobs: moment.jobs.bind(moment),
+    runnerImages: moment.runnerImages.bind(moment),
+  };
   return { fleet, facts: repository.facts, settings: settings() };
 }
 
@@ -45,6 +53,8 @@ export interface VersionChange {
   label: string;
   from: string;
   to: string;
+  /** Only the cluster's lock names `to`. A deploy of that very commit brings it, and a revert on main doesn't. */
+  isLocked: boolean;
 }
 
 /** What a deploy would do to one module of one cluster. */
@@ -63,12 +73,17 @@ export interface ModuleChange {
 
 export const NOT_ANSWERED = "Git hasn't answered yet.";
 const NEEDS_REPOSITORY = 'Start with `--repo DIR` to see what would change.';
-/** How far back in history a new module's own commits are looked for. */
-const MOST_SEARCHED = 200;
+/** How far back a new module's own commits are looked for. Another project's import can add hundreds in a day. */
+const MOST_SEARCHED = 2000;
 /** Where nobody can see whether a dropped module is gone, plans go on naming it for this long after its last deploy. */
 const REMEMBERED_FOR = 14 * DAY;
 
-function bare(module: string, change: ModuleChange['change'], from: string | null, why?: string | null): ModuleChange {
+export function bare(
+  module: string,
+  change: ModuleChange['change'],
+  from: string | null,
+  why?: string | null,
+): ModuleChange {
   return { module, change, from, ships: [], undoes: [], versions: [], why: why ?? null };
 }
 
@@ -99,19 +114,44 @@ export function whyAbsent(facts: GitFacts | null, id: string, commit: string, ex
   return isThere ? null : `The clusters file at ${shortCommit(commit)} has no cluster named ${id}.`;
 }
 
-function versionChanges(planning: Planning, cluster: ClusterState, module: string, ends: string[]): VersionChange[] {
-  const { facts, settings } = planning;
-  const latest = cellOf(cluster, module)?.latest as Attempt;
-  return componentsOf(module, settings.versions).flatMap((component) => {
-    const [from, to] = ends.map((commit) =>
-      declaredVersion(component, { cluster: cluster.spec, attempt: { ...latest, commit }, lock: [], facts }),
-    );
-    if (from?.state !== 'known' || to?.state !== 'known' || isSameVersion(from.value, to.value)) return [];
-    return { label: component.label, from: from.value, to: to.value };
+const hasLock = ({ sources }: Component): boolean => sources.includes('image-lock');
+
+/** Null while git is reading. OSDC gives a commit the image that it had before, for as long as the lock remembers. */
+function versionChanges(
+  { facts, fleet }: Planning,
+  cluster: ClusterState,
+  module: string,
+  components: Component[],
+  [from, to]: [string, string],
+): VersionChange[] | null {
+  const { good, latest } = cellOf(cluster, module) ?? {};
+  const deployAt = (commit: string): Attempt => ({
+    ...(latest as Attempt),
+    commit,
+    startedAt: fleet.asOf,
+    finishedAt: fleet.asOf,
   });
+  const before = [latest, good].find((attempt) => attempt && isSameCommit(attempt.commit, from)) ?? deployAt(from);
+  const images = fleet.runnerImages(cluster.id);
+  // A laptop looks for the newest commit that touches OSDC. An entry that CI made for a later one is no use to it.
+  const key = images.length > 0 && components.some(hasLock) ? facts?.lastInFolder(to) : undefined;
+  if (key?.state === 'pending') return null;
+  const reused = images
+    .slice(0, LOCK_SIZE)
+    .filter(({ commit }) => key?.state === 'known' && isSameCommit(commit, key.value.sha));
+  const all = components.map((component) => {
+    const version = (attempt: Attempt, lock: readonly RunnerImage[]): Answer<string> =>
+      declaredVersion(component, { cluster: cluster.spec, attempt, lock, facts });
+    const [was, willBe] = [version(before, images), version(deployAt(to), reused)];
+    if (was.state === 'pending' || willBe.state === 'pending') return null;
+    if (was.state !== 'known' || willBe.state !== 'known' || isSameVersion(was.value, willBe.value)) return [];
+    const isLocked = version(deployAt(to), []).state !== 'known';
+    return [{ label: component.label, from: was.value, to: willBe.value, isLocked }];
+  });
+  return all.includes(null) ? null : all.flatMap((changes) => changes ?? []);
 }
 
-/** From one commit of a module to another. Null where its inputs are the same in both. */
+/** From one commit of a module to another. Null where its inputs and its versions are the same in both. */
 export function moduleChange(
   planning: Planning,
   cluster: ClusterState,
@@ -119,7 +159,7 @@ export function moduleChange(
   from: string,
   to: string,
 ): ModuleChange | null {
-  const { facts } = planning;
+  const { facts, fleet, settings } = planning;
   if (isSameCommit(from, to)) return null;
   if (!isKnownCommit(from)) return bare(module, 'unknown', from, 'It was deployed from outside a git clone.');
   if (!facts) return bare(module, 'unknown', from, NEEDS_REPOSITORY);
@@ -127,7 +167,14 @@ export function moduleChange(
     facts.drift(cluster.id, module, from, to),
     facts.commitsBetween(cluster.id, module, from, to),
   ];
-  if (drift?.drift === 'same' || drift?.drift === 'equivalent') return null;
+  const components = componentsOf(module, settings.versions);
+  if (drift?.drift === 'same' || drift?.drift === 'equivalent') {
+    // The same inputs can still bring another runner image.
+    const locked = fleet.runnerImages(cluster.id).length > 0 ? components.filter(hasLock) : [];
+    const versions = versionChanges(planning, cluster, module, locked, [from, to]);
+    if (!versions) return bare(module, 'unknown', from, NOT_ANSWERED);
+    return versions.length ? { ...bare(module, 'changed', from), versions } : null;
+  }
   if (between.state !== 'known' || drift?.drift === 'unknown') {
     return bare(module, 'unknown', from, drift?.why ?? NOT_ANSWERED);
   }
@@ -135,7 +182,7 @@ export function moduleChange(
     ...bare(module, 'changed', from),
     ships: between.value.lacking.map((commit) => facts.info(commit)),
     undoes: between.value.extra.map((commit) => facts.info(commit)),
-    versions: versionChanges(planning, cluster, module, [from, to]),
+    versions: versionChanges(planning, cluster, module, components, [from, to]) ?? [],
   };
 }
 
@@ -174,7 +221,7 @@ function switchers(facts: GitFacts, cluster: string, module: string, from: strin
   );
 }
 
-/** A module that the cluster's peers already run is no news in itself, so only the commit that lists it counts. */
+/** On a new cluster, what its peers already run is no news in itself, so only the commit that adds it counts. */
 function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: string, to: string): ModuleChange {
   if (!facts) return bare(module, 'new', null);
   const [since, names] = [cellOf(cluster, BASE)?.good?.commit, facts.namesOf(cluster.id)];
@@ -185,7 +232,8 @@ function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: st
   const [listing = []] = since
     ? switchers(facts, cluster.id, module, since, to)
     : [commitsThat(facts, to, addsCluster)];
-  const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
+  const isKnown =
+    !since && fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
   const commits = [...listing, ...(isKnown || module === BASE ? [] : commitsThat(facts, to, writesModule))];
   return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };
 }

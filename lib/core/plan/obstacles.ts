@@ -1,16 +1,21 @@
 import { DEPLOY } from '@/lib/core/audit-log/event';
 import { deployerOf, subjectOf } from '@/lib/core/audit-log/run';
-import { isLost } from '@/lib/core/catalogue/cluster';
+import { isBeforeProd, isLost } from '@/lib/core/catalogue/cluster';
 import { failureTitle } from '@/lib/core/ci/run-words';
+import { groupBy } from '@/lib/core/collections/lists';
+import { replacedBy } from '@/lib/core/fleet/cells';
 import { findingLabel } from '@/lib/core/fleet/finding-kinds';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
+import { tracerOf } from '@/lib/core/git/fix-tracer';
 import { MAIN } from '@/lib/core/git/git-ref';
+import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { clusterPath, runPath, withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 import type { Seconds } from '@/lib/core/time/time';
-import type { Planning } from './changes';
+import { commitOn, distinctCommits, type ModuleChange, type Planning } from './changes';
 import { lossOn } from './losses';
+import { commitNames } from './steps';
 
 /** Worst first. */
 export const OBSTACLE_KINDS = [
@@ -151,6 +156,53 @@ export function obstaclesOn(
     ...unreadable(cluster),
     ...deploysInFlight(cluster),
   ].map((found) => ({ ...found, cluster: cluster.id }));
+}
+
+/** A deploy of only some of prod must not pass over what the same commits have done to the rest of it. */
+export function obstaclesOnPeers(
+  planning: Planning,
+  targets: { state: ClusterState; modules: ModuleChange[] }[],
+): Obstacle[] {
+  const { facts, fleet } = planning;
+  const inProd = targets.filter(({ state }) => !isBeforeProd(state.environment));
+  const peers = fleet.clusters.filter(
+    (one) => !isBeforeProd(one.environment) && !targets.some(({ state }) => state === one),
+  );
+  if (!facts || inProd.length === 0 || peers.length === 0) return [];
+  const shipping = groupBy(
+    inProd.flatMap(({ modules }) => modules),
+    ({ module }) => module,
+  );
+  return peers.flatMap((peer) => {
+    const shipsIn = (module: string): CommitInfo[] =>
+      distinctCommits(shipping.get(module)?.flatMap(({ ships }) => ships) ?? []);
+    const heldIn = (module: string, commit: string | null): CommitInfo[] =>
+      shipsIn(module).filter(({ sha }) => {
+        const tracer = commit && tracerOf(facts, sha);
+        return (
+          tracer &&
+          tracer.state === 'known' &&
+          tracer.value.touches(peer.id, module) &&
+          tracer.value.held(peer.id, module, commit)
+        );
+      });
+    const hasSome = (module: string): boolean =>
+      (module === DEPLOY ? [...shipping.keys()] : [module]).some((one) => heldIn(one, commitOn(peer, one)).length > 0);
+    const rollbacks = peer.cells.flatMap(({ module, good, flags }): Found[] => {
+      const history = flags.includes('rollback') && fleet.history(peer.id);
+      if (!good || !history) return [];
+      const kept = heldIn(module, good.commit);
+      const left = heldIn(module, replacedBy(good, history)?.commit ?? null).filter((one) => !kept.includes(one));
+      const message = `${module} was rolled back from ${commitNames(left)} there, by ${deployerOf(good)}.`;
+      return left.length ? [{ kind: 'rollback', message, at: good.finishedAt, href: runPath(good.runId) }] : [];
+    });
+    const harms = peer.findings.filter(({ kind }) => kind === 'unhealthy' || kind === 'checks-failed');
+    return [
+      ...failures(peer, (step) => step !== DEPLOY && hasSome(step)),
+      ...rollbacks,
+      ...findings({ ...peer, findings: harms }, (modules) => (modules.length ? modules : [DEPLOY]).some(hasSome)),
+    ].map((found) => ({ ...found, cluster: peer.id }));
+  });
 }
 
 /** Staging is where people try things, so only trouble with what is about to ship counts. */

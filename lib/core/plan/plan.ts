@@ -1,6 +1,7 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { Run } from '@/lib/core/audit-log/run';
 import { isBeforeProd } from '@/lib/core/catalogue/cluster';
+import { groupBy } from '@/lib/core/collections/lists';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { inRolloutOrder } from '@/lib/core/fleet/rollout-order';
 import { shortCommit } from '@/lib/core/git/commit';
@@ -23,8 +24,8 @@ import {
   withCompanions,
 } from './changes';
 import { fullDeploySteps, moduleSteps } from './laptop-steps';
-import { type Obstacle, obstaclesOn, obstaclesOnStaging, rankOf } from './obstacles';
-import { removalSteps } from './removal';
+import { type Obstacle, obstaclesOn, obstaclesOnPeers, obstaclesOnStaging, rankOf } from './obstacles';
+import { removalSteps, stayingStep } from './removal';
 import { commitNames, datedSteps, hasCommand, look, waitStep } from './steps';
 import { holdStep, workflowStep } from './workflow-steps';
 import { type Branch, serves, takesLaptop, workflowOn } from './workflows';
@@ -207,8 +208,9 @@ function deploySteps(planning: Planning, clusters: ClusterPlan[], request: PlanR
   const deploying = ready.filter((one) => !onlyDrops(one));
   const cleanUp = ({ state, modules }: ClusterPlan): PlanStep[] => {
     const dropped = modules.filter(({ change }) => change === 'dropped').map(({ module }) => module);
+    if (dropped.length === 0) return [];
     // Only main says what a cluster is to be without, and only a whole deploy readies it for that.
-    return isMain && !asked && dropped.length ? removalSteps(planning, state, dropped, branch.commit) : [];
+    return isMain && !asked ? removalSteps(planning, state, dropped, branch.commit) : [stayingStep(state, dropped)];
   };
   return [
     ...due.flatMap(({ state }) => stops.get(state) ?? []),
@@ -232,6 +234,15 @@ function deploySteps(planning: Planning, clusters: ClusterPlan[], request: PlanR
   ];
 }
 
+/** Of the clusters that aren't deployed to. The obstacles name them all. */
+const MOST_OTHERS = 3;
+
+function seeFirst(obstacles: Obstacle[]): PlanStep[] {
+  return [...groupBy(obstacles, ({ cluster }) => cluster)].map(([cluster, [worst]]) =>
+    look(`See first what is wrong on ${cluster}.`, worst.href),
+  );
+}
+
 function stepsOf(planning: Planning, plan: Omit<Plan, 'steps'>, request: PlanRequest): PlanStep[] {
   const { name, commit } = request;
   const isUnmerged = commit !== null && planning.facts?.isOnMain(commit) === false;
@@ -240,20 +251,14 @@ function stepsOf(planning: Planning, plan: Omit<Plan, 'steps'>, request: PlanReq
   if (isUnmerged && undoesOf(plan.clusters).length > 0) return merge;
   // A pull request with no branch here may be a stranger's, so only whoever names one cluster is told how to try it.
   if (isUnmerged && request.branch === null && plan.clusters.length > 1) return merge;
-  const failures = plan.obstacles
-    .filter(
-      ({ kind, broken, cluster }) =>
-        (kind === 'failure' || broken) && plan.clusters.some(({ state }) => state.id === cluster),
-    )
-    .filter((one, n, all) => all.findIndex(({ cluster }) => cluster === one.cluster) === n)
-    .map(({ cluster, href }) => look(`See first what is wrong on ${cluster}.`, href));
+  const isOnTarget = ({ cluster }: Obstacle): boolean => plan.clusters.some(({ state }) => state.id === cluster);
+  const failures = seeFirst(plan.obstacles.filter((one) => (one.kind === 'failure' || one.broken) && isOnTarget(one)));
   const deploys = deploySteps(planning, plan.clusters, request);
   if (!hasCommand(deploys)) return [...merge, ...failures, ...deploys];
 
   const noted = distinctCommits(plan.notes.filter(({ heading }) => heading !== IMPACT).map((note) => note.commit));
-  const onStaging = plan.obstacles.find(({ cluster }) => !plan.clusters.some(({ state }) => state.id === cluster));
   const all = [
-    ...(onStaging ? [look(`See first what is wrong on ${onStaging.cluster}.`, onStaging.href)] : []),
+    ...seeFirst(plan.obstacles.filter((obstacle) => !isOnTarget(obstacle))).slice(0, MOST_OTHERS),
     ...failures,
     ...(noted.length ? [look(`Read the notes of ${commitNames(noted)}, and do what they ask.`)] : []),
     ...deploys,
@@ -279,6 +284,7 @@ export function planOf(planning: Planning, request: PlanRequest): Plan {
   const obstacles = [
     ...clusters.flatMap((one) => obstaclesOn(planning, one.state, ref, concerns(one))),
     ...staging.flatMap((cluster) => obstaclesOnStaging(cluster, shipping)),
+    ...obstaclesOnPeers(planning, clusters),
   ].sort((a, b) => rankOf(a) - rankOf(b));
   const plan = { clusters, obstacles, notes: notesOf(planning, shipsOf(clusters)), pending: awaitsGit(clusters) };
   return { ...plan, steps: plan.pending || fleet.past ? [] : stepsOf(planning, plan, request) };

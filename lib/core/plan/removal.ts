@@ -1,6 +1,7 @@
 import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { shortCommit } from '@/lib/core/git/commit';
+import { withQuery } from '@/lib/core/pages/links';
 import { justCommand } from '@/lib/core/text/shell';
 import { listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
@@ -43,6 +44,14 @@ function dependentsOf({ settings }: Planning, cluster: ClusterState, dropped: st
       const needs = moduleFacts(gone, settings.modules).neededBy.some((name) => fitsName(name, module));
       return needs && !dropped.includes(module) && commitOn(cluster, module) ? [[module, gone]] : [];
     }),
+  );
+}
+
+/** Where a way leaves modules running that it would do without. */
+export function stayingStep({ id }: ClusterState, modules: string[]): PlanStep {
+  return look(
+    `No deploy takes ${listed(modules, 3)} off ${id}. Once main no longer lists ${modules.length > 1 ? 'them' : 'it'} there, the plan of main has the clean-up.`,
+    withQuery('/plan', { cluster: id }),
   );
 }
 

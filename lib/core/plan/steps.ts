@@ -84,7 +84,12 @@ export function checked(planning: Planning, cluster: ClusterState, steps: PlanSt
 
 /** Says what else these changes take back, beside the commits that are `meant`, and where that can't be told. */
 export function takenBack(changes: ModuleChange[], meant: readonly CommitInfo[] = [], where = ''): string {
-  const losing = changes.filter(({ undoes }) => undoes.some((commit) => !meant.includes(commit)));
+  // A module that leaves the list keeps running, so no deploy takes anything back there.
+  const deployed = changes.filter(({ change }) => change !== 'dropped');
+  const losing = deployed.filter(({ undoes }) => undoes.some((commit) => !meant.includes(commit)));
+  const older = deployed
+    .flatMap(({ versions }) => versions)
+    .find(({ isLocked, from, to }) => isLocked && to.localeCompare(from, 'en', { numeric: true }) < 0);
   const commits = distinctCommits(losing.flatMap(({ undoes }) => undoes)).filter((commit) => !meant.includes(commit));
   const names = (some: ModuleChange[]): string =>
     listed(
@@ -94,6 +99,7 @@ export function takenBack(changes: ModuleChange[], meant: readonly CommitInfo[] 
   const unknown = changes.filter(({ change }) => change === 'unknown');
   return sentences(
     commits.length > 0 && `That takes back ${commitNames(commits)} in ${names(losing)}${where}.`,
+    older && `${older.label} goes back to ${older.to}${where}.`,
     unknown.length > 0 &&
       `We can't tell what that changes${unknown.length > 3 ? '' : ` in ${names(unknown)}`}${where}.`,
   );

@@ -5,24 +5,28 @@ import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import { tracerOf } from '@/lib/core/git/fix-tracer';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
-import { withQuery } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
+import { imageChange } from '@/lib/core/versions/image-lock';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
 import {
+  bare,
+  cellOf,
   commitOn,
   distinctCommits,
   droppedModule,
   type ModuleChange,
   moduleChange,
   type Planning,
+  type VersionChange,
   withCompanions,
 } from './changes';
 import { moduleSteps } from './laptop-steps';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';
+import { stayingStep } from './removal';
 import { checked, commitNames, eitherOf, hasCommand, look, restartsListeners } from './steps';
 import { clusterWorkflowSteps } from './workflow-steps';
-import { mainBranch } from './workflows';
+import { mainBranch, takesLaptop } from './workflows';
 
 /** How to take a cluster back to where it was before some attempts. */
 export interface WayBack {
@@ -56,35 +60,29 @@ function workflowBack(
   planning: Planning,
   cluster: ClusterState,
   targets: Map<string, string>,
-  added: ModuleChange[],
+  leaving: string[],
   meant: CommitInfo[],
   isKnown: boolean,
+  image: string | undefined,
 ): PlanStep[] {
-  const leaving = added.map(({ module }) => module);
   const modules = [...targets.keys(), ...leaving];
   const reverts = meant.filter((commit) => standsOnMain(planning, cluster.id, modules, commit));
-  const needsRevert = reverts.length > 0 || !isKnown;
+  const what = isKnown ? commitNames(reverts, 8) : `what this run changed in ${listed(modules, 3)}`;
+  const edits = [
+    ...(reverts.length > 0 || !isKnown
+      ? [`Revert ${what} on main. Every other cluster then loses that at its next deploy.`]
+      : []),
+    ...(image
+      ? [`Set \`arc.runner_image_tag\` to ${image} for ${cluster.id} on main, or a deploy takes the newest image.`]
+      : []),
+  ];
   const deploy = clusterWorkflowSteps(planning, cluster, mainBranch(planning), {
-    what: `${needsRevert ? 'once that is merged, deploy' : 'deploy'} main to ${cluster.id}`,
+    what: `${edits.length ? 'once that is merged, deploy' : 'deploy'} main to ${cluster.id}`,
     meant: { modules, commits: meant },
     restart: [...targets.values()].some((commit) => restartsListeners(planning, cluster, commit)),
   });
   if (!hasCommand(deploy)) return deploy;
-  const cleanUp = leaving.length
-    ? [
-        look(
-          `No deploy takes ${listed(leaving, 3)} off again: the plan of main then has the clean-up.`,
-          withQuery('/plan', { cluster: cluster.id }),
-        ),
-      ]
-    : [];
-  if (!needsRevert) return [...deploy, ...cleanUp];
-  const what = isKnown ? commitNames(reverts, 8) : `what this run changed in ${listed(modules, 3)}`;
-  return [
-    look(`Revert ${what} on main. Every other cluster then loses that at its next deploy.`),
-    ...deploy,
-    ...cleanUp,
-  ];
+  return [...edits.map((edit) => look(edit)), ...deploy, ...(leaving.length ? [stayingStep(cluster, leaving)] : [])];
 }
 
 /** To go back from a module's first deploy is to take it off the list again. Null where no commit of that run listed it. */
@@ -96,10 +94,25 @@ function unlisting(planning: Planning, { id }: ClusterState, { module, runId, co
   return change?.undoes.length ? change : null;
 }
 
+/** The runner image that an attempt brought, and that its module still has. */
+function imageBack(
+  { facts, fleet }: Planning,
+  cluster: ClusterState,
+  before: Attempt,
+  attempt: Attempt,
+): VersionChange | null {
+  const lock = fleet.runnerImages(cluster.id);
+  const brought = imageChange([before, attempt], lock, facts);
+  const standing = brought && imageChange([before, cellOf(cluster, attempt.module)?.latest ?? attempt], lock, facts);
+  if (!brought || standing?.after !== brought.after) return null;
+  return { label: 'Runner image', from: brought.after, to: brought.before, isLocked: true };
+}
+
 export function wayBack(planning: Planning, cluster: ClusterState, attempts: readonly Attempt[]): WayBack {
   const history = planning.fleet.history(cluster.id);
   const [wanted, own] = [new Map<string, string>(), [] as ModuleChange[]];
   const added: ModuleChange[] = [];
+  const images = new Map<string, { image: VersionChange; needsPin: boolean }>();
   const [settled, first] = [[] as string[], [] as string[]];
   for (const attempt of attempts) {
     const { module } = attempt;
@@ -112,25 +125,44 @@ export function wayBack(planning: Planning, cluster: ClusterState, attempts: rea
       continue;
     }
     const brought = moduleChange(planning, cluster, module, attempt.commit, before.commit);
-    if (!brought) continue;
+    const image = imageBack(planning, cluster, before, attempt);
+    if (!brought && !image) continue;
     const back = moduleChange(planning, cluster, module, now, before.commit);
-    const stands = (side: 'ships' | 'undoes'): boolean => brought[side].some((one) => back?.[side].includes(one));
-    if (back && (stands('ships') || stands('undoes') || [brought, back].some(({ change }) => change === 'unknown'))) {
+    const restoresImage = image && back?.versions.some(({ isLocked, to }) => isLocked && to === image.to);
+    const stands = (side: 'ships' | 'undoes'): boolean =>
+      brought?.[side].some((one) => back?.[side].includes(one)) ?? false;
+    const isUnclear = [brought, back].some((one) => one?.change === 'unknown');
+    if (image) images.set(module, { image, needsPin: !restoresImage });
+    if (brought && back && (stands('ships') || stands('undoes') || restoresImage || isUnclear)) {
       wanted.set(module, before.commit);
       own.push(brought);
-    } else settled.push(module);
+    } else if (!image) settled.push(module);
   }
   const meant = distinctCommits([...own, ...added].flatMap(({ undoes }) => undoes));
   const targets = withCompanions(planning, cluster, wanted);
   const moved = [...targets].flatMap(
     ([module, commit]) => moduleChange(planning, cluster, module, commitOn(cluster, module) ?? '', commit) ?? [],
   );
-  const modules = [...moved, ...added];
-  if (wanted.size + added.length === 0) return { modules, meant, settled, first, byWorkflow: [], byLaptop: [] };
+  const pinned = [...images].filter(([, { needsPin }]) => needsPin);
+  const byPinAlone = pinned
+    .filter(([module]) => !moved.some((one) => one.module === module))
+    .map(([module, { image }]) => ({ ...bare(module, 'changed', commitOn(cluster, module)), versions: [image] }));
+  const modules = [...moved, ...byPinAlone, ...added];
+  if (wanted.size + added.length + images.size === 0)
+    return { modules, meant, settled, first, byWorkflow: [], byLaptop: [] };
 
+  const leaving = added.map(({ module }) => module);
   const isKnown = own.every(({ change }) => change !== 'unknown');
-  const byWorkflow = workflowBack(planning, cluster, targets, added, meant, isKnown);
-  const byLaptop = moduleSteps(planning, cluster, {
+  const byWorkflow = workflowBack(
+    planning,
+    cluster,
+    targets,
+    leaving,
+    meant,
+    isKnown,
+    [...images.values()][0]?.image.to,
+  );
+  const rollBack = moduleSteps(planning, cluster, {
     targets: wanted,
     words(module, hash) {
       const undone = own.find((change) => change.module === module)?.undoes ?? [];
@@ -140,6 +172,15 @@ export function wayBack(planning: Planning, cluster: ClusterState, attempts: rea
     force: [...targets.keys()],
     meant,
   });
+  const rest = [
+    ...pinned
+      .slice(0, 1)
+      .map(([, { image }]) =>
+        look(`No commit brings the runner image ${image.to} back. That takes \`arc.runner_image_tag\`.`),
+      ),
+    ...(leaving.length ? [stayingStep(cluster, leaving)] : []),
+  ];
+  const byLaptop = takesLaptop(cluster) ? [...rollBack, ...rest] : [];
   return { modules, meant, settled, first, byWorkflow, byLaptop };
 }
 

@@ -6,6 +6,7 @@ import { capitalized, counted, listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
 import { changesOn, distinctCommits, moduleChange, type Planning, whyAbsent } from './changes';
 import { lossOn } from './losses';
+import { obstaclesOnPeers } from './obstacles';
 import { commitNames, look, restartsListeners, sentences, takenBack } from './steps';
 import { type Branch, serves, workflowOn } from './workflows';
 
@@ -127,6 +128,11 @@ export function clusterWorkflowSteps(
   );
   const also =
     ships.length > 0 && `It ships ${ships.length > 3 ? counted(ships.length, 'commit') : commitNames(ships)}.`;
+  const troubled = [
+    ...new Set(obstaclesOnPeers(planning, [{ state: cluster, modules: changes }]).map((one) => one.cluster)),
+  ];
+  const warning =
+    also && troubled.length > 0 && `Some of that is in trouble on ${listed(troubled, 2)}: read the plan first.`;
   const href = `/plan?${new URLSearchParams({ cluster: cluster.id }).toString()}`;
-  return [{ ...step, purpose: sentences(step.purpose, also), ...(also && { href }) }];
+  return [{ ...step, purpose: sentences(step.purpose, also, warning), ...(also && { href }) }];
 }

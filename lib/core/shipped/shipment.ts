@@ -1,15 +1,12 @@
 import { goodBefore } from '@/lib/core/audit-log/progress';
-import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import type { Attempt, AttemptStatus, Run } from '@/lib/core/audit-log/run';
-import { componentsOf } from '@/lib/core/catalogue/components';
 import { isRollback } from '@/lib/core/fleet/cells';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import { isKnownCommit, isSameCommit } from '@/lib/core/git/commit';
 import { type KeyChange, withoutSecret } from '@/lib/core/git/config-keys';
-import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import type { Repository } from '@/lib/core/git/repository';
-import { lockedImage } from '@/lib/core/versions/image-lock';
+import { imageChange } from '@/lib/core/versions/image-lock';
 
 /**
  * `redeployed`: the same commit, or one with the same inputs. `first`: no earlier good version is on record.
@@ -39,17 +36,6 @@ export interface ShippedStep {
 
 const NEEDS_REPOSITORY = 'Start with `--repo DIR` to see what changed.';
 const NOT_YET = 'The repository is still being read.';
-
-function imageChange(
-  [before, after]: [Attempt, Attempt],
-  lock: readonly RunnerImage[],
-  facts: GitFacts | null,
-): ShippedStep['image'] {
-  if (!componentsOf(after.module, []).some(({ sources }) => sources.includes('image-lock'))) return null;
-  const [was, is] = [lockedImage(before, lock, facts), lockedImage(after, lock, facts)];
-  const differs = was.state === 'known' && is.state === 'known' && was.value !== is.value;
-  return differs ? { before: was.value, after: is.value } : null;
-}
 
 export function stepBetween(
   cluster: string,

@@ -1,5 +1,6 @@
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
+import { componentsOf } from '@/lib/core/catalogue/components';
 import { type Answer, known, unknown } from '@/lib/core/git/answer';
 import { isSameCommit } from '@/lib/core/git/commit';
 import type { GitFacts } from '@/lib/core/git/git-facts';
@@ -28,8 +29,20 @@ export function lockedImage(attempt: Attempt, lock: readonly RunnerImage[], fact
   return entry ? known(entry.tag) : none;
 }
 
+/** The images of two deploys of one module, where they are known and differ. */
+export function imageChange(
+  [before, after]: [Attempt, Attempt],
+  lock: readonly RunnerImage[],
+  facts: GitFacts | null,
+): { before: string; after: string } | null {
+  if (!componentsOf(after.module, []).some(({ sources }) => sources.includes('image-lock'))) return null;
+  const [was, is] = [lockedImage(before, lock, facts), lockedImage(after, lock, facts)];
+  const differs = was.state === 'known' && is.state === 'known' && was.value !== is.value;
+  return differs ? { before: was.value, after: is.value } : null;
+}
+
 /** How many entries the lock holds before it drops the oldest. */
-const LOCK_SIZE = 20;
+export const LOCK_SIZE = 20;
 const MOST_KEPT = 200;
 
 /** The lock with the entries that it has dropped, which a cell or a past moment may still need. Newest first. */

@@ -9,7 +9,7 @@ import { MAIN, mainNote } from '@/lib/core/git/git-ref';
 import { logCommand } from '@/lib/core/git/log-command';
 import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { USUAL_FILE, USUAL_FOLDER } from '@/lib/core/git/settings';
-import { changesOn, planningAt, type PlanSettings, whyAbsent } from '@/lib/core/plan/changes';
+import { changesOn, type ModuleChange, planningAt, type PlanSettings, whyAbsent } from '@/lib/core/plan/changes';
 import type { Seconds } from '@/lib/core/time/time';
 import { differenceWords, versionDifferences } from '@/lib/core/versions/differences';
 import type { FleetVersions } from '@/lib/core/versions/fleet-versions';
@@ -60,12 +60,18 @@ export function compareClusters(needs: CompareNeeds, moment: FleetMoment, fromId
     .map((pair) => withContents(needs, pair))
     .map((module) => ({ ...module, words: comparisonWords(module, from, to, moment.asOf) }));
   const main = [from, to].find(({ id, commit }) => commit && id === MAIN)?.commit;
-  const versions = versionsSentence(needs, moment, from, to);
+  const versions = to.commit ? imageSentence(changes) : versionsSentence(needs, moment, from, to);
   const awaitsGit = repository.busy && modules.some(({ drift }) => drift === 'different');
   const headline = awaitsGit
     ? { headline: `Asking git how ${from.name} stands to ${to.name}…`, detail: '' }
     : comparisonHeadline(from, to, modules, versions, changes);
   return { from, to, ...headline, modules, mainNote: main ? mainNote(main, moment) : null };
+}
+
+/** The runner image can change where no input does. */
+function imageSentence(changes: ModuleChange[]): string {
+  const image = changes.flatMap(({ versions }) => versions).find(({ isLocked }) => isLocked);
+  return image ? `${image.label} would go from ${image.from} to ${image.to}.` : '';
 }
 
 /** One commit can give two clusters different versions, each by its own keys. */

@@ -191,7 +191,8 @@ function outlook(planning: Planning, plan: Plan, commits: PlannedCommit[], tip: 
   );
   if (plan.obstacles.length) return obstacleClause(plan);
   if (restarts) return 'the listeners must be restarted';
-  if (having(plan, 'dropped').length) return 'it needs a clean-up after it';
+  const isMain = tip === planning.fleet.main?.sha;
+  if (having(plan, 'dropped').length) return isMain ? 'it needs a clean-up after it' : 'what it drops keeps running';
   if (plan.notes.some(({ heading }) => heading !== IMPACT)) return "read the authors' notes first";
   if (commits.some(isUntried)) return 'not all of it has run on staging';
   if (!passed) return "staging's tests aren't known to have passed";
@@ -244,7 +245,7 @@ export function answeredPlan(needs: PlanNeeds, moment: FleetMoment, query: PlanQ
     ciNote(moment, 'fleet'),
     liveNote(clusters, moment),
     clusters.some(({ id }) => moment.runnerImages(id).length > 0) &&
-      "Unless it is pinned, the runner image is resolved as the deploy runs, so git can't tell whether it would change.",
+      "Unless the runner image is pinned, a commit that is new to a cluster gets the newest, so we can't tell whether that would change.",
   ].flatMap((note) => note || []);
   const answer = {
     plan,

@@ -188,6 +188,95 @@ describe('the plan of main', () => {
   });
 });
 
+describe('the plan for one prod cluster', () => {
+  async function afterTrouble(trouble) {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Tune keda (#1)', { 'modules/keda/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    trouble(fleet, { start, tip });
+    return fleet.plan({ cluster: UW1 });
+  }
+
+  test.each([
+    ['failure', (fleet, { tip }) => fleet.deploy(UE2, 'keda', tip, { status: 'failed' })],
+    ['rollback', (fleet, { start, tip }) => [tip, start].forEach((commit) => fleet.deploy(UE2, 'keda', commit))],
+    [
+      'finding',
+      (fleet, { tip }) => fleet.inCi(UE2, tip, null, { checks: [check('Smoke tests', fleet.now() - T0, 'failure')] }),
+    ],
+  ])('names a %s that the same commits met on another, before its command', async (kind, trouble) => {
+    expect(await afterTrouble(trouble)).toMatchObject({
+      summary: expect.stringContaining('one thing stands in the way'),
+      obstacles: [{ kind, cluster: UE2 }],
+      steps: [{ purpose: `See first what is wrong on ${UE2}.` }, { line: expect.stringContaining(dispatch(UW1)) }],
+    });
+  });
+
+  test("passes over another's trouble with a module or a commit that it wouldn't ship", async () => {
+    const { obstacles } = await afterTrouble((fleet, { start, tip }) => {
+      fleet.deploy(UE2, 'buildkit', tip, { status: 'failed' });
+      fleet.deploy(UE2, 'keda', start, { status: 'failed' });
+    });
+    expect(obstacles).toEqual([]);
+  });
+
+  test('lists the commits that wrote a new module, though another cluster already runs it', async () => {
+    const { git } = osdcRepository();
+    const withSandbox = [...MODULES, 'sandbox'];
+    git.commit('Write a sandbox (#1)', { 'modules/sandbox/deploy.sh': 'one' });
+    const deployed = git.commit('Try it (#2)', clustersFile({ lists: { [UE2]: withSandbox } }));
+    git.commit('Enable it (#3)', clustersFile({ lists: { [UE2]: withSandbox, [UW1]: withSandbox } }));
+    const fleet = await osdcFleet(git, deployed);
+    fleet.deploy(UE2, 'sandbox', deployed);
+    expect(subjects((await fleet.plan({ cluster: UW1 })).commits)).toEqual(['Enable it (#3)', 'Write a sandbox (#1)']);
+  });
+});
+
+describe('a runner image that changed where no input did', () => {
+  async function afterNewImage(elsewhere = false) {
+    const { git, start: first } = osdcRepository();
+    const start = elsewhere ? git.commit('Work on another project', { '../other/a': 'x' }) : first;
+    const tip = git.commit('Explain (#1)', { 'docs/a.md': 'x' });
+    const fleet = await osdcFleet(git, start);
+    const end = fleet.deployAll(UW1, tip);
+    const [newer, older] = [tip, start].map((commit) => git.git('rev-parse', commit));
+    fleet.lock(UW1, [
+      [newer, '2.336.0', end - 600],
+      [older, '2.335.1', 0],
+    ]);
+    return { fleet, start };
+  }
+
+  test('is undone by a pin on main, or from a laptop by the commit that had the older one', async () => {
+    const { fleet, start } = await afterNewImage();
+    const { summary, steps } = await fleet.plan({ undo: fleet.lastRun(UW1) });
+    expect(summary).toBe(`Going back would change arc-runners and arc-runners-h100 on ${UW1}.`);
+    expect(steps).toMatchObject([
+      { line: null, purpose: expect.stringContaining('Set `arc.runner_image_tag` to 2.335.1') },
+      { line: dispatch(UW1) },
+      { instead: true, line: at(start, `just deploy-module ${UW1} arc-runners force`) },
+      { line: at(start, `just deploy-module ${UW1} arc-runners-h100 force`) },
+    ]);
+  });
+
+  test('is undone by a pin alone where CI resolved the older one for a commit outside OSDC', async () => {
+    const { fleet, start } = await afterNewImage(true);
+    expect(await fleet.plan({ undo: fleet.lastRun(UW1) })).toMatchObject({
+      summary: `Going back would change arc-runners and arc-runners-h100 on ${UW1}.`,
+      steps: [{ purpose: expect.stringContaining('Set `arc.runner_image_tag` to 2.335.1') }, { line: dispatch(UW1) }],
+    });
+    expect(on(await fleet.plan({ ref: start, cluster: UW1 }), UW1)).toEqual({});
+  });
+
+  test('is told by the plan of the older commit, by its step, and by a comparison with it', async () => {
+    const { fleet, start } = await afterNewImage();
+    const plan = await fleet.plan({ ref: start, cluster: UW1 });
+    expect(on(plan, UW1)['arc-runners'].versions).toEqual([{ label: 'Runner image', from: '2.336.0', to: '2.335.1' }]);
+    expect(plan.steps).toMatchObject([{ purpose: expect.stringContaining('Runner image goes back to 2.335.1.') }]);
+    expect((await fleet.compare(UW1, start)).summary).toContain('runs other versions');
+  });
+});
+
 describe('the plan of a module', () => {
   test('takes along what must go with it, by the catalogue or by the configuration', async () => {
     const { git, start } = osdcRepository();
@@ -221,6 +310,18 @@ describe('the plan of another commit', () => {
       [true, `just deploy ${UW1}`],
       [true, `just deploy ${UE2}`],
       [false, undefined],
+    ]);
+  });
+
+  test("says that what an older one doesn't list keeps running, and promises no clean-up", async () => {
+    const { git, start } = osdcRepository();
+    const tip = git.commit('Enable a sandbox (#1)', clustersFile({ lists: { [UW1]: [...MODULES, 'sandbox'] } }));
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(UW1, tip);
+    const { summary, steps } = await fleet.plan({ ref: start, cluster: UW1 });
+    expect(summary).toContain('what it drops keeps running');
+    expect(steps).toMatchObject([
+      { line: null, purpose: expect.stringContaining(`No deploy takes sandbox off ${UW1}.`) },
     ]);
   });
 
@@ -326,9 +427,20 @@ describe('the undoing of a run', () => {
       steps: [
         { purpose: expect.stringMatching(/^Revert #1 on main/) },
         { line: dispatch(UW1) },
-        { purpose: expect.stringContaining('No deploy takes sandbox off again') },
+        { purpose: expect.stringContaining(`No deploy takes sandbox off ${UW1}.`) },
       ],
     });
+  });
+
+  test('from a laptop says that a module which it turned on keeps running', async () => {
+    const { git, start } = osdcRepository();
+    const lists = { [STAGING]: [...MODULES, 'sandbox'] };
+    const tip = git.commit('Enable a sandbox (#1)', { ...clustersFile({ lists }), 'modules/keda/a': 'two' });
+    const fleet = await osdcFleet(git, start);
+    fleet.deployAll(STAGING, tip);
+    const { steps } = await fleet.plan({ undo: fleet.lastRun(STAGING) });
+    expect(linesOf(steps)).toContain(at(start, `just deploy-module ${STAGING} keda force`));
+    expect(steps.at(-1).purpose).toContain(`No deploy takes sandbox off ${STAGING}.`);
   });
 
   test('that changed nothing is nothing', async () => {
