@@ -6,6 +6,7 @@ import { check, ciOf, deployJob } from '@/lib/core/ci/job.fixture';
 import { HOUR, isoTime } from '@/lib/core/time/time';
 import { fleetOf } from '@/lib/server/git-fleet.fixture';
 import { findRollouts } from './find-rollouts';
+import { rolloutHeadline } from './headline';
 
 const table = ({ rollouts }) =>
   rollouts.map(({ commit, stops }) => [commit, ...stops.map(({ state, detail }) => [state, detail].join(' ').trim())]);
@@ -51,6 +52,8 @@ test('a cluster whose records of that time are gone is unknown, and never skippe
   for (const query of [{}, { at: isoTime(then + 60) }]) {
     expect(table(await fleet.rollout(query)).at(-1), query.at).toEqual(['aaaaaaa', 'done', 'unknown', 'unknown']);
   }
+  const past = findRollouts(fleet.dashboard.repository, fleet.dashboard.store.moment(then + 60), { limit: 10 });
+  expect(rolloutHeadline(past).headline).toBe('aaaaaaa has reached the one cluster that we can see.');
   const { cells } = fleet.dashboard.store.moment(then + 60).state('prod-a');
   expect(new Set(cells.map(({ state }) => state))).toEqual(new Set(['unknown']));
 });

@@ -47,7 +47,7 @@ export function rolloutHeadline(rollouts: readonly Rollout[]): { headline: strin
     seen === 0
       ? `We can't see how far ${name} has come.`
       : reached === seen
-        ? `${name} has reached every cluster${unseen > 0 ? ' that we can see' : ''}.`
+        ? `${name} has reached ${unseen > seen ? `the ${spelled(seen, 'cluster')}` : 'every cluster'}${unseen > 0 ? ' that we can see' : ''}.`
         : `${name} is fully deployed on ${reached > 0 ? numberWord(reached) : 'none'} of ${spelled(seen, 'cluster')}${unseen > 0 ? ' that we can see' : ''}.`;
   return { headline, detail: detail.filter(Boolean).join(' '), featured: newest.commit };
 }
