@@ -166,13 +166,13 @@ export function obstaclesOnPeers(
   const { facts, fleet } = planning;
   const inProd = targets.filter(({ state }) => !isBeforeProd(state.environment));
   const peers = fleet.clusters.filter(
-    (one) => !isBeforeProd(one.environment) && !targets.some(({ state }) => state === one),
+    (one) => !isBeforeProd(one.environment) && !targets.some(({ state }) => state.id === one.id),
   );
-  if (!facts || inProd.length === 0 || peers.length === 0) return [];
   const shipping = groupBy(
-    inProd.flatMap(({ modules }) => modules),
+    inProd.flatMap(({ modules }) => modules.filter(({ ships }) => ships.length > 0)),
     ({ module }) => module,
   );
+  if (!facts || shipping.size === 0) return [];
   return peers.flatMap((peer) => {
     const shipsIn = (module: string): CommitInfo[] =>
       distinctCommits(shipping.get(module)?.flatMap(({ ships }) => ships) ?? []);
