@@ -221,7 +221,7 @@ function switchers(facts: GitFacts, cluster: string, module: string, from: strin
   );
 }
 
-/** On a new cluster, what its peers already run is no news in itself, so only the commit that adds it counts. */
+/** Of a module that the cluster's peers already run, only what was written since its own last deploy is news. */
 function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: string, to: string): ModuleChange {
   if (!facts) return bare(module, 'new', null);
   const [since, names] = [cellOf(cluster, BASE)?.good?.commit, facts.namesOf(cluster.id)];
@@ -232,9 +232,13 @@ function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: st
   const [listing = []] = since
     ? switchers(facts, cluster.id, module, since, to)
     : [commitsThat(facts, to, addsCluster)];
-  const isKnown =
-    !since && fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
-  const commits = [...listing, ...(isKnown || module === BASE ? [] : commitsThat(facts, to, writesModule))];
+  const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
+  const range = since ? facts.range(since, to) : null;
+  const recent = (range?.state === 'known' && range.value.sides?.onlyTo) || [];
+  const writers = isKnown
+    ? recent.flatMap(({ commit, differences: [first] }) => (first && writesModule(first) ? commit : []))
+    : commitsThat(facts, to, writesModule);
+  const commits = [...listing, ...(module === BASE ? [] : writers)];
   return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };
 }
 

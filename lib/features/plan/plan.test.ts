@@ -220,15 +220,16 @@ describe('the plan for one prod cluster', () => {
     expect(obstacles).toEqual([]);
   });
 
-  test('lists the commits that wrote a new module, though another cluster already runs it', async () => {
+  test('lists what was written since its last deploy of a new module that another already runs', async () => {
     const { git } = osdcRepository();
     const withSandbox = [...MODULES, 'sandbox'];
     git.commit('Write a sandbox (#1)', { 'modules/sandbox/deploy.sh': 'one' });
     const deployed = git.commit('Try it (#2)', clustersFile({ lists: { [UE2]: withSandbox } }));
-    git.commit('Enable it (#3)', clustersFile({ lists: { [UE2]: withSandbox, [UW1]: withSandbox } }));
+    git.commit('Harden it (#3)', { 'modules/sandbox/deploy.sh': 'two' });
+    git.commit('Enable it (#4)', clustersFile({ lists: { [UE2]: withSandbox, [UW1]: withSandbox } }));
     const fleet = await osdcFleet(git, deployed);
     fleet.deploy(UE2, 'sandbox', deployed);
-    expect(subjects((await fleet.plan({ cluster: UW1 })).commits)).toEqual(['Enable it (#3)', 'Write a sandbox (#1)']);
+    expect(subjects((await fleet.plan({ cluster: UW1 })).commits)).toEqual(['Enable it (#4)', 'Harden it (#3)']);
   });
 });
 
