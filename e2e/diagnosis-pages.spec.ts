@@ -6,7 +6,7 @@ import type { ApiServer } from './harness/api-server';
 import { AUDIT_LABELS } from './harness/audit-writer';
 import { axe } from './harness/axe';
 import { type Clusters, hasKubernetes, startClusters } from './harness/clusters';
-import { type Product, sharedProduct, startProduct } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct, startProduct } from './harness/product';
 import { create, createNamespaces, grantRole, minutesAgo, removeAll } from './harness/workloads';
 
 const card = (page: Page, name: string) => page.getByRole('region', { name });
@@ -19,7 +19,7 @@ async function expectAccessible(page: Page) {
 }
 
 test("the demo's open failure has its cause in the HTML, and commands that copy", async ({ page, context }) => {
-  const demo = await sharedProduct(['--demo']);
+  const demo = await sharedProduct(FROZEN_DEMO);
   const { runId } = (await get(demo, '/api/v1/fleet')).failures.find(({ step }) => step === 'monitoring');
   const url = `${demo.url}/runs/${encodeURIComponent(runId)}`;
   expect(await (await fetch(url)).text()).toMatch(/<strong[^>]*>[^<]*none has both/);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { axe } from './harness/axe';
 import { saveDump } from './harness/dump-text';
-import { type Product, sharedProduct, startProduct } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct, startProduct } from './harness/product';
 import { choose } from './harness/share-menu';
 
 const deploy = (module: string, at: string, more = {}) => ({
@@ -98,7 +98,7 @@ test('Insights opens on prod, and a bar opens its own runs', async ({ page }) =>
 });
 
 test('no column of the printed timeline is cut off', async ({ page }) => {
-  const { url } = await sharedProduct(['--demo']);
+  const { url } = await sharedProduct(FROZEN_DEMO);
   await page.emulateMedia({ media: 'print' });
   await page.setViewportSize({ width: 703, height: 900 });
   await page.goto(`${url}/timeline`);

@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test';
-import { sharedProduct } from './harness/product';
+import { FROZEN_DEMO, sharedProduct } from './harness/product';
 
 test('each GET in the served OpenAPI document answers with the media type that it names @slow', async () => {
-  const { url } = await sharedProduct(['--demo']);
+  const { url } = await sharedProduct(FROZEN_DEMO);
   const json = async (path: string) => (await fetch(`${url}/api/v1/${path}`)).json();
   const [{ paths }, { failures, clusters }] = await Promise.all([json('openapi.json'), json('fleet')]);
   const [{ runId: id, cluster, step: module, commit }] = failures;

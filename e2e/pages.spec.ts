@@ -1,6 +1,6 @@
 import { expect, test, type Page } from '@playwright/test';
 import { axe } from './harness/axe';
-import { type Product, sharedProduct, startProduct } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct, startProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const FAILED_RUN = '/runs/core-prod-aws-ec1_deploy_20260312T160000Z';
@@ -178,7 +178,7 @@ test.describe('on the sample fleet', () => {
 });
 
 test('the demo is marked on every page, and the theme can be switched for good @slow', async ({ page }) => {
-  const product = await sharedProduct(['--demo']);
+  const product = await sharedProduct(FROZEN_DEMO);
   await page.emulateMedia({ colorScheme: 'dark' });
   for (const path of ['/', '/timeline', '/failures', '/modules/logging']) {
     await expectSound(page, product.url + path);

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { type Product, sharedProduct } from './harness/product';
+import { FROZEN_DEMO, type Product, sharedProduct } from './harness/product';
 import { SAMPLE_DUMPS } from './harness/sample-fleet';
 
 const FAILED_RUN = '/runs/core-prod-aws-ec1_deploy_20260312T160000Z';
@@ -45,7 +45,7 @@ for (const [screen, viewport] of Object.entries({
   test(`on a ${screen}, a failure's first screen has why, what runs and the next step, in under 350 words`, async ({
     page,
   }) => {
-    const demo = await sharedProduct(['--demo']);
+    const demo = await sharedProduct(FROZEN_DEMO);
     const { failures } = await (await fetch(`${demo.url}/api/v1/fleet`)).json();
     expect(failures.length).toBeGreaterThan(1);
     await page.setViewportSize(viewport);
@@ -77,7 +77,7 @@ test('a failure of which only the records tell has no card for what is missing',
 
 for (const finding of ['is about to lose a hotfix or rollback', 'has mismatched ARC charts']) {
   test(`the run of a cluster that ${finding} leads with that`, async ({ page }) => {
-    const demo = await sharedProduct(['--demo']);
+    const demo = await sharedProduct(FROZEN_DEMO);
     await page.goto(`${demo.url}/failures`);
     const card = page
       .getByRole('listitem')

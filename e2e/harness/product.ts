@@ -104,7 +104,10 @@ export async function startProduct(
 
 const shared = new Map<string, Promise<Product>>();
 
-/** One server for all of a worker's tests that ask for these ARGS. They must only read; it ends with the worker. */
+/**
+ * One server for all of a worker's tests that ask for these ARGS. They must only read; it ends with the worker.
+ * Give it `--now`, or the demo's story moves on between two tests.
+ */
 export function sharedProduct(args: string[]): Promise<Product> {
   const key = JSON.stringify(args);
   if (!shared.has(key)) shared.set(key, startProduct(args));
