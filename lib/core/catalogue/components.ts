@@ -25,6 +25,9 @@ export interface Component {
   sources: VersionSource[];
 }
 
+export const hasLock = ({ sources }: Component): boolean => sources.includes('image-lock');
+
+export const RUNNER_IMAGE_LABEL = 'Runner image';
 export const ARC_CONTROLLER = 'arc';
 const ARC_RUNNERS = 'arc-runners*';
 const VERSION = `["']?(v?\\d[\\w.+-]*)`;
@@ -67,7 +70,7 @@ export const BUILT_IN_COMPONENTS = [
   },
   {
     name: 'runner-image',
-    label: 'Runner image',
+    label: RUNNER_IMAGE_LABEL,
     modules: [ARC_RUNNERS],
     sources: [{ key: 'arc.runner_image_tag' }, 'image-lock'],
   },

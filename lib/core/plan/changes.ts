@@ -1,15 +1,14 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
-import { fitsName, moduleFacts } from '@/lib/core/catalogue/catalogue';
-import { type Component, componentsOf } from '@/lib/core/catalogue/components';
+import { type Component, componentsOf, hasLock } from '@/lib/core/catalogue/components';
 import { type FleetFacts, presenceOf } from '@/lib/core/fleet/finding-rule';
 import type { Cell, ClusterState } from '@/lib/core/fleet/fleet';
 import type { FleetMoment } from '@/lib/core/fleet/fleet-moment';
 import type { Answer } from '@/lib/core/git/answer';
 import { isKnownCommit, isSameCommit, shortCommit } from '@/lib/core/git/commit';
 import type { CommitNode } from '@/lib/core/git/commit-graph';
-import { keyValues, listedModules, listsCluster } from '@/lib/core/git/config-keys';
+import { listedModules, listsCluster } from '@/lib/core/git/config-keys';
 import type { GitFacts } from '@/lib/core/git/git-facts';
 import type { Commit } from '@/lib/core/git/git-source';
 import type { Difference } from '@/lib/core/git/module-inputs';
@@ -114,8 +113,6 @@ export function whyAbsent(facts: GitFacts | null, id: string, commit: string, ex
   return isThere ? null : `The clusters file at ${shortCommit(commit)} has no cluster named ${id}.`;
 }
 
-const hasLock = ({ sources }: Component): boolean => sources.includes('image-lock');
-
 /** Null while git is reading. OSDC gives a commit the image that it had before, for as long as the lock remembers. */
 function versionChanges(
   { facts, fleet }: Planning,
@@ -210,14 +207,24 @@ function commitsThat(facts: GitFacts, tip: string, test: (difference: Difference
   });
 }
 
-/** The commits between two that put the module into the cluster's list, or took it out. */
-function switchers(facts: GitFacts, cluster: string, module: string, from: string, to: string): Commit[][] {
+/** The commits that only `to` has, and those that only `from` has, whose change passes the test. */
+function commitsApart(
+  facts: GitFacts,
+  from: string,
+  to: string,
+  test: (difference: Difference) => boolean,
+): Commit[][] {
   const range = facts.range(from, to);
   const { onlyTo = [], onlyFrom = [] } = (range.state === 'known' && range.value.sides) || {};
   return [onlyTo, onlyFrom].map((side) =>
-    side.flatMap(({ commit, differences: [first] }) =>
-      first && facts.inputs.switches(first, facts.namesOf(cluster)).some((one) => one.module === module) ? commit : [],
-    ),
+    side.flatMap(({ commit, differences: [first] }) => (first && test(first) ? commit : [])),
+  );
+}
+
+/** The commits between two that put the module into the cluster's list, or took it out. */
+function switchers(facts: GitFacts, cluster: string, module: string, from: string, to: string): Commit[][] {
+  return commitsApart(facts, from, to, (difference) =>
+    facts.inputs.switches(difference, facts.namesOf(cluster)).some((one) => one.module === module),
   );
 }
 
@@ -233,12 +240,11 @@ function newModule({ facts, fleet }: Planning, cluster: ClusterState, module: st
     ? switchers(facts, cluster.id, module, since, to)
     : [commitsThat(facts, to, addsCluster)];
   const isKnown = fleet.clusters.some((peer) => peer.environment === cluster.environment && cellOf(peer, module)?.good);
-  const range = since ? facts.range(since, to) : null;
-  const recent = (range?.state === 'known' && range.value.sides?.onlyTo) || [];
-  const writers = isKnown
-    ? recent.flatMap(({ commit, differences: [first] }) => (first && writesModule(first) ? commit : []))
-    : commitsThat(facts, to, writesModule);
-  const commits = [...listing, ...(module === BASE ? [] : writers)];
+  const writers = (): Commit[] => {
+    if (!isKnown) return commitsThat(facts, to, writesModule);
+    return since ? (commitsApart(facts, since, to, writesModule)[0] ?? []) : [];
+  };
+  const commits = [...listing, ...(module === BASE ? [] : writers())];
   return { ...bare(module, 'new', null), ships: distinctCommits(commits.map((commit) => facts.info(commit))) };
 }
 
@@ -289,55 +295,4 @@ export function changesOn(planning: Planning, cluster: ClusterState, commit: str
       : [],
   );
   return [...deployed, ...dropped];
-}
-
-/** Whether two commits disagree on what binds `lead` to the modules that go with it. Null where git can't tell. */
-export function breaksBond(
-  planning: Planning,
-  cluster: ClusterState,
-  lead: string,
-  [a, b]: [string, string],
-): boolean | null {
-  const { facts, settings } = planning;
-  const { goesWithOn } = moduleFacts(lead, settings.modules);
-  const change = moduleChange(planning, cluster, lead, a, b);
-  if (goesWithOn.length === 0 || change?.versions.length)
-    return change && change.change === 'unknown' ? null : !!change;
-  if (isSameCommit(a, b)) return false;
-  const [before, after] = [a, b].map((commit) => {
-    const config = facts?.config(commit);
-    if (!facts || config?.state !== 'known') return null;
-    const values = goesWithOn.map((key) => keyValues(config.value, facts.namesOf(cluster.id), key));
-    return JSON.stringify(values.map(({ own, fallback }) => own ?? fallback));
-  });
-  return before && after ? before !== after : null;
-}
-
-/** Adds the modules that must go with these, each with its commit, and puts all in the order of a deploy. */
-export function withCompanions(
-  planning: Planning,
-  cluster: ClusterState,
-  wanted: ReadonlyMap<string, string>,
-): Map<string, string> {
-  const targets = new Map(wanted);
-  const deployed = cluster.cells.map(({ module }) => module).filter((module) => commitOn(cluster, module));
-  for (const lead of deployed) {
-    const { goesWith } = moduleFacts(lead, planning.settings.modules);
-    const group = [lead, ...deployed.filter((module) => goesWith.some((name) => fitsName(name, module)))];
-    // To deploy a module again as it last completed moves nothing.
-    const moves = (module: string): boolean => {
-      const { good, latest } = cellOf(cluster, module) ?? {};
-      return (
-        targets.has(module) && [good, latest].some((one) => !isSameCommit(one?.commit ?? '', targets.get(module) ?? ''))
-      );
-    };
-    const commit = targets.get(group.find(moves) ?? '');
-    for (const module of commit && group.length > 1 ? group : []) {
-      const otherwise = targets.get(module) ?? commitOn(cluster, module) ?? '';
-      if (commit && breaksBond(planning, cluster, lead, [otherwise, commit]) !== false) targets.set(module, commit);
-    }
-  }
-  const order = cluster.cells.map(({ module }) => module);
-  const placeOf = (module: string): number => (order.includes(module) ? order.indexOf(module) : order.length);
-  return new Map([...targets].sort(([a], [b]) => placeOf(a) - placeOf(b)));
 }

@@ -7,7 +7,8 @@ import type { CommitInfo } from '@/lib/core/git/repo-facts';
 import { justCommand } from '@/lib/core/text/shell';
 import { listed } from '@/lib/core/text/words';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
-import { cellOf, changesOn, changeTo, commitOn, listAt, type Planning, whyAbsent, withCompanions } from './changes';
+import { cellOf, changesOn, changeTo, commitOn, listAt, type Planning, whyAbsent } from './changes';
+import { withCompanions } from './companions';
 import { look, restartsListeners, sentences, takenBack } from './steps';
 import { takesLaptop } from './workflows';
 

@@ -21,8 +21,8 @@ import {
   NOT_ANSWERED,
   type Planning,
   whyAbsent,
-  withCompanions,
 } from './changes';
+import { withCompanions } from './companions';
 import { fullDeploySteps, moduleSteps } from './laptop-steps';
 import { type Obstacle, obstaclesOn, obstaclesOnPeers, obstaclesOnStaging, rankOf } from './obstacles';
 import { removalSteps, stayingStep } from './removal';

@@ -11,7 +11,8 @@ import { runPath } from '@/lib/core/pages/links';
 import { listed } from '@/lib/core/text/words';
 import { formatShortUtc } from '@/lib/core/time/time';
 import type { PlanStep } from '@/lib/core/workloads/remedy';
-import { breaksBond, cellOf, distinctCommits, type ModuleChange, type Planning } from './changes';
+import { cellOf, distinctCommits, type ModuleChange, type Planning } from './changes';
+import { breaksBond } from './companions';
 
 // Every command that changes a cluster is built in this folder, and passes five checks before it is offered:
 // 1. This reader can run it, on this cluster, today.

@@ -1,6 +1,7 @@
 import { BASE } from '@/lib/core/audit-log/event';
 import { goodBefore } from '@/lib/core/audit-log/progress';
 import type { Attempt, Run } from '@/lib/core/audit-log/run';
+import { RUNNER_IMAGE_LABEL } from '@/lib/core/catalogue/components';
 import type { ClusterState } from '@/lib/core/fleet/fleet';
 import { isKnownCommit } from '@/lib/core/git/commit';
 import { tracerOf } from '@/lib/core/git/fix-tracer';
@@ -18,8 +19,8 @@ import {
   moduleChange,
   type Planning,
   type VersionChange,
-  withCompanions,
 } from './changes';
+import { withCompanions } from './companions';
 import { moduleSteps } from './laptop-steps';
 import { obstaclesOn, rankOf } from './obstacles';
 import { awaitsGit, notesOf, type Plan } from './plan';
@@ -105,7 +106,7 @@ function imageBack(
   const brought = imageChange([before, attempt], lock, facts);
   const standing = brought && imageChange([before, cellOf(cluster, attempt.module)?.latest ?? attempt], lock, facts);
   if (!brought || standing?.after !== brought.after) return null;
-  return { label: 'Runner image', from: brought.after, to: brought.before, isLocked: true };
+  return { label: RUNNER_IMAGE_LABEL, from: brought.after, to: brought.before, isLocked: true };
 }
 
 export function wayBack(planning: Planning, cluster: ClusterState, attempts: readonly Attempt[]): WayBack {

@@ -1,6 +1,6 @@
 import type { RunnerImage } from '@/lib/core/audit-log/reading';
 import { type Attempt, timeOf } from '@/lib/core/audit-log/run';
-import { componentsOf } from '@/lib/core/catalogue/components';
+import { componentsOf, hasLock } from '@/lib/core/catalogue/components';
 import { type Answer, known, unknown } from '@/lib/core/git/answer';
 import { isSameCommit } from '@/lib/core/git/commit';
 import type { GitFacts } from '@/lib/core/git/git-facts';
@@ -35,7 +35,7 @@ export function imageChange(
   lock: readonly RunnerImage[],
   facts: GitFacts | null,
 ): { before: string; after: string } | null {
-  if (!componentsOf(after.module, []).some(({ sources }) => sources.includes('image-lock'))) return null;
+  if (!componentsOf(after.module, []).some(hasLock)) return null;
   const [was, is] = [lockedImage(before, lock, facts), lockedImage(after, lock, facts)];
   const differs = was.state === 'known' && is.state === 'known' && was.value !== is.value;
   return differs ? { before: was.value, after: is.value } : null;
